@@ -1,0 +1,164 @@
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// How a pattern's life ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It repeats for ever, apart from ships that fly away.
+    Settled,
+    /// No cell is left.
+    Died,
+    /// It was stopped because it grew steadily, as a gun does. This is an observation, not a proof.
+    Growing,
+    /// It was stopped at a limit.
+    Undecided(Limit),
+}
+
+/// The limit at which a measurement gave up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Limit {
+    /// The pattern had not settled by the generation limit.
+    Generations,
+    /// It had too many live cells.
+    Population,
+    /// It had touched more than about 100 million cells of the plane.
+    Area,
+    /// It settled, with a period too large for 64 bits.
+    Period,
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Settled => "settled",
+            Self::Died => "died",
+            Self::Growing => "growing",
+            Self::Undecided(_) => "undecided",
+        })
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Generations => "generations",
+            Self::Population => "population",
+            Self::Area => "area",
+            Self::Period => "period",
+        })
+    }
+}
+
+/// The exact figures of a pattern's life. Those that depend on the lifespan are `None`
+/// unless it settled or died.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Measurement {
+    pub(crate) outcome: Outcome,
+    pub(crate) initial_cells: u64,
+    pub(crate) life: Option<Life>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Life {
+    pub lifespan: u64,
+    pub period: u64,
+    pub final_cells: u64,
+    pub peak_cells: u64,
+    pub peak_generation: u64,
+    pub total_cells: u64,
+    pub ships: Option<u64>,
+    pub fingerprint: u64,
+}
+
+/// The fingerprint of a long life depends on this many of its last generations, and no others.
+pub(super) const FINGERPRINT_SPAN: usize = 512;
+
+/// Hashes how the population changed over the last generations. Differences across 12 generations
+/// hide any extra still lifes, ships and common oscillators.
+pub(super) fn fingerprint(populations: &[u32]) -> u64 {
+    let mix = |hash: u64, value: u32| (hash ^ u64::from(value)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+    // A quarter more than the span, because variants of one history differ in how they start.
+    match [FINGERPRINT_SPAN, 64].into_iter().find(|span| populations.len() > span + span / 4) {
+        Some(span) => populations[populations.len() - span..].windows(13).map(|run| run[12].wrapping_sub(run[0])).fold(1, mix),
+        None => populations[populations.len() / 2..].iter().copied().fold(2, mix),
+    }
+}
+
+impl Measurement {
+    /// `populations` runs from generation 0 to the lifespan.
+    pub(super) fn of_life(populations: &[u32], period: u64, ships: Option<u64>) -> Self {
+        let (lifespan, peak) = (populations.len() - 1, populations.iter().copied().max().unwrap_or(0));
+        let life = Life {
+            lifespan: lifespan as u64,
+            period,
+            final_cells: populations[lifespan].into(),
+            peak_cells: peak.into(),
+            peak_generation: populations.iter().position(|&cells| cells == peak).unwrap_or(0) as u64,
+            total_cells: populations.iter().map(|&cells| u64::from(cells)).sum(),
+            ships,
+            fingerprint: fingerprint(populations),
+        };
+        let outcome = if life.final_cells == 0 { Outcome::Died } else { Outcome::Settled };
+        Self { outcome, initial_cells: populations[0].into(), life: Some(life) }
+    }
+
+    pub(super) fn unfinished(initial_cells: u32, outcome: Outcome) -> Self {
+        Self { outcome, initial_cells: initial_cells.into(), life: None }
+    }
+
+    /// How the life ends.
+    pub fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+
+    /// On a bounded grid, the first generation that later recurs. On the plane, the first from which
+    /// there are only still lifes, oscillators and spaceships that never meet anything.
+    pub fn lifespan(&self) -> Option<u64> {
+        Some(self.life?.lifespan)
+    }
+
+    /// The period of the final state; on the plane, of what stays behind. 1 means static or empty.
+    pub fn period(&self) -> Option<u64> {
+        Some(self.life?.period)
+    }
+
+    /// The population at generation 0.
+    pub fn initial_cells(&self) -> u64 {
+        self.initial_cells
+    }
+
+    /// The population at the lifespan, ships included.
+    pub fn final_cells(&self) -> Option<u64> {
+        Some(self.life?.final_cells)
+    }
+
+    /// The largest population from generation 0 to the lifespan.
+    pub fn peak_cells(&self) -> Option<u64> {
+        Some(self.life?.peak_cells)
+    }
+
+    /// When the peak is first reached.
+    pub fn peak_generation(&self) -> Option<u64> {
+        Some(self.life?.peak_generation)
+    }
+
+    /// The sum of the populations from generation 0 to the lifespan, ships included.
+    pub fn total_cells(&self) -> Option<u64> {
+        Some(self.life?.total_cells)
+    }
+
+    /// How many spaceships escape. `None` on a bounded grid.
+    pub fn ships(&self) -> Option<u64> {
+        self.life?.ships
+    }
+
+    /// A hash of how the life ends. It is the same for variants of one history, however they start
+    /// and whichever way they face, and it is stable between releases.
+    pub fn fingerprint(&self) -> Option<u64> {
+        Some(self.life?.fingerprint)
+    }
+}

@@ -1,0 +1,27 @@
+//! Running patterns and finding their exact fate. `docs/lifespan.md` explains the method.
+
+mod bounded;
+mod catalogue;
+mod census;
+mod ending;
+mod engine;
+mod grid;
+mod kernel;
+mod measurement;
+mod measurer;
+mod mover;
+mod objects;
+mod picture;
+mod plane;
+mod simd;
+mod simulation;
+mod state;
+mod tile;
+mod trail;
+mod trend;
+mod world;
+
+pub(crate) use engine::{Engine, Setting};
+pub use measurement::{Limit, Measurement, Outcome};
+pub use measurer::Measurer;
+pub use simulation::Simulation;

@@ -1,0 +1,149 @@
+//! A pattern at one generation: its tiles, and the ships that fly by formula outside them.
+
+use super::catalogue::{Catalogue, SMALL_PERIOD};
+use super::mover::{Mover, REACH};
+use super::picture::Picture;
+use super::world::{View, World};
+use crate::pattern::Rect;
+
+/// Generations between looks at the flying ships, and at whether the pattern has settled.
+pub(super) const LEG: u64 = 16;
+/// Ships are sought only where a tile and its neighbours hold at most this many cells.
+const SPARSE: u32 = 40;
+
+#[derive(Clone)]
+struct Flight {
+    ship: Mover,
+    /// When it may come within reach of another flying ship.
+    due: u64,
+    /// Until then, not even growth at the speed of light can reach it from the tiles.
+    clear_until: u64,
+}
+
+#[derive(Clone)]
+pub(super) struct State {
+    pub world: World,
+    /// Always even.
+    pub generation: u64,
+    flights: Vec<Flight>,
+    flying_cells: [u32; SMALL_PERIOD as usize],
+    /// Ships in this area stay in the tiles, where their passage can be watched.
+    pub watched: Option<Rect>,
+}
+
+impl State {
+    pub fn new(world: World) -> Self {
+        Self { world, generation: 0, flights: Vec::new(), flying_cells: [0; 4], watched: None }
+    }
+
+    pub fn clear(&mut self) {
+        self.world.clear();
+        self.flights.clear();
+        (self.generation, self.flying_cells, self.watched) = (0, [0; 4], None);
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        self.world.copy_from(&other.world);
+        self.flights.clone_from(&other.flights);
+        (self.generation, self.flying_cells, self.watched) = (other.generation, other.flying_cells, other.watched);
+    }
+
+    pub fn flying(&self) -> impl Iterator<Item = &Mover> {
+        self.flights.iter().map(|flight| &flight.ship)
+    }
+
+    /// Runs to an even generation, and reports the population of each one on the way.
+    pub fn advance_to(&mut self, target: u64, mut report: impl FnMut([u32; 2])) {
+        while self.generation < target {
+            if self.generation.is_multiple_of(LEG) {
+                self.land_ships();
+            }
+            let steps = (target.min((self.generation / LEG + 1) * LEG) - self.generation) / 2;
+            let (generation, flying) = (&mut self.generation, self.flying_cells);
+            self.world.advance(steps, &mut |[odd, even]| {
+                *generation += 2;
+                report([odd + flying[(*generation - 1) as usize % 4], even + flying[*generation as usize % 4]]);
+            });
+        }
+    }
+
+    /// Every cell at `generation`, which may not be earlier than the state's own.
+    pub fn picture_at(&mut self, generation: u64) -> Picture {
+        self.advance_to(generation.next_multiple_of(2), |_| ());
+        self.picture(generation)
+    }
+
+    /// Every cell at the state's own generation or, straight after a step, at the one before.
+    pub fn picture(&self, generation: u64) -> Picture {
+        let mut picture = self.world.picture(if generation == self.generation { View::Now } else { View::Previous });
+        self.flying().for_each(|ship| picture.insert(ship.cells(generation, &self.world)));
+        picture
+    }
+
+    /// Must follow any change made to the tiles from outside.
+    pub fn recheck_ships(&mut self) {
+        self.flights.iter_mut().for_each(|flight| flight.clear_until = 0);
+    }
+
+    /// Puts back into the tiles every ship that something could reach during the next leg.
+    fn land_ships(&mut self) {
+        let (now, mut index) = (self.generation, 0);
+        while let Some(flight) = self.flights.get_mut(index) {
+            if flight.due >= now + LEG && (flight.clear_until >= now + LEG || flight.is_clear(&self.world, self.watched, now)) {
+                index += 1;
+                continue;
+            }
+            let ship = self.flights.swap_remove(index).ship;
+            self.world.toggle(ship.cells(now, &self.world));
+            (0..SMALL_PERIOD).for_each(|phase| self.flying_cells[phase as usize] -= ship.population(phase));
+            self.recheck_ships();
+            index = 0;
+        }
+    }
+
+    /// Takes small ships in open space out of the tiles. Call it at the end of a leg.
+    pub fn launch_ships(&mut self, catalogue: &mut Catalogue) {
+        let now = self.generation;
+        let sparse: Vec<usize> = self.world.stepped().filter(|&tile| self.world.crowd(tile) <= SPARSE).collect();
+        let mut ships = Vec::new();
+        for tile in sparse {
+            let area = self.world.layout.area(self.world.key(tile));
+            if self.watched.is_some_and(|watched| watched.distance(area) == 0) {
+                continue;
+            }
+            let born = self.world.change(tile).zip(&self.world.rows(tile, View::Now), |changed, alive| changed & alive);
+            if let Some(ship) = born.cells(area.corner()).next().and_then(|seed| catalogue.ship_at(&self.world, seed, now)) {
+                self.world.toggle(ship.cells(now, &self.world));
+                ships.push(ship);
+            }
+        }
+        // All are out before any is judged, so that ships that travel together can all fly.
+        for ship in ships {
+            let mut flight = Flight { ship, due: u64::MAX, clear_until: 0 };
+            if !flight.is_clear(&self.world, self.watched, now) {
+                self.world.toggle(flight.ship.cells(now, &self.world));
+                self.flights.iter_mut().filter(|other| other.ship.generation == now).for_each(|other| other.clear_until = 0);
+                continue;
+            }
+            for other in &mut self.flights {
+                let due = flight.ship.meeting(&other.ship, now, &self.world).unwrap_or(u64::MAX);
+                (flight.due, other.due) = (flight.due.min(due), other.due.min(due));
+            }
+            (0..SMALL_PERIOD).for_each(|phase| self.flying_cells[phase as usize] += flight.ship.population(phase));
+            self.flights.push(flight);
+        }
+    }
+}
+
+impl Flight {
+    fn is_clear(&mut self, world: &World, watched: Option<Rect>, now: u64) -> bool {
+        let path = self.ship.track.swept(now, now + LEG);
+        if watched.is_some_and(|watched| watched.distance(path) == 0) {
+            return false;
+        }
+        let distance = world.bounds().into_iter().chain(watched).map(|area| area.distance(path)).min();
+        // The ship and the cells can each close the gap by at most one cell a generation.
+        self.clear_until = now + (distance.unwrap_or(i64::MAX) - REACH).max(0) as u64 / 2;
+        self.clear_until >= now + LEG || world.all_in(path.grown(LEG as i64 + REACH), |_| false)
+    }
+}

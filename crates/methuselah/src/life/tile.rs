@@ -1,0 +1,132 @@
+//! The unit of storage and of work: up to 28×28 cells, in a 32×32 window.
+
+use crate::pattern::{Cell, Rect};
+
+/// The cells a tile owns along each side. The other 4 are a halo, enough for two generations.
+pub(super) const SIDE: i64 = 28;
+pub(super) const HALO: u32 = 2;
+
+/// A tile's column and row.
+pub(super) type Key = (i64, i64);
+
+/// One generation of a tile: 128 bytes, as four vectors of eight 32-bit rows.
+///
+/// Row r is lane r / 4 of vector r % 4, so the rows above and below are in the same lane of
+/// another vector, and a generation needs only four lane moves. Column c is bit c + 2.
+/// Only owned cells are stored. While it works, the kernel puts the southern halo just after the
+/// owned rows, and the northern halo in rows 30 and 31, which wrap round to lie above row 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(32))]
+pub(super) struct Rows(pub [[u32; 8]; 4]);
+
+impl Rows {
+    pub fn from_fn(mut row: impl FnMut(usize) -> u32) -> Self {
+        Self(std::array::from_fn(|vector| std::array::from_fn(|lane| row(lane * 4 + vector))))
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> u32 {
+        self.0[row % 4][row / 4 % 8]
+    }
+
+    #[inline(always)]
+    pub fn row_mut(&mut self, row: usize) -> &mut u32 {
+        &mut self.0[row % 4][row / 4 % 8]
+    }
+
+    #[inline(always)]
+    pub fn zip(&self, other: &Self, join: impl Fn(u32, u32) -> u32) -> Self {
+        let mut joined = *self;
+        for (row, &other) in joined.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
+            *row = join(*row, other);
+        }
+        joined
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.0.as_flattened().iter().fold(0, |any, row| any | row) == 0
+    }
+
+    /// The live cells, given the position of the tile's first cell.
+    pub fn cells(self, (left, top): Cell) -> impl Iterator<Item = Cell> {
+        let mut rows_left = (0..SIDE as usize).fold(0u32, |set, row| set | u32::from(self.row(row) != 0) << row);
+        let (mut y, mut bits) = (0, 0u32);
+        std::iter::from_fn(move || {
+            if bits == 0 {
+                let row = take_lowest(&mut rows_left)?;
+                (y, bits) = (top + i64::from(row), self.row(row as usize) >> HALO);
+            }
+            Some((left + i64::from(take_lowest(&mut bits)?), y))
+        })
+    }
+}
+
+pub(super) fn take_lowest(bits: &mut u32) -> Option<u32> {
+    let lowest = (*bits != 0).then(|| bits.trailing_zeros())?;
+    *bits &= *bits - 1;
+    Some(lowest)
+}
+
+/// The bits of columns `first..=last`.
+pub(super) fn columns(first: i64, last: i64) -> u32 {
+    ((1u64 << (last + 1 + i64::from(HALO))) - (1 << (first + i64::from(HALO)))) as u32
+}
+
+/// The neighbours of a tile, in reading order: the opposite of direction d is 7 - d.
+pub(super) const DIRECTIONS: [Key; 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+/// A shared empty tile that stands for a neighbour not yet made, so the kernel has no null checks.
+pub(super) const UNMADE: u32 = 0;
+/// A shared empty tile that stands for what is beyond a wall.
+pub(super) const WALL: u32 = 1;
+pub(super) const FIRST_TILE: usize = 2;
+
+/// 320 bytes. A step reads one of the two buffers and writes the other.
+/// They are equal in a resting tile, which can therefore be skipped.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Tile {
+    pub buffers: [Rows; 2],
+    pub links: [u32; 8],
+    pub key: Key,
+    /// Live cells now, and in the generation before. A resting tile keeps both.
+    pub population: [u32; 2],
+    /// On a bounded grid, the index of the tile's `Shape`.
+    pub shape: u32,
+}
+
+/// How cells are dealt into tiles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Layout {
+    pub origin: Cell,
+    pub pitch: (i64, i64),
+}
+
+impl Layout {
+    /// The origin is in the middle of a tile, so that a small pattern starts in just one.
+    pub const PLANE: Self = Self { origin: (-SIDE / 2, -SIDE / 2), pitch: (SIDE, SIDE) };
+
+    /// The tile that owns a cell, with the cell's column and row there.
+    #[inline]
+    pub fn locate(self, (x, y): Cell) -> (Key, u32, usize) {
+        // Division by a constant is several times faster, and nearly always the case.
+        let split = |offset: i64, pitch| match pitch {
+            SIDE => (offset.div_euclid(SIDE), offset.rem_euclid(SIDE)),
+            _ => (offset.div_euclid(pitch), offset.rem_euclid(pitch)),
+        };
+        let (across, column) = split(x - self.origin.0, self.pitch.0);
+        let (down, row) = split(y - self.origin.1, self.pitch.1);
+        ((across, down), column as u32, row as usize)
+    }
+
+    pub fn area(self, (across, down): Key) -> Rect {
+        let (width, height) = self.pitch;
+        Rect::new((self.origin.0 + across * width, self.origin.1 + down * height), width, height)
+    }
+
+    /// The keys of the tiles that overlap `area`.
+    pub fn keys(self, area: Rect) -> impl Iterator<Item = Key> {
+        let corners = [area.corner(), (area.right, area.bottom)].map(|cell| Rect::at(self.locate(cell).0));
+        corners[0].union(corners[1]).cells()
+    }
+}
