@@ -101,7 +101,7 @@ impl Engine {
     }
 
     pub(super) fn advance_to(&mut self, generation: u64) {
-        self.state.advance_to(generation, |pair| self.populations.extend(pair));
+        self.state.advance_to(generation, |populations| self.populations.extend_from_slice(populations));
     }
 
     pub(super) fn size_limit(&self) -> Option<Limit> {

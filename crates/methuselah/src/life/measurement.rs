@@ -106,6 +106,21 @@ impl Measurement {
         Self { outcome, initial_cells: populations[0].into(), life: Some(life) }
     }
 
+    /// The life of a pattern that has `populations` and then becomes the one measured here,
+    /// which must not have settled yet. The fingerprint is the later part's.
+    pub(super) fn preceded_by(mut self, populations: &[u32]) -> Self {
+        self.initial_cells = populations[0].into();
+        if let (Some(life), Some(early)) = (&mut self.life, Self::of_life(populations, 1, None).life) {
+            life.lifespan += populations.len() as u64;
+            life.peak_generation += populations.len() as u64;
+            life.total_cells += early.total_cells;
+            if early.peak_cells >= life.peak_cells {
+                (life.peak_cells, life.peak_generation) = (early.peak_cells, early.peak_generation);
+            }
+        }
+        self
+    }
+
     pub(super) fn unfinished(initial_cells: u32, outcome: Outcome) -> Self {
         Self { outcome, initial_cells: initial_cells.into(), life: None }
     }

@@ -1,6 +1,8 @@
 //! Running patterns and finding their exact fate. `docs/lifespan.md` explains the method.
 
+mod biography;
 mod bounded;
+mod cache;
 mod catalogue;
 mod census;
 mod ending;
@@ -21,6 +23,8 @@ mod trail;
 mod trend;
 mod world;
 
+pub(crate) use biography::{Biography, Divergence};
+pub(crate) use cache::Cache;
 pub(crate) use engine::{Engine, Setting};
 pub use measurement::{Limit, Measurement, Outcome};
 pub use measurer::Measurer;

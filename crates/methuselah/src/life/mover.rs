@@ -105,7 +105,7 @@ impl Mover {
         let (dx, dy) = (self.offset.0 + laps * self.cycle.shift.0, self.offset.1 + laps * self.cycle.shift.1);
         let mut cells = self.cycle.phases.get(phase).cloned().unwrap_or_else(|| {
             let mut world = like.isolate(&self.cycle.phases[0]);
-            world.advance(phase as u64 / 2, &mut |_| ());
+            world.advance(&mut vec![[0; 2]; phase / 2]);
             sorted(&world.picture(if phase % 2 == 0 { View::Now } else { View::Next }))
         });
         cells.iter_mut().for_each(|cell| *cell = (cell.0 + dx, cell.1 + dy));

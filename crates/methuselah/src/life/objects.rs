@@ -28,11 +28,8 @@ impl Groups {
 }
 
 fn neighbours(cell: Cell, universe: Universe) -> impl Iterator<Item = Cell> {
-    let wrap = |at: i64, first: i64, size: i64| (at - first).rem_euclid(size) + first;
     Rect::at(cell).grown(1).cells().filter(move |&near| near != cell).filter_map(move |(x, y)| match universe.grid() {
-        Some(grid) if matches!(universe, Universe::Torus(..)) => {
-            Some((wrap(x, grid.left, grid.width()), wrap(y, grid.top, grid.height())))
-        }
+        Some(grid) if matches!(universe, Universe::Torus(..)) => Some(grid.wrap((x, y))),
         grid => grid.is_none_or(|grid| grid.contains((x, y))).then_some((x, y)),
     })
 }

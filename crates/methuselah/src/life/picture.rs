@@ -75,6 +75,6 @@ impl Picture {
     }
 
     pub fn population(&self) -> u32 {
-        self.tiles.values().flat_map(|rows| rows.0.as_flattened()).map(|row| row.count_ones()).sum()
+        self.tiles.values().map(Rows::population).sum()
     }
 }

@@ -3,10 +3,9 @@
 use super::ending::Ending;
 use super::engine::{Engine, Fate, MAX_TILES};
 use super::measurement::Limit;
-use super::state::LEG;
+use super::state::{LAUNCH_EVERY, LEG};
 use super::trend::{self, MAX_PERIOD};
 
-const LAUNCH_EVERY: u64 = 64;
 const SHORT_SCAN_EVERY: u64 = 64;
 const LONG_SCAN_EVERY: u64 = 1024;
 /// Oscillators whose periods have a huge common multiple give no hint in the population,

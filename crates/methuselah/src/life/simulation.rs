@@ -1,5 +1,6 @@
 use super::engine::{Engine, Setting};
 use super::measurement::Limit;
+use super::state::LAUNCH_EVERY;
 use crate::error::Error;
 use crate::pattern::{Pattern, Rule, Universe};
 
@@ -37,13 +38,13 @@ impl Simulation {
     pub fn advance(&mut self, generations: u64) -> Result<(), Error> {
         let (engine, target) = (&mut self.engine, self.generation.saturating_add(generations));
         while self.generation < target {
-            if engine.universe == Universe::Plane && self.generation.is_multiple_of(64) {
+            if engine.universe == Universe::Plane && self.generation.is_multiple_of(LAUNCH_EVERY) {
                 if let Some(limit) = engine.size_limit() {
                     return Err(past(limit, self.generation));
                 }
                 engine.state.launch_ships(&mut engine.catalogue);
             }
-            self.generation = target.min((self.generation / 64 + 1) * 64);
+            self.generation = target.min((self.generation / LAUNCH_EVERY + 1) * LAUNCH_EVERY);
             engine.advance_to(self.generation.next_multiple_of(2));
         }
         Ok(())

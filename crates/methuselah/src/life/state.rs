@@ -8,8 +8,12 @@ use crate::pattern::Rect;
 
 /// Generations between looks at the flying ships, and at whether the pattern has settled.
 pub(super) const LEG: u64 = 16;
-/// Ships are sought only where a tile and its neighbours hold at most this many cells.
-const SPARSE: u32 = 40;
+pub(super) const LAUNCH_EVERY: u64 = 64;
+/// Mostly, ships are sought only in tiles where a step flipped no more cells than a glider does.
+const GLIDER_CHANGES: u32 = 8;
+/// Larger ships, and several in one tile, get a look this often.
+const THOROUGH_EVERY: u64 = 512;
+const THOROUGH_CHANGES: u32 = 40;
 
 #[derive(Clone)]
 struct Flight {
@@ -52,18 +56,21 @@ impl State {
         self.flights.iter().map(|flight| &flight.ship)
     }
 
-    /// Runs to an even generation, and reports the population of each one on the way.
-    pub fn advance_to(&mut self, target: u64, mut report: impl FnMut([u32; 2])) {
+    /// Runs to an even generation, and reports the populations on the way.
+    pub fn advance_to(&mut self, target: u64, mut report: impl FnMut(&[u32])) {
         while self.generation < target {
-            if self.generation.is_multiple_of(LEG) {
+            let start = self.generation;
+            if start.is_multiple_of(LEG) {
                 self.land_ships();
             }
-            let steps = (target.min((self.generation / LEG + 1) * LEG) - self.generation) / 2;
-            let (generation, flying) = (&mut self.generation, self.flying_cells);
-            self.world.advance(steps, &mut |[odd, even]| {
-                *generation += 2;
-                report([odd + flying[(*generation - 1) as usize % 4], even + flying[*generation as usize % 4]]);
-            });
+            self.generation = target.min((start / LEG + 1) * LEG);
+            let mut leg = [[0; 2]; LEG as usize / 2];
+            let pairs = &mut leg[..(self.generation - start) as usize / 2];
+            self.world.advance(pairs);
+            for (population, generation) in pairs.as_flattened_mut().iter_mut().zip(start as usize + 1..) {
+                *population += self.flying_cells[generation % SMALL_PERIOD as usize];
+            }
+            report(pairs.as_flattened());
         }
     }
 
@@ -104,7 +111,11 @@ impl State {
     /// Takes small ships in open space out of the tiles. Call it at the end of a leg.
     pub fn launch_ships(&mut self, catalogue: &mut Catalogue) {
         let now = self.generation;
-        let sparse: Vec<usize> = self.world.stepped().filter(|&tile| self.world.crowd(tile) <= SPARSE).collect();
+        let quiet = |&tile: &usize| match now % THOROUGH_EVERY {
+            0 => self.world.change(tile).population() <= THOROUGH_CHANGES,
+            _ => self.world.is_level(tile) && self.world.change(tile).population() <= GLIDER_CHANGES,
+        };
+        let sparse: Vec<usize> = self.world.stepped().filter(quiet).collect();
         let mut ships = Vec::new();
         for tile in sparse {
             let area = self.world.layout.area(self.world.key(tile));
@@ -113,7 +124,7 @@ impl State {
             }
             let born = self.world.change(tile).zip(&self.world.rows(tile, View::Now), |changed, alive| changed & alive);
             if let Some(ship) = born.cells(area.corner()).next().and_then(|seed| catalogue.ship_at(&self.world, seed, now)) {
-                self.world.toggle(ship.cells(now, &self.world));
+                self.toggle_with_past(&ship);
                 ships.push(ship);
             }
         }
@@ -121,7 +132,7 @@ impl State {
         for ship in ships {
             let mut flight = Flight { ship, due: u64::MAX, clear_until: 0 };
             if !flight.is_clear(&self.world, self.watched, now) {
-                self.world.toggle(flight.ship.cells(now, &self.world));
+                self.toggle_with_past(&flight.ship);
                 self.flights.iter_mut().filter(|other| other.ship.generation == now).for_each(|other| other.clear_until = 0);
                 continue;
             }
@@ -133,17 +144,25 @@ impl State {
             self.flights.push(flight);
         }
     }
+
+    /// With its past removed too, a ship leaves no sign of activity behind.
+    fn toggle_with_past(&mut self, ship: &Mover) {
+        self.world.toggle(ship.cells(self.generation, &self.world));
+        self.world.toggle_older(ship.cells(self.generation - 2, &self.world));
+    }
 }
 
 impl Flight {
     fn is_clear(&mut self, world: &World, watched: Option<Rect>, now: u64) -> bool {
-        let path = self.ship.track.swept(now, now + LEG);
+        let path = self.ship.track.swept(now - 2, now + LEG);
         if watched.is_some_and(|watched| watched.distance(path) == 0) {
             return false;
         }
         let distance = world.bounds().into_iter().chain(watched).map(|area| area.distance(path)).min();
         // The ship and the cells can each close the gap by at most one cell a generation.
         self.clear_until = now + (distance.unwrap_or(i64::MAX) - REACH).max(0) as u64 / 2;
-        self.clear_until >= now + LEG || world.all_in(path.grown(LEG as i64 + REACH), |_| false)
+        // Change spreads at most a cell a generation, and what rests stays within a cell of where it is.
+        self.clear_until >= now + LEG
+            || (world.is_calm_in(path.grown(LEG as i64 + REACH)) && world.all_in(path.grown(REACH + 1), |_| false))
     }
 }

@@ -48,6 +48,15 @@ impl Rows {
         self.0.as_flattened().iter().fold(0, |any, row| any | row) == 0
     }
 
+    #[inline(always)]
+    pub fn population(&self) -> u32 {
+        let mut population = 0;
+        for pair in self.0.as_flattened().as_chunks::<2>().0 {
+            population += (u64::from(pair[0]) | u64::from(pair[1]) << 32).count_ones();
+        }
+        population
+    }
+
     /// The live cells, given the position of the tile's first cell.
     pub fn cells(self, (left, top): Cell) -> impl Iterator<Item = Cell> {
         let mut rows_left = (0..SIDE as usize).fold(0u32, |set, row| set | u32::from(self.row(row) != 0) << row);
@@ -81,12 +90,26 @@ pub(super) const UNMADE: u32 = 0;
 pub(super) const WALL: u32 = 1;
 pub(super) const FIRST_TILE: usize = 2;
 
-/// 320 bytes. A step reads one of the two buffers and writes the other.
-/// They are equal in a resting tile, which can therefore be skipped.
+/// Which of a tile's columns have changed: in its top two rows, in any row, and in its bottom two.
 #[derive(Clone, Copy, Default)]
-#[repr(align(64))]
+pub(super) struct Edges {
+    pub top: u32,
+    pub any: u32,
+    pub bottom: u32,
+}
+
+impl Edges {
+    /// For each direction, whether the change lies in that neighbour's halo.
+    #[inline(always)]
+    pub fn reach(self, width: u32) -> [bool; 8] {
+        let (Self { top, any, bottom }, west, east) = (self, 3 << HALO, 3 << width);
+        [top & west != 0, top != 0, top & east != 0, any & west != 0, any & east != 0, bottom & west != 0, bottom != 0, bottom & east != 0]
+    }
+}
+
+/// All about a tile except its cells: 64 bytes.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Tile {
-    pub buffers: [Rows; 2],
     pub links: [u32; 8],
     pub key: Key,
     /// Live cells now, and in the generation before. A resting tile keeps both.

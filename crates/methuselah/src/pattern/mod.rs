@@ -40,5 +40,4 @@ pub(crate) use cells::{Cell, turn};
 pub use file::{Format, PatternFile};
 pub(crate) use rect::Rect;
 pub use rule::Rule;
-pub(crate) use stored_as_text;
 pub use universe::Universe;

@@ -76,6 +76,11 @@ impl Rect {
         self.union(other) == self
     }
 
+    /// The cell inside that this one is, if opposite edges are joined.
+    pub fn wrap(self, (x, y): Cell) -> Cell {
+        ((x - self.left).rem_euclid(self.width()) + self.left, (y - self.top).rem_euclid(self.height()) + self.top)
+    }
+
     /// The place of a contained cell in reading order.
     pub fn index(self, (x, y): Cell) -> usize {
         ((y - self.top) * self.width() + x - self.left) as usize

@@ -1,0 +1,88 @@
+//! Histories already run, found again from any pattern that grows into one, moved, turned or mirrored.
+
+use super::engine::Engine;
+use super::measurement::{FINGERPRINT_SPAN, Measurement};
+use crate::pattern::{Cell, Rect, Universe, turn};
+use rustc_hash::FxHashMap;
+use std::sync::{Mutex, PoisonError};
+
+/// Generations run before each look-up. Sparks have gone by the first, and most merges come by the second.
+const STAGES: [u64; 2] = [16, 48];
+/// Larger patterns hardly ever recur.
+const MAX_CELLS: usize = 48;
+const SHARDS: usize = 64;
+/// Just under the point at which a table doubles. The whole cache is then about 200 MB.
+const SHARD_ENTRIES: usize = 14_000;
+
+/// The cells themselves, in their least orientation, a row to a number. So no hash can mislead.
+type Shape = [u32; 24];
+
+/// A hit saves time and changes nothing else, so the cache needs no place in a checkpoint.
+pub(crate) struct Cache(Vec<Mutex<FxHashMap<Shape, Measurement>>>);
+
+impl Default for Cache {
+    fn default() -> Self {
+        Self((0..SHARDS).map(|_| Mutex::default()).collect())
+    }
+}
+
+fn least_shape(cells: &[Cell]) -> Option<Shape> {
+    let fits = |bounds: &Rect| bounds.width().max(bounds.height()) <= Shape::default().len() as i64;
+    let bounds = Rect::around(cells).filter(fits)?;
+    let shape = |way| {
+        let (a, b) = (turn(bounds.corner(), way), turn((bounds.right, bounds.bottom), way));
+        let mut rows = Shape::default();
+        for (x, y) in cells.iter().map(|&cell| turn(cell, way)) {
+            rows[(y - a.1.min(b.1)) as usize] |= 1 << (x - a.0.min(b.0));
+        }
+        rows
+    };
+    (0..8).map(shape).min()
+}
+
+fn cells_of(shape: &Shape) -> Vec<Cell> {
+    let cells = Rect::new((0, 0), shape.len() as i64, shape.len() as i64).cells();
+    cells.filter(|&(x, y)| shape[y as usize] >> x & 1 == 1).map(|(x, y)| (x - 8, y - 8)).collect()
+}
+
+impl Cache {
+    /// From this lifespan on, the fingerprint from `measure` is right too. Its other figures always are.
+    pub const TRUE_FINGERPRINT_FROM: u64 = 2 * FINGERPRINT_SPAN as u64;
+
+    pub fn applies(engine: &Engine, cells: &[Cell]) -> bool {
+        engine.universe == Universe::Plane && cells.len() <= MAX_CELLS
+    }
+
+    /// Only for cells to which the cache applies.
+    pub fn measure(&self, engine: &mut Engine, cells: &[Cell]) -> Measurement {
+        let measurement = self.measure_from(&STAGES, engine, cells);
+        if measurement.lifespan() > Some(engine.max_generations) { engine.measure(cells) } else { measurement }
+    }
+
+    fn measure_from(&self, stages: &[u64], engine: &mut Engine, cells: &[Cell]) -> Measurement {
+        let Some((&stage, later_stages)) = stages.split_first() else { return engine.measure(cells) };
+        engine.load(cells);
+        engine.advance_to(stage);
+        let (world, mut grown) = (&engine.state.world, Vec::new());
+        if world.population() as usize <= MAX_CELLS && !world.is_at_rest() {
+            grown.extend(world.cells());
+        }
+        let Some(shape) = least_shape(&grown) else { return engine.measure(cells) };
+        let early = engine.populations[..stage as usize].to_vec();
+        let shard = &self.0[shape.iter().fold(0, |sum: u32, row| (sum ^ row).wrapping_mul(0x9e37_79b9)) as usize >> 26];
+        let known = shard.lock().unwrap_or_else(PoisonError::into_inner).get(&shape).copied();
+        let rest = known.unwrap_or_else(|| {
+            let rest = self.measure_from(later_stages, engine, &cells_of(&shape));
+            let mut shard = shard.lock().unwrap_or_else(PoisonError::into_inner);
+            if shard.len() >= SHARD_ENTRIES {
+                // Long lives cost most to run again, so they are the ones to keep.
+                let mut lifespans: Vec<_> = shard.values().map(Measurement::lifespan).collect();
+                let median = *lifespans.select_nth_unstable(SHARD_ENTRIES / 2).1;
+                *shard = shard.drain().filter(|(_, kept)| kept.lifespan() > median).collect();
+            }
+            shard.insert(shape, rest);
+            rest
+        });
+        if rest.lifespan() == Some(0) { engine.measure(cells) } else { rest.preceded_by(&early) }
+    }
+}

@@ -1,0 +1,80 @@
+//! Random draws that never change between releases or machines.
+
+use crate::pattern::{Cell, Rect};
+use rand_pcg::Pcg64Mcg;
+use rand_pcg::rand_core::Rng;
+
+pub(super) struct Dice(Pcg64Mcg);
+
+/// The finaliser of SplitMix64.
+fn scramble(value: u64) -> u64 {
+    let value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ value >> 31
+}
+
+impl Dice {
+    /// A stream named by a path such as (seed, generation, index), so that no draw depends on
+    /// which thread came first, and no generator state has to be stored.
+    pub fn new(path: &[u64]) -> Self {
+        let half = |salt| u128::from(path.iter().fold(salt, |hash: u64, &step| scramble(scramble(hash) ^ step)));
+        Self(Pcg64Mcg::new(half(1) << 64 | half(2)))
+    }
+
+    /// From 0 up to but not including `count`.
+    pub fn below(&mut self, count: usize) -> usize {
+        ((u128::from(self.0.next_u64()) * count as u128) >> 64) as usize
+    }
+
+    pub fn between(&mut self, least: i64, most: i64) -> i64 {
+        least + self.below((most - least + 1) as usize) as i64
+    }
+
+    pub fn fraction(&mut self) -> f64 {
+        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    pub fn chance(&mut self, probability: f64) -> bool {
+        self.fraction() < probability
+    }
+
+    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
+        &items[self.below(items.len())]
+    }
+
+    /// An index that favours the first places: each doubling of the rank is about equally likely.
+    pub fn rank(&mut self, count: usize) -> usize {
+        let span = 2 << self.below(count.ilog2() as usize + 1);
+        self.below(count.min(span))
+    }
+
+    pub fn cell(&mut self, area: Rect) -> Cell {
+        (self.between(area.left, area.right), self.between(area.top, area.bottom))
+    }
+
+    /// Each cell of `area` with probability `density`, in reading order.
+    pub fn soup(&mut self, area: Rect, density: f64) -> Vec<Cell> {
+        // Every cell is written and only the live ones are kept, since a branch would be guessed wrong half the time.
+        let (mut cells, mut alive) = (vec![(0, 0); area.area()], 0);
+        for y in area.top..area.bottom + 1 {
+            for x in area.left..area.right + 1 {
+                cells[alive] = (x, y);
+                alive += usize::from(self.chance(density));
+            }
+        }
+        cells.truncate(alive);
+        cells
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Dice;
+
+    /// A change here would change every stored run's future.
+    #[test]
+    fn draws_are_pinned() {
+        let mut dice = Dice::new(&[1, 2, 3]);
+        assert_eq!([dice.below(1_000_000), dice.below(1_000_000), dice.rank(1000)], [0, 0, 0]);
+    }
+}

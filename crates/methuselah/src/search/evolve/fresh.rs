@@ -1,0 +1,151 @@
+//! Candidates that share no history with a parent, and so are run from generation 0.
+
+use crate::pattern::{Cell, Pattern, Rect, Rule};
+use crate::search::dice::Dice;
+use crate::search::find::{Find, Operator};
+use crate::search::problem::Problem;
+
+pub(super) const OPERATORS: [Operator; 5] = [Operator::Soup, Operator::Crossover, Operator::Mutation, Operator::Core, Operator::Pieces];
+/// After this many failures to keep to the limits, an operator gives way to a small soup.
+const TRIES: usize = 8;
+
+/// Somewhere in the box for a shape of this size.
+fn spot(problem: &Problem, width: i64, height: i64, dice: &mut Dice) -> Rect {
+    let frame = problem.frame;
+    let (width, height) = (width.min(frame.width()), height.min(frame.height()));
+    let corner = match problem.options.universe.grid() {
+        Some(_) => dice.cell(Rect { right: frame.right - width + 1, bottom: frame.bottom - height + 1, ..frame }),
+        None => Rect::centred(width, height).corner(),
+    };
+    Rect::new(corner, width, height)
+}
+
+fn core(problem: &Problem, dice: &mut Dice) -> Pattern {
+    let (least, most) = (super::tune("CMIN", 5.0) as i64, super::tune("CMAX", 7.0) as i64);
+    let area = spot(problem, dice.between(least, most), dice.between(least, most), dice);
+    problem.soup(area, 0.4, dice)
+}
+
+/// Whether every cell has a say in the next generation. If not, a smaller pattern does the same.
+fn is_lively(cells: &[Cell], rule: Rule) -> bool {
+    let mut counts = [[0u8; 18]; 18];
+    let Some(bounds) = Rect::around(cells).filter(|bounds| bounds.width().max(bounds.height()) <= 16) else { return false };
+    let around = |&(x, y): &Cell| (0..9).map(move |place| ((x - bounds.left) as usize + place % 3, (y - bounds.top) as usize + place / 3));
+    for cell in cells {
+        around(cell).enumerate().for_each(|(place, (x, y))| counts[y][x] += if place == 4 { 16 } else { 1 });
+    }
+    let lives = |(x, y): (usize, usize)| rule.next(counts[y][x] >= 16, u32::from(counts[y][x] % 16));
+    cells.iter().all(|cell| around(cell).any(lives)) && counts.as_flattened().iter().filter(|&&count| rule.next(count >= 16, u32::from(count % 16))).count() >= 3
+}
+
+/// Each cell lies within one, or sometimes two, of an earlier one.
+fn cluster(size: usize, rule: Rule, dice: &mut Dice) -> Vec<Cell> {
+    let mut cells = vec![(0, 0)];
+    for _ in 0..TRIES {
+        cells.truncate(1);
+        let gaps = *dice.pick(&[0.0, 0.3]);
+        while cells.len() < size {
+            let from = if dice.chance(0.5) { cells[cells.len() - 1] } else { *dice.pick(&cells) };
+            let reach = 1 + i64::from(dice.chance(gaps));
+            let cell = dice.cell(Rect::at(from).grown(reach));
+            if !cells.contains(&cell) {
+                cells.push(cell);
+            }
+        }
+        if is_lively(&cells, rule) {
+            break;
+        }
+    }
+    cells
+}
+
+/// Adds `more` at a random offset, near enough to meet `cells` and within the size of the box.
+fn join(cells: &mut Vec<Cell>, more: &[Cell], problem: &Problem, dice: &mut Dice) -> Option<()> {
+    const NEAR: i64 = 24;
+    let (own, other) = (Rect::around(cells)?, Rect::around(more)?);
+    let width = problem.frame.width().min(own.width() + other.width() + NEAR);
+    let height = problem.frame.height().min(own.height() + other.height() + NEAR);
+    if own.width().max(other.width()) > width || own.height().max(other.height()) > height {
+        return None;
+    }
+    let dx = dice.between(own.right - width + 1 - other.left, own.left + width - 1 - other.right);
+    let dy = dice.between(own.bottom - height + 1 - other.top, own.top + height - 1 - other.bottom);
+    cells.extend(more.iter().map(|(x, y)| (x + dx, y + dy)));
+    Some(())
+}
+
+fn settle_in(cells: Vec<Cell>, problem: &Problem, dice: &mut Dice) -> Option<Pattern> {
+    let bounds = Rect::around(&cells)?;
+    let place = spot(problem, bounds.width(), bounds.height(), dice);
+    Some(Pattern::of(cells.into_iter().map(|(x, y)| (x - bounds.left + place.left, y - bounds.top + place.top))))
+}
+
+fn pieces(problem: &Problem, dice: &mut Dice) -> Option<Pattern> {
+    let most = problem.max_cells.min(16);
+    let mut left = if most == problem.max_cells && dice.chance(0.9) { most } else { most - dice.below(most.div_ceil(2)) };
+    let mut cells = Vec::new();
+    while left > 0 {
+        // Fewer than three cells do nothing on their own.
+        let size = if left < 6 || dice.chance(0.3) { left } else { 3 + dice.below(left - 5) };
+        let piece = cluster(size, problem.options.rule, dice);
+        if cells.is_empty() {
+            cells = piece;
+        } else {
+            join(&mut cells, &piece, problem, dice)?;
+        }
+        left -= size;
+    }
+    settle_in(cells, problem, dice)
+}
+
+/// Flips a few cells near one place, and removes others if that is needed to keep to the cell limit.
+pub(super) fn mutate(parent: &Pattern, near: Cell, room: Rect, problem: &Problem, dice: &mut Dice) -> Pattern {
+    let area = Rect::at(near).grown(2).overlap(room).unwrap_or(room);
+    let mut flips: Vec<Cell> = (0..dice.between(1, 3)).map(|_| dice.cell(area)).collect();
+    flips.extend(dice.chance(0.4).then_some(near));
+    let mut child = parent.flipped(&flips);
+    while child.cells().len() > problem.max_cells {
+        child = child.flipped(&[*dice.pick(child.cells())]);
+    }
+    child
+}
+
+/// The parents side by side if they fit, and otherwise one on each side of a cut.
+fn cross(first: &Pattern, second: &Pattern, problem: &Problem, dice: &mut Dice) -> Option<Pattern> {
+    let (mut cells, second) = (first.cells().to_vec(), second.turned(dice.below(8) as u64));
+    if cells.len() + second.cells().len() <= problem.max_cells.min(problem.frame.area() / 4) {
+        join(&mut cells, second.cells(), problem, dice)?;
+    } else {
+        let cut = dice.cell(first.bounds()?).0;
+        cells.retain(|cell| cell.0 < cut);
+        cells.extend(second.placed(first.position()).iter().filter(|cell| cell.0 >= cut));
+    }
+    settle_in(cells, problem, dice)
+}
+
+/// A candidate, the operator that did make it, and its parents' ids. `elite` is best first.
+pub(super) fn make(operator: Operator, elite: &[&Find], problem: &Problem, dice: &mut Dice) -> (Operator, Vec<u64>, Pattern) {
+    for _ in 0..TRIES {
+        let parent_count = match operator {
+            Operator::Soup => return (operator, Vec::new(), problem.soup(problem.frame, 0.5, dice)),
+            Operator::Mutation if !elite.is_empty() => 1,
+            Operator::Crossover if !elite.is_empty() => 2,
+            Operator::Pieces => 0,
+            _ => break,
+        };
+        let mut ranks: Vec<usize> = (0..parent_count).map(|_| dice.rank(elite.len())).collect();
+        ranks.sort_unstable();
+        let child = match *ranks.as_slice() {
+            [only] => {
+                let parent = &elite[only].pattern;
+                Some(mutate(parent, *dice.pick(parent.cells()), problem.room(parent), problem, dice)).filter(|child| child != parent)
+            }
+            [first, second] => cross(&elite[first].pattern, &elite[second].pattern, problem, dice),
+            _ => pieces(problem, dice),
+        };
+        if let Some(child) = child.filter(|child| problem.allows(child)) {
+            return (operator, ranks.iter().map(|&rank| elite[rank].id).collect(), child);
+        }
+    }
+    (Operator::Core, Vec::new(), core(problem, dice))
+}

@@ -1,0 +1,99 @@
+//! Late-acting mutation: cheap trials of many changes, to find those that leave the parent's history alone for long.
+
+use super::fresh::mutate;
+use crate::life::{Biography, Divergence, Engine};
+use crate::pattern::{Cell, Pattern, Rect};
+use crate::search::dice::Dice;
+use crate::search::find::Operator;
+use crate::search::problem::Problem;
+
+const MAX_SITES: usize = 4096;
+/// Loading and comparing a trial costs about as much as this many tile updates.
+const TRIAL_OVERHEAD: u64 = 30;
+
+/// A parent made ready for breeding.
+pub(super) struct Study {
+    pub biography: Biography,
+    pub room: Rect,
+    /// Places in the room, those that activity reaches last coming first.
+    sites: Vec<Cell>,
+    /// Running totals of the populations.
+    pub totals: Vec<u64>,
+    pub work: u64,
+}
+
+pub(super) struct Child {
+    pub operator: Operator,
+    pub pattern: Pattern,
+    pub divergence: Divergence,
+}
+
+impl Study {
+    pub fn new(engine: &mut Engine, parent: &Pattern, lifespan: u64, problem: &Problem) -> Self {
+        let room = problem.room(parent);
+        let biography = engine.study(parent.cells(), lifespan, room);
+        let mut sites: Vec<(u64, Cell)> = biography.sites(room).collect();
+        let latest_first = |&(generation, cell): &(u64, Cell)| (std::cmp::Reverse(generation), cell);
+        if sites.len() > MAX_SITES {
+            sites.select_nth_unstable_by_key(MAX_SITES, latest_first);
+            sites.truncate(MAX_SITES);
+        }
+        sites.sort_unstable_by_key(latest_first);
+        let totals = biography.populations().iter().scan(0, |total, &cells| {
+            *total += u64::from(cells);
+            Some(*total)
+        });
+        let work = engine.work() * 5 / 4 + room.grown(48).area() as u64 / 4;
+        Self { totals: totals.collect(), biography, room, sites: sites.into_iter().map(|site| site.1).collect(), work }
+    }
+
+    /// Overwrites a small rectangle with random cells.
+    fn patch(&self, parent: &Pattern, centre: Cell, largest: i64, dice: &mut Dice) -> Pattern {
+        let (width, height) = (dice.between(2, largest), dice.between(2, largest));
+        let corner = (centre.0 - dice.between(0, width - 1), centre.1 - dice.between(0, height - 1));
+        let area = Rect::new(corner, width, height).overlap(self.room).unwrap_or(Rect::at(centre));
+        let density = if area.area() <= 6 { 0.75 } else { 0.45 };
+        Pattern::of(parent.iter().filter(|&cell| !area.contains(cell)).chain(dice.soup(area, density)))
+    }
+
+    fn vary(&self, parent: &Pattern, latest: Option<&Child>, problem: &Problem, dice: &mut Dice) -> (Operator, Pattern) {
+        let allowed = |operator| !problem.options.without.contains(&operator);
+        if let Some(child) = latest.filter(|_| dice.chance(super::tune("DRIFT", 0.4))) {
+            // Small steps from a success often give another one, with a different future.
+            let added: Vec<Cell> = child.pattern.iter().filter(|&cell| !parent.contains(cell)).collect();
+            let near = *dice.pick(if added.is_empty() { parent.cells() } else { &added });
+            return (child.operator, mutate(&child.pattern, near, self.room, problem, dice));
+        }
+        if allowed(Operator::Reshape) && (!allowed(Operator::Decoration) || dice.chance(super::tune("RESHAPE", 0.25))) {
+            let near = *dice.pick(parent.cells());
+            let child = if dice.chance(0.5) { mutate(parent, near, self.room, problem, dice) } else { self.patch(parent, near, 5, dice) };
+            return (Operator::Reshape, child);
+        }
+        if self.sites.is_empty() || dice.chance(super::tune("WIDE", 0.4)) {
+            // A larger patch anywhere may throw its ash well outside the box.
+            return (Operator::Decoration, self.patch(parent, dice.cell(self.room), 7, dice));
+        }
+        (Operator::Decoration, self.patch(parent, self.sites[dice.rank(self.sites.len())], 5, dice))
+    }
+
+    /// Tries changes until `budget` is spent. Returns the children that share some history, and the work done.
+    pub fn breed(&self, engine: &mut Engine, parent: &Pattern, budget: u64, problem: &Problem, dice: &mut Dice) -> (Vec<Child>, u64) {
+        let (mut children, mut latest, mut work) = (Vec::<Child>::new(), None, 0);
+        while work < budget {
+            let (operator, pattern) = self.vary(parent, latest.map(|place| &children[place]), problem, dice);
+            work += 3 + pattern.population() / 8;
+            if pattern == *parent || !problem.allows(&pattern) {
+                continue;
+            }
+            let divergence = engine.compare(&self.biography, pattern.cells());
+            work += engine.work() + TRIAL_OVERHEAD;
+            if let Some(divergence) = divergence.filter(|divergence| divergence.generation.is_some()) {
+                if latest.is_none_or(|place: usize| divergence.generation >= children[place].divergence.generation) {
+                    latest = Some(children.len());
+                }
+                children.push(Child { operator, pattern, divergence });
+            }
+        }
+        (children, work)
+    }
+}

@@ -1,0 +1,162 @@
+use super::find::Operator;
+use crate::life::{Measurement, Measurer, Outcome};
+use crate::pattern::{Pattern, Rule, Universe};
+use serde::{Deserialize, Serialize};
+
+/// Declares an enum that prints, parses and is stored by the names given.
+macro_rules! named {
+    ($(#[$doc:meta])* $type:ident { $($(#[$variant_doc:meta])* $variant:ident = $name:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        #[non_exhaustive]
+        pub enum $type {
+            $($(#[$variant_doc])* #[serde(rename = $name)] $variant,)*
+        }
+
+        impl std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(match self { $(Self::$variant => $name,)* })
+            }
+        }
+
+        impl std::str::FromStr for $type {
+            type Err = $crate::Error;
+
+            fn from_str(text: &str) -> Result<Self, $crate::Error> {
+                match text {
+                    $($name => Ok(Self::$variant),)*
+                    _ => Err($crate::Error::Options(format!("choose one of {}", [$($name),*].join(", ")))),
+                }
+            }
+        }
+    };
+}
+pub(super) use named;
+
+named! {
+    /// How candidates are proposed.
+    Strategy {
+        /// Children that inherit their parent's history. It finds the best methuselahs.
+        Evolve = "evolve",
+        /// The textbook genetic algorithm.
+        Classic = "classic",
+        /// Fresh soups, as a baseline.
+        Random = "random",
+    }
+}
+
+named! {
+    /// What a search maximises.
+    Objective {
+        /// Live cells summed over the life.
+        TotalCells = "total-cells",
+        /// Generations until the pattern settles.
+        Lifespan = "lifespan",
+        /// The largest population.
+        PeakCells = "peak-cells",
+        /// The population at the end.
+        FinalCells = "final-cells",
+        /// The lifespan of a pattern that leaves no cells.
+        Diehard = "diehard",
+    }
+}
+
+named! {
+    /// How the classic algorithm draws parents.
+    Selection {
+        /// In proportion to fitness.
+        Roulette = "roulette",
+        /// In proportion to rank, the weakest having rank 1.
+        Rank = "rank",
+        /// The fittest of a few drawn at random.
+        Tournament = "tournament",
+        /// Evenly from the fittest part of the population.
+        Truncation = "truncation",
+    }
+}
+
+impl Objective {
+    /// `None` for a pattern that cannot rank: one that grows or is undecided, or a diehard that does not die.
+    pub fn score(self, measurement: &Measurement) -> Option<u64> {
+        match self {
+            Self::TotalCells => measurement.total_cells(),
+            Self::Lifespan => measurement.lifespan(),
+            Self::PeakCells => measurement.peak_cells(),
+            Self::FinalCells => measurement.final_cells(),
+            Self::Diehard => measurement.lifespan().filter(|_| measurement.outcome() == Outcome::Died),
+        }
+    }
+}
+
+/// Everything that decides a search's results. Start from the default and set what you need;
+/// [`Search::new`](crate::Search::new) checks the whole.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct SearchOptions {
+    /// The default is `Evolve`.
+    pub strategy: Strategy,
+    /// The default is `TotalCells`.
+    pub objective: Objective,
+    /// The default is Life.
+    pub rule: Rule,
+    /// The default is the plane.
+    pub universe: Universe,
+    /// The width and height that a starting pattern must fit, each up to 512. The default is 16×16.
+    pub box_size: (u32, u32),
+    /// The most live cells that a starting pattern may have. `Classic` refuses it.
+    pub max_cells: Option<u64>,
+    /// A candidate that has not settled by this generation is undecided.
+    pub max_generations: u64,
+    /// Patterns to start from. The result is never worse than they are.
+    pub from: Vec<Pattern>,
+    /// The chance that a cell of a fresh soup is alive. `None` is ½, or 0.4 for the small cores of `Evolve`.
+    pub density: Option<f64>,
+    /// Chromosomes for `Classic`, soups in a generation for `Random`, and lines kept by `Evolve`.
+    /// `None` suits the strategy and the box.
+    pub population: Option<u32>,
+    /// For `Classic`, the chance that each cell of a child flips. The default is 0.02.
+    pub mutation: f64,
+    /// For `Classic`, the chance that each cell of a child comes from its second parent. The default is ½.
+    pub crossover: f64,
+    /// For `Classic`. The default is `Roulette`.
+    pub selection: Selection,
+    /// Entrants in a `Tournament`. The default is 3.
+    pub tournament_size: u32,
+    /// The part of the population that breeds under `Truncation`. The default is 0.2.
+    pub truncation: f64,
+    /// For `Classic`, how many of the fittest pass unchanged to the next generation. The default is 0.
+    pub elite: u32,
+    /// For `Evolve`, operators to leave out, to see what they contribute.
+    pub without: Vec<Operator>,
+    /// Stop after this many generations without a better score.
+    pub patience: Option<u64>,
+    /// The default is 0.
+    pub seed: u64,
+}
+
+impl Default for SearchOptions {
+    fn default() -> Self {
+        Self {
+            strategy: Strategy::Evolve,
+            objective: Objective::TotalCells,
+            rule: Rule::LIFE,
+            universe: Universe::Plane,
+            box_size: (16, 16),
+            max_cells: None,
+            max_generations: Measurer::DEFAULT_MAX_GENERATIONS,
+            from: Vec::new(),
+            density: None,
+            population: None,
+            mutation: 0.02,
+            crossover: 0.5,
+            selection: Selection::Roulette,
+            tournament_size: 3,
+            truncation: 0.2,
+            elite: 0,
+            without: Vec::new(),
+            patience: None,
+            seed: 0,
+        }
+    }
+}
