@@ -4,6 +4,7 @@
 //! blinkers, added or missing. It is then the parent plus that difference until activity arrives there.
 
 use super::engine::Engine;
+use super::lookout::{Lookout, NEAR};
 use super::measurement::{Measurement, fingerprint};
 use super::mover::REACH;
 use super::picture::Picture;
@@ -31,6 +32,8 @@ pub(crate) struct Biography {
     pictures: Vec<[Picture; 3]>,
     /// For each mark and each cell of `area`, when a step first flips that cell from then on.
     arrivals: Vec<Vec<u16>>,
+    /// For each cell of `area`, when activity first comes near it.
+    first_near: Vec<u16>,
     snapshots: Vec<State>,
     lifespan: u64,
 }
@@ -63,8 +66,13 @@ impl Biography {
 
     /// The places in `room` that activity comes near, each with the generation at which it first does.
     pub fn sites(&self, room: Rect) -> impl Iterator<Item = (u64, Cell)> {
-        let reached = |cell| self.arrival(0, cell, REACH).filter(|&legs| legs != NEVER);
-        room.cells().filter_map(move |cell| Some((u64::from(reached(cell)?) * LEG, cell)))
+        let times = room.cells().map(|cell| (self.first_near[self.area.index(cell)], cell));
+        times.filter(|&(legs, _)| legs != NEVER).map(|(legs, cell)| (u64::from(legs) * LEG, cell))
+    }
+
+    /// Whether activity has yet to come near a place at this generation.
+    pub fn is_untouched(&self, place: Cell, generation: u64) -> bool {
+        self.area.contains(place) && u64::from(self.first_near[self.area.index(place)]) * LEG > generation
     }
 
     /// Those of every generation that was recorded, which goes somewhat past the lifespan.
@@ -94,6 +102,17 @@ impl Biography {
         let generation = is_hit.then_some(u64::from(legs) * LEG);
         Some(Divergence { generation, key: key.finish(), cells, shared_until, populations: populations.to_vec() })
     }
+}
+
+/// Each time becomes the earliest of those up to `NEAR` strides away. The ends of rows run into each
+/// other, which only blurs the choice of sites at the far edges.
+fn spread(times: Vec<u16>, stride: usize) -> Vec<u16> {
+    let mut near = times.clone();
+    for offset in (1..=NEAR as usize).map(|steps| (steps * stride).min(times.len())) {
+        near.iter_mut().zip(&times[offset..]).for_each(|(near, &time)| *near = time.min(*near));
+        near[offset..].iter_mut().zip(&times).for_each(|(near, &time)| *near = time.min(*near));
+    }
+    near
 }
 
 impl Engine {
@@ -141,7 +160,8 @@ impl Engine {
             let (earlier, later) = arrivals.split_at_mut(mark);
             earlier[mark - 1].iter_mut().zip(&later[0]).for_each(|(time, &later)| *time = later.min(*time));
         }
-        Biography { area, grid, populations: self.populations.clone(), pictures, arrivals, snapshots, lifespan }
+        let first_near = spread(spread(std::mem::take(&mut arrivals[0]), 1), area.width() as usize);
+        Biography { area, grid, populations: self.populations.clone(), pictures, arrivals, first_near, snapshots, lifespan }
     }
 
     /// Runs the start of a child's life. `None` if it parts from the parent's early.
@@ -166,13 +186,17 @@ impl Engine {
     }
 
     /// Measures a child from the last snapshot that it shares. The result is that of `measure(cells)`.
-    pub fn resume(&mut self, parent: &Biography, divergence: &Divergence, cells: &[Cell]) -> Measurement {
+    ///
+    /// Also returns each generation at which activity reaches some of `places`, and how many are left then.
+    pub fn resume(&mut self, parent: &Biography, divergence: &Divergence, cells: &[Cell], places: Vec<Cell>) -> (Measurement, Vec<(u64, usize)>) {
+        let watched = Rect::around(&places);
+        self.lookout = Lookout::new(places, &self.state.world);
         let known = divergence.populations.len();
         let latest = divergence.shared_until.min(parent.lifespan.saturating_sub(LEG));
         let shared = parent.snapshots.iter().rev().find(|state| (known as u64..=latest).contains(&state.generation));
         let resumed = shared.and_then(|state| {
             self.state.copy_from(state);
-            self.state.watched = None;
+            self.state.watched = watched;
             self.state.world.toggle(divergence.cells.iter().copied());
             self.populations.clone_from(&divergence.populations);
             let surplus = [known - 1, known - 2].map(|at| divergence.populations[at].wrapping_sub(parent.populations[at]));
@@ -180,9 +204,7 @@ impl Engine {
             self.state.recheck_ships();
             self.run()
         });
-        match resumed {
-            Some(fate) => self.describe(&fate),
-            None => self.measure(cells),
-        }
+        let fate = resumed.unwrap_or_else(|| self.fate(cells));
+        (self.describe(&fate), std::mem::take(&mut self.lookout).visits)
     }
 }

@@ -1,18 +1,25 @@
 //! Running a pattern on a bounded grid until a generation recurs.
 //!
-//! Each step of two generations is hashed. A hash only suggests a repeat: the earlier generation is
-//! run again and compared cell by cell, so memory holds no old grids and a collision changes nothing.
+//! A period of 1 or 2 shows as all tiles coming to rest. Any other is found by hashing. A hash only
+//! suggests a repeat: the earlier generation is run again and compared cell by cell, so memory holds
+//! no old grids and a collision changes nothing.
 
 use super::engine::{Engine, Fate};
 use super::measurement::Limit;
 use super::state::LEG;
 use super::tile::{FIRST_TILE, Rows};
-use super::world::View;
+use super::world::{View, World};
 use rustc_hash::FxHashMap;
 
-/// The hashes of the generations so far: about 40 bytes a step, whatever the grid's size.
+/// Most lives on a small grid are over by this generation, and until then it is hashed only once a leg.
+/// After it every step is, so that a long period is found the first time that it comes round.
+const EVERY_STEP_FROM: u64 = 4096;
+const SMALL_GRID_TILES: usize = 64;
+
+/// The hashes of the generations so far: about 40 bytes each, whatever the grid's size.
 pub(super) struct Hashes {
     of_tiles: Vec<u64>,
+    of_grid: u64,
     latest: FxHashMap<u64, u64>,
     /// For a generation whose hash had been seen, the one before it with that hash.
     earlier: FxHashMap<u64, u64>,
@@ -22,7 +29,7 @@ pub(super) struct Hashes {
 
 impl Default for Hashes {
     fn default() -> Self {
-        Self { of_tiles: Vec::new(), latest: FxHashMap::default(), earlier: FxHashMap::default(), mask: !0 }
+        Self { of_tiles: Vec::new(), of_grid: 0, latest: FxHashMap::default(), earlier: FxHashMap::default(), mask: !0 }
     }
 }
 
@@ -42,74 +49,86 @@ fn hash_tile(rows: &Rows, index: usize) -> u64 {
     fold_multiply(sum, (2 * index as u64 + 1).wrapping_mul(ODD))
 }
 
+impl Hashes {
+    fn clear(&mut self) {
+        self.latest.clear();
+        self.latest.shrink_to(256);
+        self.earlier.clear();
+        self.of_tiles.clear();
+        self.of_grid = 0;
+    }
+
+    /// Records a generation, given the tiles that may have changed since the last one recorded.
+    fn add(&mut self, world: &World, generation: u64, changed: impl Iterator<Item = usize>) {
+        self.of_tiles.resize(world.tile_count(), 0);
+        for tile in changed {
+            let fresh = hash_tile(&world.rows(tile, View::Now), tile);
+            self.of_grid ^= std::mem::replace(&mut self.of_tiles[tile], fresh) ^ fresh;
+        }
+        self.earlier.extend(self.latest.insert(self.of_grid & self.mask, generation).map(|before| (generation, before)));
+    }
+
+    /// The earlier generations with the same hash, latest first.
+    fn matches(&self, generation: u64) -> impl Iterator<Item = u64> {
+        std::iter::successors(Some(generation), |generation| self.earlier.get(generation).copied()).skip(1)
+    }
+}
+
 impl Engine {
     /// `None` if the run was resumed too late in the pattern's life to find the exact lifespan.
     pub(super) fn run_on_grid(&mut self) -> Option<Fate> {
-        let Hashes { of_tiles, latest, earlier, .. } = &mut self.hashes;
-        latest.clear();
-        latest.shrink_to(1024);
-        earlier.clear();
-        of_tiles.clear();
-        let world = &self.state.world;
-        of_tiles.resize(FIRST_TILE, 0);
-        of_tiles.extend((FIRST_TILE..world.tile_count()).map(|tile| hash_tile(&world.rows(tile, View::Now), tile)));
-        let mut hash = of_tiles.iter().fold(0, |hash, tile| hash ^ tile);
+        self.hashes.clear();
+        let mut stride = LEG;
         loop {
-            let now = self.state.generation;
-            if let Some(before) = self.hashes.latest.insert(hash & self.hashes.mask, now) {
-                self.hashes.earlier.insert(now, before);
-                if let Some(first) = self.confirm_repeat() {
-                    return self.refine(first);
-                }
+            let (now, world) = (self.state.generation, &self.state.world);
+            if stride == LEG {
+                self.hashes.add(world, now, FIRST_TILE..world.tile_count());
+            } else {
+                self.hashes.add(world, now, world.stepped());
             }
-            // An odd lifespan or period shows up to this much later than it would one generation at a time.
-            if now > self.max_generations.saturating_add(2) {
+            if let Some(earlier) = self.confirmed_repeat() {
+                return self.refine(earlier);
+            }
+            if now > self.max_generations.saturating_add(LEG) {
                 return Some(Fate::Undecided(Limit::Generations));
             }
             if now.is_multiple_of(LEG) {
                 self.trail.offer(&self.state);
             }
-            self.advance_to(now + 2);
-            let world = &self.state.world;
-            self.hashes.of_tiles.resize(world.tile_count(), 0);
-            for tile in world.stepped() {
-                let fresh = hash_tile(&world.rows(tile, View::Now), tile);
-                hash ^= std::mem::replace(&mut self.hashes.of_tiles[tile], fresh) ^ fresh;
+            if now >= EVERY_STEP_FROM || self.max_generations <= 2 * EVERY_STEP_FROM || self.state.world.tile_count() > SMALL_GRID_TILES {
+                stride = 2;
             }
+            self.advance_to(now + stride);
         }
     }
 
-    /// The earlier generation, among those with the present hash, that has the present cells.
-    fn confirm_repeat(&mut self) -> Option<u64> {
+    /// An earlier generation that has the present cells.
+    fn confirmed_repeat(&mut self) -> Option<u64> {
         let now = self.state.generation;
-        if self.state.world.is_at_rest() {
+        if now > 0 && self.state.world.is_at_rest() {
             return Some(now - 2);
         }
-        let same_hash = std::iter::successors(Some(now), |generation| self.hashes.earlier.get(generation).copied());
-        let suspects: Vec<u64> =
-            same_hash.skip(1).filter(|&at| self.populations[at as usize] == self.populations[now as usize]).collect();
+        let same_population = |&at: &u64| self.populations[at as usize] == self.populations[now as usize];
+        let suspects: Vec<u64> = self.hashes.matches(now).filter(same_population).collect();
         self.scratch.copy_from(self.trail.before(*suspects.last()?)?);
         let present = self.state.world.picture(View::Now);
         suspects.into_iter().rev().find(|&generation| self.scratch.picture_at(generation) == present)
     }
 
-    /// Given the first even generation that recurs, looks at the odd ones for the exact figures.
-    fn refine(&mut self, first: u64) -> Option<Fate> {
-        let (now, world) = (self.state.generation, &self.state.world);
-        let (mut lifespan, mut period) = (first, now - first);
-        let start = self.trail.before(first.saturating_sub(2))?;
-        let same_population = |a: u64, b: u64| self.populations[a as usize] == self.populations[b as usize];
-        if first > 0 && same_population(first - 1, now - 1) {
-            self.scratch.copy_from(start);
-            lifespan -= u64::from(self.scratch.picture_at(first - 1) == world.picture(View::Previous));
-        }
-        let half = period / 2;
-        if half % 2 == 1 && same_population(first, first + half) {
-            self.scratch.copy_from(&self.state);
-            if self.scratch.picture_at(now + half) == world.picture(View::Now) {
-                period = half;
-            }
-        }
+    /// Given some earlier generation that recurs now, finds the first that recurs and the least period.
+    fn refine(&mut self, earlier: u64) -> Option<Fate> {
+        let (now, populations) = (self.state.generation, &self.populations);
+        let (present, cycle) = (self.state.picture(now), &populations[earlier as usize..]);
+        let (span, mut ahead) = (now - earlier, self.state.clone());
+        let could_be = |&period: &u64| span % period == 0 && cycle.iter().zip(&cycle[period as usize..]).all(|(a, b)| a == b);
+        let period = (1..span).filter(could_be).find(|period| ahead.picture_at(now + period) == present).unwrap_or(span);
+
+        let differs = |&at: &u64| populations[at as usize] != populations[(at + period) as usize];
+        let earliest = (0..earlier).rfind(differs).map_or(0, |at| at + 1);
+        self.scratch.copy_from(self.trail.before(earliest)?);
+        // A whole number of periods that takes the earliest generation to where `ahead` can still go.
+        let lead = (ahead.generation - earliest).next_multiple_of(period);
+        let lifespan = (earliest..earlier).find(|&at| self.scratch.picture_at(at) == ahead.picture_at(at + lead)).unwrap_or(earlier);
         Some(Fate::Settled { lifespan, period, ending: None })
     }
 }

@@ -3,8 +3,9 @@
 use super::bounded::Hashes;
 use super::catalogue::Catalogue;
 use super::ending::Ending;
+use super::lookout::Lookout;
 use super::measurement::{Limit, Measurement, Outcome};
-use super::state::State;
+use super::state::{LEG, State};
 use super::trail::Trail;
 use super::world::World;
 use crate::pattern::{Cell, Rule, Universe};
@@ -41,6 +42,7 @@ pub(crate) struct Engine {
     pub(super) scratch: State,
     pub(super) catalogue: Catalogue,
     pub(super) hashes: Hashes,
+    pub(super) lookout: Lookout,
     work_at_start: u64,
 }
 
@@ -57,6 +59,7 @@ impl Engine {
             populations: Vec::new(),
             catalogue: Catalogue::default(),
             hashes: Hashes::default(),
+            lookout: Lookout::default(),
             work_at_start: 0,
         }
     }
@@ -70,6 +73,11 @@ impl Engine {
     /// Tile updates since the last pattern was loaded or resumed.
     pub fn work(&self) -> u64 {
         self.state.world.work - self.work_at_start
+    }
+
+    /// Those of the last run, from generation 0.
+    pub fn populations(&self) -> &[u32] {
+        &self.populations
     }
 
     /// Returns false if the cells are spread over too many tiles.
@@ -102,6 +110,9 @@ impl Engine {
 
     pub(super) fn advance_to(&mut self, generation: u64) {
         self.state.advance_to(generation, |populations| self.populations.extend_from_slice(populations));
+        if generation.is_multiple_of(2 * LEG) {
+            self.lookout.look(&self.state.world, generation);
+        }
     }
 
     pub(super) fn size_limit(&self) -> Option<Limit> {

@@ -9,6 +9,7 @@ mod ending;
 mod engine;
 mod grid;
 mod kernel;
+mod lookout;
 mod measurement;
 mod measurer;
 mod mover;
@@ -29,3 +30,6 @@ pub(crate) use engine::{Engine, Setting};
 pub use measurement::{Limit, Measurement, Outcome};
 pub use measurer::Measurer;
 pub use simulation::Simulation;
+
+#[cfg(test)]
+mod tests;

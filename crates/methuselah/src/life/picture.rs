@@ -16,10 +16,6 @@ impl Picture {
         Self { layout, tiles: FxHashMap::with_capacity_and_hasher(capacity / 2, Default::default()) }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.tiles.is_empty()
-    }
-
     pub fn add_rows(&mut self, key: Key, rows: &Rows) {
         if !rows.is_empty() {
             self.tiles.entry(key).and_modify(|own| *own = own.zip(rows, |a, b| a | b)).or_insert(*rows);

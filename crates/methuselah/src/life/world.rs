@@ -322,6 +322,10 @@ impl World {
         picture
     }
 
+    pub fn is_awake(&self, key: Key) -> bool {
+        self.indices.get(&key).is_some_and(|&index| self.awake[index as usize] != 0)
+    }
+
     /// Whether the last step flipped no cell in `area`.
     pub fn is_calm_in(&self, area: Rect) -> bool {
         self.scan(area, |index| self.awake[index] != 0, |index, row| self.cells[index].row(row) ^ self.older[index].row(row), |_| false)

@@ -32,7 +32,7 @@ impl Classic {
             if let Some(&place) = elite.get(index) {
                 return self.population[place].clone();
             }
-            let dice = &mut Dice::new(&[problem.options.seed, generation, index as u64]);
+            let dice = &mut problem.dice([generation, index as u64]);
             let (operator, parents, chromosome) = if let Some(newcomer) = self.newcomers.get(problem.population - 1 - index) {
                 let pattern = &newcomer.pattern;
                 if pattern.bounds().is_none_or(|bounds| problem.frame.encloses(bounds)) {
@@ -74,7 +74,7 @@ mod tests {
     fn live_share(full: [bool; 2], mutation: f64) -> f64 {
         let problem = Problem::new(SearchOptions { mutation, ..SearchOptions::default() }).unwrap();
         let parents = full.map(|full| Pattern::of(problem.frame.cells().filter(|_| full)));
-        let cells: u64 = (0..1000).map(|child| mate([&parents[0], &parents[1]], &problem, &mut Dice::new(&[child])).population()).sum();
+        let cells: u64 = (0..1000).map(|child| mate([&parents[0], &parents[1]], &problem, &mut Dice::new([child])).population()).sum();
         cells as f64 / 256_000.0
     }
 

@@ -16,8 +16,8 @@ fn scramble(value: u64) -> u64 {
 impl Dice {
     /// A stream named by a path such as (seed, generation, index), so that no draw depends on
     /// which thread came first, and no generator state has to be stored.
-    pub fn new(path: &[u64]) -> Self {
-        let half = |salt| u128::from(path.iter().fold(salt, |hash: u64, &step| scramble(scramble(hash) ^ step)));
+    pub fn new(path: impl IntoIterator<Item = u64> + Clone) -> Self {
+        let half = |salt| u128::from(path.clone().into_iter().fold(salt, |hash: u64, step| scramble(scramble(hash) ^ step)));
         Self(Pcg64Mcg::new(half(1) << 64 | half(2)))
     }
 
@@ -74,7 +74,7 @@ mod tests {
     /// A change here would change every stored run's future.
     #[test]
     fn draws_are_pinned() {
-        let mut dice = Dice::new(&[1, 2, 3]);
-        assert_eq!([dice.below(1_000_000), dice.below(1_000_000), dice.rank(1000)], [0, 0, 0]);
+        let mut dice = Dice::new([1, 2, 3]);
+        assert_eq!([dice.below(1_000_000), dice.below(1_000_000), dice.rank(1000)], [365_978, 357_778, 7]);
     }
 }

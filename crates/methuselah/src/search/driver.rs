@@ -224,6 +224,8 @@ impl Search {
         }
     }
 
+    /// tmp
+    pub fn work(&self) -> f64 { if let Breeder::Evolve(e) = &self.state.breeder { e.stock.effort.total } else { 0.0 } }
     fn tally(&self) -> &Tally {
         self.state.provisional.as_ref().unwrap_or(&self.state.tally)
     }

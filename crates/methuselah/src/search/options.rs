@@ -133,6 +133,8 @@ pub struct SearchOptions {
     pub patience: Option<u64>,
     /// The default is 0.
     pub seed: u64,
+    /// Searches that share a seed draw different numbers if this differs. The default is 0.
+    pub island: u64,
 }
 
 impl Default for SearchOptions {
@@ -157,6 +159,7 @@ impl Default for SearchOptions {
             without: Vec::new(),
             patience: None,
             seed: 0,
+            island: 0,
         }
     }
 }

@@ -65,6 +65,11 @@ impl Problem {
         Ok(problem)
     }
 
+    /// The random stream for one job, named by its generation and its place there.
+    pub fn dice<const N: usize>(&self, job: [u64; N]) -> Dice {
+        Dice::new([self.options.seed, self.options.island].into_iter().chain(job))
+    }
+
     pub fn score(&self, measurement: &Measurement) -> Option<u64> {
         self.options.objective.score(measurement)
     }

@@ -59,7 +59,7 @@ mod tests {
 
     fn assert_shares(selection: Selection, fitness: &[u64], weights: &[f64]) {
         let options = SearchOptions { selection, truncation: 0.5, tournament_size: 2, ..SearchOptions::default() };
-        let (selector, mut dice, draws) = (Selector::new(fitness, &options), Dice::new(&[7]), 100_000);
+        let (selector, mut dice, draws) = (Selector::new(fitness, &options), Dice::new([7]), 100_000);
         let mut counts = vec![0.0; fitness.len()];
         (0..draws).for_each(|_| counts[selector.draw(&mut dice)] += 1.0);
         for (count, weight) in counts.iter().zip(weights) {

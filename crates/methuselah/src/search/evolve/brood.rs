@@ -3,12 +3,11 @@
 use super::late::{Child, Study};
 use super::lines::{Line, Memory};
 use super::tune;
-use super::worth::{Outlook, log2};
-use crate::search::dice::Dice;
+use super::worth::{Outlook, SCHOOLS};
 use crate::search::find::Find;
 use crate::search::lab::Shift;
 use crate::search::problem::Problem;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// Trials are dealt to threads in lots of about this much work.
@@ -40,6 +39,8 @@ pub(super) struct Pick {
     pub child: Child,
     pub generation: u64,
     pub inheritance: f64,
+    /// The cells of its room that are still untouched then.
+    room: f64,
     /// The moment of the shared history at which it parts. Tries are counted by this, across all lines.
     pub moment: u64,
     pub key: u64,
@@ -60,15 +61,19 @@ impl Brood<'_> {
     pub fn gather(&self, lots: &[usize], generation: u64, shift: &Shift) -> Option<(Vec<Pick>, u64)> {
         let problem = self.problem;
         let lots = shift.run_all(lots.len(), |engine, lot| {
-            let (visit, dice) = (lots[lot], &mut Dice::new(&[problem.options.seed, generation, 1, lot as u64]));
+            let (visit, dice) = (lots[lot], &mut problem.dice([generation, 1, lot as u64]));
             let study = &self.studies[visit];
             let (children, work) = study.breed(engine, &self.visits[visit].find.pattern, LOT, problem, dice);
             let mut moments = BTreeMap::new();
             let picks = children.into_iter().filter_map(|child| {
                 let generation = child.divergence.generation?;
                 let moment = *moments.entry(generation).or_insert_with(|| study.biography.moment(generation));
-                let (key, inheritance) = (moment ^ child.divergence.key, self.outlook.inheritance(problem.options.objective, study, generation));
-                (self.tried.count(key) == 0).then_some(Pick { visit, child, generation, inheritance, moment, key })
+                let key = moment ^ child.divergence.key;
+                (self.tried.count(key) == 0).then(|| {
+                    let inheritance = self.outlook.inheritance(problem.options.objective, &study.curve, generation);
+                    let (places, cells_each) = study.untouched(problem.room(&child.pattern), generation, problem);
+                    Pick { visit, child, generation, inheritance, room: places.len() as f64 * cells_each, moment, key }
+                })
             });
             (picks.collect::<Vec<_>>(), work)
         })?;
@@ -85,28 +90,32 @@ impl Brood<'_> {
         (work / LOT as f64) as usize
     }
 
-    /// Each doubling of the tries at one moment lowers the worth of another by the same amount.
-    fn worth(&self, pick: &Pick, extra_tries: u32) -> f64 {
-        let tries = f64::from(self.tries.count(pick.moment).saturating_add(extra_tries));
-        pick.inheritance - tune("TAU", 0.5) * self.outlook.gain * log2(1.0 + tries / tune("T0", 8.0))
+    /// The picks' places and worths, worthiest first. Each counts as a try for those after it.
+    fn ranking(&self, picks: &[Pick], school: usize) -> Vec<(f64, usize)> {
+        let worth = |pick: &Pick, tries| self.outlook.worth(pick.inheritance, pick.room, tries)[school];
+        let mut ranked: Vec<(f64, usize)> = picks.iter().map(|pick| worth(pick, 0)).zip(0..).collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut tries = BTreeMap::new();
+        for (value, place) in &mut ranked {
+            let pick = &picks[*place];
+            let tries = tries.entry(pick.moment).or_insert_with(|| self.tries.count(pick.moment));
+            *value = worth(pick, *tries);
+            *tries = tries.saturating_add(1);
+        }
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        ranked
     }
 
-    /// The `count` worthiest, and what each visited line still promises after them.
-    pub fn choose(&self, picks: Vec<Pick>, count: usize) -> (Vec<Pick>, Vec<Option<f64>>) {
-        let mut extra = BTreeMap::<u64, u32>::new();
-        let mut worths: Vec<(f64, Pick)> = picks.into_iter().map(|pick| (pick.inheritance, pick)).collect();
-        worths.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for (worth, pick) in &mut worths {
-            let earlier = extra.entry(pick.moment).or_default();
-            *worth = self.worth(pick, *earlier);
-            *earlier += 1;
-        }
-        worths.sort_by(|a, b| b.0.total_cmp(&a.0));
+    /// The school's `count` worthiest picks, and what each visited line promises, if it has children.
+    pub fn choose(&self, picks: Vec<Pick>, count: usize, school: usize) -> (Vec<Pick>, Vec<Option<[f64; SCHOOLS]>>) {
+        let rankings: [_; SCHOOLS] = std::array::from_fn(|school| self.ranking(&picks, school));
         // A line that offers few good children is worth less than its very best suggests.
-        let mut offers = vec![BinaryHeap::new(); self.visits.len()];
-        worths.iter().for_each(|(worth, pick)| offers[pick.visit].push(*worth as i64));
-        let depth = tune("DEPTH", 6.0) as usize;
-        let promises = offers.into_iter().map(|offers| offers.into_sorted_vec().into_iter().rev().take(depth).next_back().map(|worth| worth as f64));
-        (worths.into_iter().take(count).map(|(_, pick)| pick).collect(), promises.collect())
+        let promise = |visit| {
+            let offer = |ranking: &Vec<(f64, usize)>| Some(ranking.iter().filter(|offer| picks[offer.1].visit == visit).take(tune("DEPTH", 4.0) as usize).last()?.0);
+            rankings.iter().map(offer).collect::<Option<Vec<_>>>()?.try_into().ok()
+        };
+        let promises = (0..self.visits.len()).map(promise).collect();
+        let mut picks: Vec<Option<Pick>> = picks.into_iter().map(Some).collect();
+        (rankings[school].iter().take(count).filter_map(|&(_, place)| picks[place].take()).collect(), promises)
     }
 }

@@ -24,9 +24,9 @@ struct Account {
 
 /// `Decoration` holds the account for both late operators, and `Prune` for both polishing ones.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Effort {
+pub struct Effort {
     accounts: BTreeMap<Operator, Account>,
-    total: f64,
+    pub total: f64,
 }
 
 pub(super) fn account_of(operator: Operator) -> Operator {

@@ -1,6 +1,7 @@
 //! Late-acting mutation: cheap trials of many changes, to find those that leave the parent's history alone for long.
 
 use super::fresh::mutate;
+use super::worth::Curve;
 use crate::life::{Biography, Divergence, Engine};
 use crate::pattern::{Cell, Pattern, Rect};
 use crate::search::dice::Dice;
@@ -17,8 +18,7 @@ pub(super) struct Study {
     pub room: Rect,
     /// Places in the room, those that activity reaches last coming first.
     sites: Vec<Cell>,
-    /// Running totals of the populations.
-    pub totals: Vec<u64>,
+    pub curve: Curve,
     pub work: u64,
 }
 
@@ -39,12 +39,21 @@ impl Study {
             sites.truncate(MAX_SITES);
         }
         sites.sort_unstable_by_key(latest_first);
-        let totals = biography.populations().iter().scan(0, |total, &cells| {
-            *total += u64::from(cells);
-            Some(*total)
-        });
         let work = engine.work() * 5 / 4 + room.grown(48).area() as u64 / 4;
-        Self { totals: totals.collect(), biography, room, sites: sites.into_iter().map(|site| site.1).collect(), work }
+        Self { curve: Curve::new(biography.populations()), biography, room, sites: sites.into_iter().map(|site| site.1).collect(), work }
+    }
+
+    /// An even sample of the places in and around `room` that are untouched at `generation`,
+    /// and the number of cells that each stands for.
+    pub fn untouched(&self, room: Rect, generation: u64, problem: &Problem) -> (Vec<Cell>, f64) {
+        let stride = (problem.frame.area().isqrt() as i64 / 16).max(3);
+        let room = room.grown(super::tune("RGROW", 8.0) as i64);
+        let lattice = |first: i64, last: i64| (first + (-first).rem_euclid(stride)..last + 1).step_by(stride as usize);
+        let places = lattice(room.top, room.bottom).flat_map(|y| lattice(room.left, room.right).map(move |x| (x, y)));
+        // Room on opposite sides of a small pattern cannot all be used, since one box must hold both.
+        let usable = (problem.frame.area() as f64 / room.area() as f64).min(1.0);
+        let usable = if super::tune("USABLE", 0.0) > 0.5 { usable.sqrt() } else { usable };
+        (places.filter(|&place| self.biography.is_untouched(place, generation)).collect(), (stride * stride) as f64 * usable)
     }
 
     /// Overwrites a small rectangle with random cells.
@@ -58,13 +67,13 @@ impl Study {
 
     fn vary(&self, parent: &Pattern, latest: Option<&Child>, problem: &Problem, dice: &mut Dice) -> (Operator, Pattern) {
         let allowed = |operator| !problem.options.without.contains(&operator);
-        if let Some(child) = latest.filter(|_| dice.chance(super::tune("DRIFT", 0.4))) {
+        if let Some(child) = latest.filter(|_| dice.chance(super::tune("DRIFT", 0.2))) {
             // Small steps from a success often give another one, with a different future.
             let added: Vec<Cell> = child.pattern.iter().filter(|&cell| !parent.contains(cell)).collect();
             let near = *dice.pick(if added.is_empty() { parent.cells() } else { &added });
             return (child.operator, mutate(&child.pattern, near, self.room, problem, dice));
         }
-        if allowed(Operator::Reshape) && (!allowed(Operator::Decoration) || dice.chance(super::tune("RESHAPE", 0.25))) {
+        if allowed(Operator::Reshape) && (!allowed(Operator::Decoration) || dice.chance(super::tune("RESHAPE", 0.15))) {
             let near = *dice.pick(parent.cells());
             let child = if dice.chance(0.5) { mutate(parent, near, self.room, problem, dice) } else { self.patch(parent, near, 5, dice) };
             return (Operator::Reshape, child);

@@ -1,7 +1,7 @@
 //! The parents worth breeding from, and what has been tried with them.
 
 use super::tune;
-use super::worth::log2;
+use super::worth::{SCHOOLS, log2};
 use crate::search::dice::Dice;
 use crate::search::find::Find;
 use serde::{Deserialize, Serialize};
@@ -15,8 +15,8 @@ pub(super) struct Line {
     pub find: Find,
     /// The id of the fresh pattern that it descends from.
     pub family: u64,
-    /// Until it has been studied, a guess from its score. Then, the worth of the children that it still offers.
-    pub promise: f64,
+    /// The worth to each school of the children that it is expected to offer.
+    pub promise: [f64; SCHOOLS],
 }
 
 /// A bounded list of lines.
@@ -24,31 +24,44 @@ pub(super) struct Line {
 pub(super) struct Pool(pub Vec<Line>);
 
 impl Pool {
-    /// Sorts by promise, less `crowding` for each doubling of the better lines of the same family.
-    /// So one family cannot fill the pool, and weaker ones keep a chance.
-    pub fn rank(&mut self, capacity: usize, crowding: f64) {
-        self.0.sort_by(|a, b| b.promise.total_cmp(&a.promise));
-        let (mut seen, mut relatives) = (BTreeSet::new(), BTreeMap::<u64, f64>::new());
-        let distinct = self.0.drain(..).filter(|line| seen.insert(line.find.measurement.fingerprint()));
-        let mut ranked: Vec<(f64, Line)> = distinct
-            .map(|line| {
-                let count = relatives.entry(line.family).and_modify(|count| *count += 1.0).or_insert(1.0);
-                (line.promise - crowding * log2(*count), line)
-            })
-            .collect();
+    /// The lines' places by promise, less `crowding` for each doubling of the better lines of the
+    /// same family. So one family cannot fill the pool, and weaker ones keep a chance.
+    fn ranking(&self, school: usize, crowding: f64) -> Vec<usize> {
+        let mut ranked: Vec<(f64, usize)> = self.0.iter().map(|line| line.promise[school]).zip(0..).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        self.0.extend(ranked.into_iter().take(capacity).map(|(_, line)| line));
+        let (mut histories, mut relatives) = (BTreeSet::new(), BTreeMap::<u64, f64>::new());
+        ranked.retain(|&(_, place)| histories.insert(self.0[place].find.measurement.fingerprint()));
+        for (promise, place) in &mut ranked {
+            *promise -= crowding * log2(*relatives.entry(self.0[*place].family).and_modify(|count| *count += 1.0).or_insert(1.0));
+        }
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        ranked.into_iter().map(|(_, place)| place).collect()
     }
 
-    /// The promise that a line needs to be worth offering.
+    /// Keeps the `capacity` lines that stand highest in any school.
+    pub fn trim(&mut self, capacity: usize, crowding: f64) {
+        let mut standing = vec![usize::MAX; self.0.len()];
+        for school in 0..SCHOOLS {
+            self.ranking(school, crowding).into_iter().zip(0..).for_each(|(place, rank)| standing[place] = standing[place].min(rank));
+        }
+        let mut lines: Vec<(usize, Line)> = standing.into_iter().zip(self.0.drain(..)).filter(|&(rank, _)| rank < usize::MAX).collect();
+        lines.sort_by_key(|&(rank, _)| rank);
+        self.0.extend(lines.into_iter().take(capacity).map(|(_, line)| line));
+    }
+
+    /// The promise that a fresh line needs to be worth offering.
     pub fn bar(&self, capacity: usize) -> f64 {
-        if self.0.len() < capacity { f64::MIN } else { self.0.iter().map(|line| line.promise).fold(f64::MAX, f64::min) }
+        if self.0.len() < capacity { f64::MIN } else { self.0.iter().map(|line| line.promise[0]).fold(f64::MAX, f64::min) }
     }
 
-    /// Removes up to `count` lines, mostly from the top.
-    pub fn draw(&mut self, count: usize, dice: &mut Dice) -> Vec<Line> {
-        let draws = 0..count.min(self.0.len());
-        draws.map(|_| self.0.remove(if dice.chance(tune("GREED", 0.7)) { 0 } else { dice.rank(self.0.len()) })).collect()
+    /// Removes up to `count` lines, mostly the school's best.
+    pub fn draw(&mut self, count: usize, school: usize, crowding: f64, dice: &mut Dice) -> Vec<Line> {
+        let mut ranking = self.ranking(school, crowding);
+        let draws = 0..count.min(ranking.len());
+        let places = draws.map(|_| ranking.remove(if dice.chance(tune("GREED", 0.8)) { 0 } else { dice.rank(ranking.len()) }));
+        let drawn: Vec<Line> = places.map(|place| self.0[place].clone()).collect();
+        self.0.retain(|line| drawn.iter().all(|other| other.find.id != line.find.id));
+        drawn
     }
 }
 

@@ -20,7 +20,7 @@ use late::Study;
 use lines::{Line, Memory, Pool};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
-use worth::{Outlook, appeal};
+use worth::{Curve, Outlook, SCHOOLS, appeal};
 
 pub(super) use brood::Studies;
 
@@ -37,8 +37,8 @@ const MAX_NEW_VISITS: usize = 20;
 
 /// The parts of the search that planning a generation changes.
 #[derive(Clone, Default, Serialize, Deserialize)]
-struct Stock {
-    effort: Effort,
+pub struct Stock {
+    pub effort: Effort,
     /// Fresh patterns, and late children, that have not been studied.
     roots: Pool,
     children: Pool,
@@ -50,7 +50,7 @@ struct Stock {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Evolve {
-    stock: Stock,
+    pub stock: Stock,
     outlook: Outlook,
     /// Children run, by the moment at which they part from a history.
     tries: Memory,
@@ -71,7 +71,7 @@ pub(super) struct Plan {
     stock: Stock,
     visits: Vec<Line>,
     jobs: Vec<Job>,
-    work: Vec<u64>,
+    reports: Vec<Report>,
     polished: Option<u64>,
 }
 
@@ -84,7 +84,7 @@ impl Evolve {
     pub fn propose(&self, problem: &Problem, records: &Records, generation: u64, shift: &Shift, kept: &mut Studies) -> Option<(Vec<Find>, Plan)> {
         let mut stock = self.stock.clone();
         stock.effort.fund(problem);
-        let mut plan = Plan { candidates: 0, parents: Vec::new(), stock, visits: Vec::new(), jobs: Vec::new(), work: Vec::new(), polished: None };
+        let mut plan = Plan { candidates: 0, parents: Vec::new(), stock, visits: Vec::new(), jobs: Vec::new(), reports: Vec::new(), polished: None };
         self.plan_polish(&mut plan, problem, records, generation, shift, kept)?;
         let studies = self.plan_late(&mut plan, problem, generation, shift, kept)?;
         for operator in fresh::OPERATORS {
@@ -97,42 +97,43 @@ impl Evolve {
         let best_small = records.by_cells.values().take(8);
         let elite: Vec<&Find> = records.top.iter().chain(best_small).filter(|find| find.pattern.population() > 0).collect();
         let results = shift.measure(plan.jobs.len(), |engine, index| {
-            let dice = &mut Dice::new(&[problem.options.seed, generation, 2, index as u64]);
-            run(&plan.jobs[index], engine, dice, &Context { problem, records, elite: &elite, visits: &plan.visits, studies: &studies, cache: &shift.lab.cache })
+            let dice = &mut problem.dice([generation, 2, index as u64]);
+            run(&plan.jobs[index], engine, dice, &Context { problem, records, elite: &elite, visits: &plan.visits, studies: &studies, cache: &shift.lab.cache, outlook: &self.outlook })
         });
         plan.parents.extend(elite.into_iter().chain(plan.visits.iter().map(|line| &line.find)).cloned());
         plan.candidates = plan.jobs.len();
         let finds;
-        (finds, plan.work) = results.into_iter().unzip();
+        (finds, plan.reports) = results.into_iter().unzip();
         Some((finds, plan))
     }
 
     fn plan_late(&self, plan: &mut Plan, problem: &Problem, generation: u64, shift: &Shift, kept: &mut Studies) -> Option<Vec<Arc<Study>>> {
-        let (stock, dice) = (&mut plan.stock, &mut Dice::new(&[problem.options.seed, generation, 0]));
+        let (stock, dice) = (&mut plan.stock, &mut problem.dice([generation, 0]));
         let credit = stock.effort.credit(Operator::Decoration);
         if credit == 0.0 {
             return Some(Vec::new());
         }
-        let new = ((tune("STUDY", 0.3) * credit / stock.study_cost.max(10_000.0)) as usize).clamp(2, MAX_NEW_VISITS);
-        plan.visits = stock.children.draw((new as f64 * tune("KIDS", 0.6) + dice.fraction()) as usize, dice);
-        plan.visits.extend(stock.roots.draw(new - plan.visits.len(), dice));
+        let (school, crowding) = ([[2, 1, 0, 2, 1, 0], [1, 0, 1, 0, 1, 0], [2, 1, 0, 1, 0, 0]][tune("MIX", 0.0) as usize][generation as usize % 6], tune("CROWD", 0.3) * self.outlook.gain);
+        let new = ((tune("STUDY", 0.2) * credit / stock.study_cost.max(10_000.0)) as usize).clamp(1, MAX_NEW_VISITS);
+        plan.visits = stock.children.draw((new as f64 * tune("KIDS", 0.65) + dice.fraction()) as usize, school, crowding, dice);
+        plan.visits.extend(stock.roots.draw(new - plan.visits.len(), school, 0.0, dice));
         let new = plan.visits.len();
-        plan.visits.extend(stock.studied.draw(tune("OLD", 3.0) as usize, dice));
+        plan.visits.extend(stock.studied.draw(tune("OLD", 1.0) as usize, school, crowding, dice));
         let studies = kept.of(&plan.visits.iter().map(|line| &line.find).collect::<Vec<_>>(), problem, shift)?;
         for study in &studies[..new] {
             follow(&mut stock.study_cost, study.work as f64, 8.0);
             stock.effort.charge(Operator::Decoration, study.work, false);
         }
         // Lines that have proved themselves get twice the trials.
-        let lots = (0..studies.len()).chain(new..studies.len()).cycle().take(Brood::lots(tune("PROBE", 0.2) * credit).max(studies.len()));
+        let lots = (0..studies.len()).chain(new..studies.len()).cycle().take(Brood::lots(tune("PROBE", 0.12) * credit).max(studies.len()));
         let brood = Brood { problem, visits: &plan.visits, studies: &studies, outlook: &self.outlook, tries: &self.tries, tried: &self.tried };
         let (picks, work) = brood.gather(&lots.collect::<Vec<_>>(), generation, shift)?;
         stock.effort.charge(Operator::Decoration, work, false);
         let affordable = stock.effort.credit(Operator::Decoration).max(credit / 2.0) / stock.child_cost.max(1000.0);
-        let (picks, promises) = brood.choose(picks, affordable.ceil() as usize);
+        let (picks, promises) = brood.choose(picks, affordable.ceil() as usize, school);
         if tune("LOG", 0.0) > 0.0 && generation % 10 == 0 {
-            eprintln!("g{generation} credit {credit:.0} of {:.0} study {:.0} child {:.0} gain {:.0} picks {}/{affordable:.0} t {:?}..{:?} visits {:?}", stock.effort.batch_work(), stock.study_cost, stock.child_cost, self.outlook.gain, picks.len(), picks.first().map(|p| p.generation), picks.last().map(|p| p.generation),
-              plan.visits.iter().zip(&promises).map(|(l, p)| (l.family % 1000, l.find.measurement.lifespan().unwrap(), p.unwrap_or(-1.0) as i64)).collect::<Vec<_>>());
+            eprintln!("g{generation} s{school} credit {credit:.0} of {:.0} study {:.0} child {:.0} gain {:.0} picks {}/{affordable:.0} t {:?}..{:?} visits {:?}", stock.effort.batch_work(), stock.study_cost, stock.child_cost, self.outlook.gain, picks.len(), picks.first().map(|p| p.generation), picks.last().map(|p| p.generation),
+              plan.visits.iter().zip(&promises).map(|(l, p)| (l.family % 1000, l.find.measurement.lifespan().unwrap(), p.map(|p| p.map(|p| p as i64)).unwrap_or_default())).collect::<Vec<_>>());
         }
         for (line, promise) in plan.visits.iter().zip(promises) {
             stock.studied.0.extend(promise.map(|promise| Line { promise, ..line.clone() }));
@@ -155,7 +156,7 @@ impl Evolve {
                 (Operator::Prune, Some(pruned), work + study.work)
             }
             _ if used(Operator::Predecessor) => {
-                let (found, work) = polish::predecessor(&winner.pattern, problem, &mut Dice::new(&[problem.options.seed, generation, 3, task as u64]));
+                let (found, work) = polish::predecessor(&winner.pattern, problem, &mut problem.dice([generation, 3, task as u64]));
                 (Operator::Predecessor, found, work)
             }
             _ => (Operator::Predecessor, None, 0),
@@ -174,7 +175,7 @@ impl Evolve {
         plan.polished.into_iter().for_each(|id| self.tried.add(polish_key(id)));
         plan.visits.iter().filter_map(|line| line.find.measurement.fingerprint()).for_each(|history| self.tried.add(history));
         let (root_bar, stock) = (self.stock.roots.bar(WAITING), &mut self.stock);
-        for (((job, find), work), &novel) in plan.jobs.iter().zip(finds).zip(plan.work).zip(novel) {
+        for (((job, find), Report { work, promise }), &novel) in plan.jobs.iter().zip(finds).zip(plan.reports).zip(novel) {
             stock.effort.charge(if let Job::Fresh(asked) = job { *asked } else { find.operator }, work, novel);
             let appeal = appeal(problem.options.objective, &find.measurement).filter(|_| find.pattern.population() > 0);
             let is_new = |tried: &Memory| find.measurement.fingerprint().is_some_and(|history| tried.count(history) == 0);
@@ -184,25 +185,23 @@ impl Evolve {
                 follow(&mut stock.child_cost, work as f64, 100.0);
                 let (Some(appeal), Some(lifespan)) = (appeal, find.measurement.lifespan()) else { continue };
                 self.outlook.learn(appeal - pick.inheritance, lifespan.saturating_sub(pick.generation) as f64);
-                if appeal > pick.inheritance && is_new(&self.tried) {
-                    let spent = tune("SPENT", 0.5) * self.outlook.gain * worth::log2(1.0 + f64::from(self.tries.count(pick.moment)) / 8.0);
-                    let promise = pick.inheritance + tune("ALPHA", 0.5) * (appeal - pick.inheritance) - spent;
+                if let Some(promise) = promise.filter(|_| is_new(&self.tried)) {
                     stock.children.0.push(Line { find: find.clone(), family: plan.visits[pick.visit].family, promise });
                 }
             } else if let Some(promise) = appeal.filter(|&appeal| appeal > root_bar && is_new(&self.tried)) {
-                stock.roots.0.push(Line { find: find.clone(), family: find.id, promise });
+                stock.roots.0.push(Line { find: find.clone(), family: find.id, promise: [promise; SCHOOLS] });
             }
         }
         let crowding = tune("CROWD", 0.3) * self.outlook.gain;
-        stock.roots.rank(WAITING, 0.0);
-        stock.children.rank(WAITING, crowding);
-        stock.studied.rank(problem.population, crowding);
+        stock.roots.trim(WAITING, 0.0);
+        stock.children.trim(2 * WAITING, crowding);
+        stock.studied.trim(problem.population, crowding);
     }
 
     pub fn welcome(&mut self, find: Find, problem: &Problem) {
         if let Some(promise) = appeal(problem.options.objective, &find.measurement).filter(|_| find.pattern.population() > 0) {
-            self.stock.roots.0.push(Line { family: find.id, find, promise });
-            self.stock.roots.rank(WAITING, 0.0);
+            self.stock.roots.0.push(Line { family: find.id, find, promise: [promise; SCHOOLS] });
+            self.stock.roots.trim(WAITING, 0.0);
         }
     }
 
@@ -222,25 +221,45 @@ struct Context<'a> {
     visits: &'a [Line],
     studies: &'a [Arc<Study>],
     cache: &'a Cache,
+    outlook: &'a Outlook,
 }
 
 /// Loading a pattern and proving its ending cost about as much as this many tile updates.
 const RUN_OVERHEAD: u64 = 150;
 
-/// A measured candidate, and the work to charge for it.
-fn run(job: &Job, engine: &mut Engine, dice: &mut Dice, context: &Context) -> (Find, u64) {
+/// What a run tells the strategy, beyond the candidate's figures.
+struct Report {
+    work: u64,
+    /// For a late child whose new future comes back to its room, what its own children would be worth.
+    promise: Option<[f64; SCHOOLS]>,
+}
+
+fn run_late(pick: &Pick, engine: &mut Engine, context: &Context) -> (Find, Report) {
+    let (Pick { visit, child, generation, .. }, Context { problem, outlook, .. }) = (pick, context);
+    let study = &context.studies[*visit];
+    let (places, cells_each) = study.untouched(problem.room(&child.pattern), *generation, problem);
+    let (measurement, visits) = engine.resume(&study.biography, &child.divergence, child.pattern.cells(), places);
+    let curve = Curve::new(engine.populations());
+    // A visit counts only if it leaves places enough before it to put something in.
+    let least = if problem.frame.area() > 5000 { 1 } else { tune("SITE", 2.0) as usize };
+    let sites = visits.iter().enumerate().filter(|&(_, &(at, _))| at > generation + tune("GAP", 100.0) as u64).filter_map(|(place, &(at, left))| {
+        let &(_, later) = visits[place..].iter().find(|visit| visit.1 + least <= visits[place - 1].1)?;
+        Some(outlook.worth(outlook.inheritance(problem.options.objective, &curve, at), (left + later) as f64 / 2.0 * cells_each, 0))
+    });
+    let promise = sites.reduce(|a, b| std::array::from_fn(|school| a[school].max(b[school])));
+    let find = Find::new(child.operator, vec![context.visits[*visit].find.id], child.pattern.clone(), measurement);
+    (find, Report { work: engine.work() + RUN_OVERHEAD, promise })
+}
+
+fn run(job: &Job, engine: &mut Engine, dice: &mut Dice, context: &Context) -> (Find, Report) {
     let (operator, parents, pattern) = match job {
-        Job::Late(Pick { visit, child, .. }) => {
-            let measurement = engine.resume(&context.studies[*visit].biography, &child.divergence, child.pattern.cells());
-            let find = Find::new(child.operator, vec![context.visits[*visit].find.id], child.pattern.clone(), measurement);
-            return (find, engine.work() + RUN_OVERHEAD);
-        }
+        Job::Late(pick) => return run_late(pick, engine, context),
         Job::Polished(operator, parent, pattern) => (*operator, vec![*parent], pattern.clone()),
         Job::Fresh(operator) => fresh::make(*operator, context.elite, context.problem, dice),
     };
     if !Cache::applies(engine, pattern.cells()) {
         let measurement = engine.measure(pattern.cells());
-        return (Find::new(operator, parents, pattern, measurement), engine.work() + RUN_OVERHEAD);
+        return (Find::new(operator, parents, pattern, measurement), Report { work: engine.work() + RUN_OVERHEAD, promise: None });
     }
     let measurement = context.cache.measure(engine, pattern.cells());
     let mut find = Find::new(operator, parents, pattern, measurement);
@@ -250,5 +269,5 @@ fn run(job: &Job, engine: &mut Engine, dice: &mut Dice, context: &Context) -> (F
     // The charge comes from the result, so that a hit changes nothing but the time. Small clusters mostly hit.
     let generations = measurement.lifespan().unwrap_or(1000);
     let work = if operator == Operator::Pieces && context.problem.max_cells < 10 { generations / 2 } else { generations * (2 + generations / 2500) };
-    (find, work + RUN_OVERHEAD)
+    (find, Report { work: work + RUN_OVERHEAD, promise: None })
 }

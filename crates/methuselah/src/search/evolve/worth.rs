@@ -1,6 +1,6 @@
 //! Guesses at what a parent or a late child will lead to, in the units of the objective.
 
-use super::late::Study;
+use super::tune;
 use crate::life::Measurement;
 use crate::search::options::Objective;
 use serde::{Deserialize, Serialize};
@@ -21,36 +21,69 @@ pub(super) fn appeal(objective: Objective, measurement: &Measurement) -> Option<
     }
 }
 
+/// Generations take turns between schools that differ in how much they value untouched room. The first
+/// ignores it, and goes for the record now. The last spends it slowly, and so builds long chains for the others.
+pub(super) const SCHOOLS: usize = 3;
+
+/// A history's population and running total, every few generations.
+pub(super) struct Curve(Vec<(u32, u64)>);
+
+impl Curve {
+    const STRIDE: usize = 16;
+
+    pub fn new(populations: &[u32]) -> Self {
+        let mut total = 0;
+        let point = |stretch: &[u32]| {
+            let before = total;
+            total += stretch.iter().map(|&cells| u64::from(cells)).sum::<u64>();
+            (stretch[0], before)
+        };
+        Self(populations.chunks(Self::STRIDE).map(point).collect())
+    }
+
+    fn at(&self, generation: u64) -> (f64, f64) {
+        let (cells, total) = self.0[(generation as usize / Self::STRIDE).min(self.0.len() - 1)];
+        (cells.into(), total as f64)
+    }
+}
+
 /// What late children have lately added to what they inherited.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Outlook {
     /// The mean gain in appeal. Tails are about exponential, so this is also what e times the tries buys.
     pub gain: f64,
     generations: f64,
+    lessons: f64,
 }
 
 impl Default for Outlook {
     fn default() -> Self {
-        Self { gain: 100.0, generations: 100.0 }
+        Self { gain: 100.0, generations: 100.0, lessons: 1.0 }
     }
 }
 
 impl Outlook {
-    /// What a child that shares its parent's history until `generation` can count on.
-    pub fn inheritance(&self, objective: Objective, study: &Study, generation: u64) -> f64 {
-        let cells = f64::from(study.biography.populations()[generation as usize]);
+    /// What a child that shares a history until `generation` can count on.
+    pub fn inheritance(&self, objective: Objective, curve: &Curve, generation: u64) -> f64 {
+        let (cells, total) = curve.at(generation);
         match objective {
             Objective::Lifespan => generation as f64,
-            Objective::TotalCells => study.totals[generation as usize] as f64 + cells * self.generations,
+            Objective::TotalCells => total + cells * self.generations,
             Objective::PeakCells | Objective::FinalCells => cells,
             Objective::Diehard => generation as f64 - super::tune("GPC", GENERATIONS_PER_CELL) * cells,
         }
     }
 
+    /// The worth to each school of an inheritance, with `room` cells still untouched, after so many tries.
+    pub fn worth(&self, inheritance: f64, room: f64, tries: u32) -> [f64; SCHOOLS] {
+        let spent = tune("TAU", 0.4) * log2(1.0 + f64::from(tries) / tune("T0", 8.0));
+        let room = log2(1.0 + room / tune("R0", 100.0));
+        [tune("B0", 0.0), tune("B1", 0.6), tune("B2", 1.3)].map(|thrift| inheritance + self.gain * (thrift * room - spent))
+    }
+
     pub fn learn(&mut self, gain: f64, generations: f64) {
-        if gain > 0.0 {
-            self.gain += (gain - self.gain) / 200.0;
-        }
-        self.generations += (generations - self.generations) / 200.0;
+        self.lessons = (self.lessons + 1.0).min(500.0);
+        self.gain += (gain.max(1.0) - self.gain) / self.lessons;
+        self.generations += (generations - self.generations) / self.lessons;
     }
 }

@@ -1,0 +1,70 @@
+use super::*;
+use crate::life::world::{View, World};
+use crate::life::{Simulation, simd};
+use crate::pattern::Pattern;
+
+fn sorted(world: &World, view: View) -> Vec<Cell> {
+    fitted(world.picture(view).cells().collect(), Universe::Plane)
+}
+
+/// Every view and population of every generation, on every instruction set that this machine has.
+fn check_steps(cells: Vec<Cell>, rule: Rule, universe: Universe, steps: usize) {
+    let expected: Vec<Vec<Cell>> = naive::history(fitted(cells, universe), rule, universe).take(2 * steps + 1).collect();
+    for (name, level) in simd::available() {
+        let mut world = World::new(level, rule, universe);
+        world.toggle(expected[0].iter().copied());
+        for pair in expected[1..].chunks(2) {
+            assert_eq!(sorted(&world, View::Next), pair[0], "{name}");
+            let mut populations = [[0; 2]];
+            world.advance(&mut populations);
+            assert_eq!([sorted(&world, View::Previous), sorted(&world, View::Now)], pair, "{name}");
+            assert_eq!(populations[0].map(|cells| cells as usize), [pair[0].len(), pair[1].len()], "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_pattern_is_right_at_every_offset_in_a_tile() {
+    let acorn: Pattern = "bo$3bo$2o2b3o!".parse().unwrap();
+    for offset in Rect::new((0, 0), 28, 28).cells() {
+        check_steps(acorn.moved(offset).cells().to_vec(), Rule::LIFE, Universe::Plane, 6);
+    }
+}
+
+#[test]
+fn the_corners_of_the_largest_grids_are_right() {
+    for universe in [Universe::Torus(4096, 4096), Universe::Walls(4096, 4096), Universe::Torus(4089, 757)] {
+        let pattern: Pattern = "b2o$2o$bo!".parse().unwrap();
+        check_steps(pattern.moved(universe.grid().unwrap().corner()).cells().to_vec(), Rule::LIFE, universe, 40);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn the_plane_matches(cells in soup(12, 60), rule in any_rule()) {
+        check_steps(cells, rule, Universe::Plane, if rule == Rule::LIFE { 50 } else { 10 });
+    }
+
+    #[test]
+    fn grids_match(cells in soup(14, 60), rule in any_rule(), universe in any_grid(90)) {
+        check_steps(cells, rule, universe, if rule == Rule::LIFE { 50 } else { 12 });
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(25))]
+
+    /// Soups far enough apart that ships fly between them, and have to be put back.
+    #[test]
+    fn flying_ships_change_nothing(soups in prop::collection::vec(soup(7, 110), 12), stride in 1..200u64) {
+        let cells = fitted(soups.concat(), Universe::Plane);
+        let mut simulation = Simulation::new(&Pattern::of(cells.clone()), Rule::LIFE, Universe::Plane).unwrap();
+        for expected in naive::history(cells, Rule::LIFE, Universe::Plane).take(1000).step_by(stride as usize) {
+            prop_assert_eq!(simulation.populations().last(), Some(expected.len() as u64));
+            prop_assert_eq!(simulation.pattern(), Pattern::of(expected));
+            simulation.advance(stride).unwrap();
+        }
+    }
+}
