@@ -1,0 +1,99 @@
+//! The search's side of a hunt: offering its finds, and checking the others'.
+
+use super::address::Address;
+use super::courier::{Courier, SLOTS, SharedMailbox};
+use super::hub::{Hub, TIMEOUT};
+use super::messages::{Claim, history_of};
+use crate::cluster::{Migration, Problem};
+use anyhow::Result;
+use methuselah::{Find, Operator, Search};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+const EXCHANGE_EVERY: Duration = Duration::from_millis(250);
+/// Measuring migrants may take this part of the time, after an allowance for catching up at the start.
+const CHECKING_SHARE: f64 = 0.015;
+const ALLOWANCE: f64 = 0.3;
+/// A migrant must beat this many-th of the top list. Weaker ones would only crowd out the island's own lines.
+const RANK_TO_BEAT: usize = 4;
+
+pub struct Island {
+    mailbox: SharedMailbox,
+    leaving: tokio::sync::oneshot::Sender<()>,
+    gone: mpsc::Receiver<()>,
+    start: Instant,
+    earlier_evaluations: u64,
+    last_exchange: Option<Instant>,
+    /// Seconds that may still be spent on migrants.
+    credit: f64,
+}
+
+fn is_wanted(claim: &Claim, search: &Search) -> bool {
+    let as_good = |find: &Find| search.options().objective.score(find.measurement()) >= Some(claim.score);
+    !search.top().enumerate().any(|(rank, find)| as_good(find) && (rank + 1 >= RANK_TO_BEAT || history_of(find) == claim.history))
+}
+
+impl Island {
+    /// Returns once the hunt's finds so far are in the inbox.
+    pub fn join(address: &Address, search: &Search) -> Result<Self> {
+        let (mailbox, island) = (SharedMailbox::default(), format!("{:012x}", search.options().island));
+        {
+            let mut mailbox = mailbox.lock();
+            (mailbox.status.island, mailbox.counts.island) = (island.clone(), island);
+            (mailbox.status.running, mailbox.status.threads) = (true, rayon::current_num_threads() as u32);
+        }
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let mut courier = Courier::new(runtime.block_on(Hub::connect(address))?, Problem::of(search.options()), mailbox.clone());
+        runtime.block_on(courier.round())?;
+        let ((leaving, leave), (going, gone)) = (tokio::sync::oneshot::channel(), mpsc::channel());
+        std::thread::spawn(move || {
+            runtime.block_on(courier.run(leave));
+            drop(going);
+        });
+        let earlier_evaluations = search.evaluations();
+        Ok(Self { mailbox, leaving, gone, start: Instant::now(), earlier_evaluations, last_exchange: None, credit: ALLOWANCE })
+    }
+
+    fn offer(&self, search: &Search, running: bool) {
+        let (mailbox, options) = (&mut *self.mailbox.lock(), search.options());
+        let own = search.top().filter(|find| find.operator() != Operator::Migrant).take(SLOTS);
+        mailbox.outbox = own.map(|find| Claim::new(&mailbox.status.island, find, options)).collect();
+        let status = &mut mailbox.status;
+        (status.running, status.evaluations) = (running, search.evaluations());
+        status.rate = ((search.evaluations() - self.earlier_evaluations) as f64 / self.start.elapsed().as_secs_f64().max(0.001)).round();
+        status.best = search.best().and_then(|best| options.objective.score(best.measurement()));
+    }
+
+    /// Call it between generations. Returns anything that the user should be told.
+    pub fn exchange(&mut self, search: &mut Search) -> Vec<String> {
+        let waited = self.last_exchange.map_or(EXCHANGE_EVERY, |last| last.elapsed());
+        if waited < EXCHANGE_EVERY {
+            return Vec::new();
+        }
+        self.last_exchange = Some(Instant::now());
+        self.credit = ALLOWANCE.min(self.credit + CHECKING_SHARE * waited.as_secs_f64());
+        while self.credit > 0.0 {
+            let Some(claim) = self.mailbox.lock().inbox.pop() else { break };
+            if is_wanted(&claim, search) {
+                let start = Instant::now();
+                match claim.pattern().and_then(|pattern| search.admit(pattern, claim.score)) {
+                    Ok(()) => self.mailbox.lock().counts.accepted += 1,
+                    Err(_) => self.mailbox.lock().reject(claim),
+                }
+                self.credit -= start.elapsed().as_secs_f64();
+            }
+        }
+        self.offer(search, true);
+        std::mem::take(&mut self.mailbox.lock().news)
+    }
+
+    /// Sends the last finds, if the server answers soon.
+    pub fn leave(self, search: &Search) -> Migration {
+        self.offer(search, false);
+        // If the courier has already gone, there is nobody to tell and nothing to wait for.
+        let _ = self.leaving.send(());
+        let _ = self.gone.recv_timeout(TIMEOUT);
+        let mailbox = self.mailbox.lock();
+        Migration { unsent: mailbox.outbox.len() as u64, ..mailbox.counts.clone() }
+    }
+}

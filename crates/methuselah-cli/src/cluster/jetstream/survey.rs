@@ -1,0 +1,48 @@
+//! A look at a hunt from outside.
+
+use super::address::{Address, is_name};
+use super::hub::{Hub, Topic};
+use super::messages::{self, Claim, history_of};
+use crate::cluster::Survey;
+use crate::cluster::summary::{Sighting, Status};
+use anyhow::{Context, Result};
+use methuselah::{Search, SearchOptions, Strategy};
+use std::time::{Duration, SystemTime};
+
+/// An island that has said nothing for this long is taken to be lost.
+const SILENCE: Duration = Duration::from_secs(30);
+const FINDS: usize = 20;
+
+pub fn survey(address: &Address) -> Result<Survey> {
+    let (mut islands, mut claims, mut rejected) = (Vec::new(), Vec::new(), 0);
+    let problem = tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        let hub = Hub::connect(address).await?;
+        let problem = hub.problem().await?;
+        let sight = |message: async_nats::jetstream::Message| {
+            let is_recent = message.info().is_ok_and(|info| SystemTime::from(info.published) + SILENCE > SystemTime::now());
+            match messages::decode::<Status>(&message.payload).filter(|status| is_name(&status.island)) {
+                Some(status) => islands.push(Sighting { is_active: status.running && is_recent, status }),
+                None => rejected += 1,
+            }
+        };
+        hub.reader(Topic::Islands).await?.drain(sight).await?;
+        hub.reader(Topic::Finds).await?.drain(|message| claims.push(Claim::decode(&message.payload, &problem))).await?;
+        anyhow::Ok(problem)
+    })?;
+    let mut options = SearchOptions::default();
+    (options.rule, options.universe, options.box_size) = (problem.rule, problem.universe, problem.box_size);
+    (options.max_cells, options.objective, options.strategy) = (problem.max_cells, problem.objective, Strategy::Random);
+    // Islands may have raised the limit. A true claim of any lifespan must not be rejected here.
+    options.max_generations *= 20;
+    let mut verified = Search::new(options).context("the hunt's problem is not valid")?;
+    rejected += claims.iter().filter(|claim| claim.is_none()).count() as u64;
+    let mut claims: Vec<Claim> = claims.into_iter().flatten().collect();
+    claims.sort_by_key(|claim| std::cmp::Reverse(claim.score));
+    for claim in claims {
+        if verified.top().count() < FINDS && verified.top().all(|find| history_of(find) != claim.history) {
+            rejected += u64::from(claim.pattern().and_then(|pattern| verified.admit(pattern, claim.score)).is_err());
+        }
+    }
+    islands.sort_by(|a, b| (b.is_active, &a.status.island).cmp(&(a.is_active, &b.status.island)));
+    Ok(Survey { islands, verified, rejected })
+}

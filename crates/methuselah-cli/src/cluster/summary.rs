@@ -1,0 +1,90 @@
+//! What the rest of the program is told about a hunt.
+
+use methuselah::{Objective, Rule, Search, SearchOptions, Universe};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// What all the islands of a hunt must agree on.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub rule: Rule,
+    pub universe: Universe,
+    #[serde(rename = "box")]
+    pub box_size: (u32, u32),
+    pub max_cells: Option<u64>,
+    pub objective: Objective,
+}
+
+impl Problem {
+    pub fn of(options: &SearchOptions) -> Self {
+        let SearchOptions { rule, universe, box_size, max_cells, objective, .. } = *options;
+        Self { rule, universe, box_size, max_cells, objective }
+    }
+
+    /// Each part with its option's name.
+    pub fn parts(&self) -> [String; 5] {
+        [
+            format!("objective {}", self.objective),
+            format!("box {}x{}", self.box_size.0, self.box_size.1),
+            self.max_cells.map_or("no max-cells".into(), |cells| format!("max-cells {cells}")),
+            format!("universe {}", self.universe),
+            format!("rule {}", self.rule),
+        ]
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.parts().join(", "))
+    }
+}
+
+/// An island's own account of itself, which nobody checks.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Status {
+    pub island: String,
+    pub running: bool,
+    pub threads: u32,
+    pub evaluations: u64,
+    /// Candidates a second, in this sitting.
+    pub rate: f64,
+    pub best: Option<u64>,
+}
+
+#[derive(Serialize)]
+pub struct Sighting {
+    #[serde(flatten)]
+    pub status: Status,
+    /// Whether it is running, and has been heard from lately.
+    #[serde(rename = "active")]
+    pub is_active: bool,
+}
+
+pub struct Survey {
+    pub islands: Vec<Sighting>,
+    /// A search that holds the best finds, each measured again.
+    pub verified: Search,
+    pub rejected: u64,
+}
+
+/// An island's traffic in one sitting.
+#[derive(Clone, Default, Serialize)]
+pub struct Migration {
+    pub island: String,
+    pub published: u64,
+    pub accepted: u64,
+    pub rejected: u64,
+    /// Finds that the server had not confirmed when the sitting ended.
+    pub unsent: u64,
+    pub messages_sent: u64,
+    pub bytes_sent: u64,
+    pub bytes_received: u64,
+}
+
+impl fmt::Display for Migration {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { island, published, accepted, rejected, unsent, .. } = self;
+        write!(f, "As island {island}: {published} finds published, {accepted} taken in, {rejected} messages rejected.")?;
+        if *unsent > 0 { write!(f, " {unsent} finds are not sent yet; `resume` sends them.") } else { Ok(()) }
+    }
+}

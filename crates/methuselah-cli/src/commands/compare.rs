@@ -1,0 +1,108 @@
+use crate::cli::{Threads, UsageError, usage};
+use crate::comparison::{self, Arm, Trial};
+use crate::search_args::{self, Limits, SearchArgs};
+use crate::{session, store, terminal};
+use anyhow::{Result, bail};
+use clap::{Args as _, FromArgMatches};
+use methuselah::SearchOptions;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The search option to vary, and its values, such as mutation=0.005,0.02,0.1
+    #[arg(long, value_name = "OPTION=A,B,...")]
+    vary: String,
+    /// Searches for each value, with seeds that count up from --seed. Each has 10000 evaluations unless a budget is given
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..=100))]
+    repeats: u64,
+    /// The folder for the table and charts [default: runs/compare-<date and time>]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    search: SearchArgs,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+/// The search options with one of them set, by the same parser as on the command line.
+fn varied(base: &SearchArgs, option: &str, value: &str) -> Result<SearchOptions> {
+    let mut args = base.clone();
+    // Lists have no value that means none, and a comparison wants one as its baseline.
+    if !(value == "none" && matches!(option, "without" | "from")) {
+        let command = SearchArgs::augment_args_for_update(clap::Command::new("compare").no_binary_name(true).disable_help_flag(true));
+        let updated = command.try_get_matches_from([format!("--{option}={value}")]).and_then(|matches| args.update_from_arg_matches(&matches));
+        updated.map_err(|error| {
+            let cause = error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned();
+            UsageError(format!("--vary {option}: {cause}; vary an option of the search itself, as listed by `methuselah compare --help`"))
+        })?;
+    }
+    // When these vary, an option may rightly apply to only some of the values.
+    if !matches!(option, "strategy" | "selection") {
+        args.refuse_unused()?;
+    }
+    let options = args.options()?;
+    search_args::start(options.clone())?;
+    Ok(options)
+}
+
+/// `None` if it was interrupted.
+fn trial(options: SearchOptions, limits: Limits, interrupted: &AtomicBool) -> Result<Option<Trial>> {
+    let (mut trial, mut search, start) = (Trial::new(options.seed), search_args::start(options)?, Instant::now());
+    let stop = || interrupted.load(Ordering::Relaxed) || limits.time.is_some_and(|time| start.elapsed() >= time);
+    while let Some(generation) = search.step(limits.budget(), stop) {
+        trial.record(&generation, start.elapsed().as_secs_f64());
+    }
+    Ok(Some(trial).filter(|_| !interrupted.load(Ordering::Relaxed)))
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let (option, values) = args.vary.split_once('=').unwrap_or_default();
+    let (option, values) = (option.trim_start_matches('-').replace('_', "-"), values.split(',').map(str::trim).collect::<Vec<_>>());
+    if values.len() < 2 || (1..values.len()).any(|place| values[..place].contains(&values[place])) {
+        return usage("--vary needs an option and two or more different values, such as --vary mutation=0.005,0.02");
+    } else if matches!(option.as_str(), "seed" | "objective") {
+        return usage(format!("--vary {option} would not compare like with like; vary another option"));
+    }
+    let mut base = args.search.clone();
+    let first_seed = base.seed.map_or_else(search_args::random_number, Ok)?;
+    base.seed = Some(first_seed);
+    args.threads.start()?;
+    let settings: Vec<SearchOptions> = values.iter().map(|value| varied(&base, &option, value)).collect::<Result<_>>()?;
+    let limits = args.limits.or(Limits { evaluations: Some(10_000), ..Limits::default() });
+    if limits.generations.is_some() && matches!(option.as_str(), "population" | "strategy") {
+        terminal::warn("equal generations are not equal effort here; --evaluations or --time would be fairer");
+    }
+    let folder = args.out.clone().map_or_else(|| store::dated_folder("compare-"), Ok)?;
+    if let Some(path) = comparison::FILES.iter().map(|name| folder.join(name)).find(|path| path.exists()) {
+        bail!("{} already exists, and would be overwritten; choose another --out", path.display());
+    }
+    store::make_folder(&folder)?;
+
+    let (interrupted, line) = (session::interrupt_flag()?, session::progress_line());
+    let mut arms: Vec<Arm> = values.iter().map(|&value| Arm { value: value.into(), trials: Vec::new() }).collect();
+    // The values take turns, so that a change in the machine's load falls on all alike.
+    for repeat in 0..args.repeats {
+        let round = settings.iter().zip(&values).map(|(options, value)| {
+            line.set_message(terminal::plain(format_args!("repeat {} of {}: {option} {value}", repeat + 1, args.repeats)));
+            let mut options = options.clone();
+            options.seed = first_seed.wrapping_add(repeat);
+            trial(options, limits, &interrupted)
+        });
+        let Some(round) = round.collect::<Result<Option<Vec<Trial>>>>()? else { break };
+        arms.iter_mut().zip(round).for_each(|(arm, trial)| arm.trials.push(trial));
+    }
+    line.finish_and_clear();
+    if arms[0].trials.is_empty() {
+        bail!("stopped before every value had been run once, so there is nothing to compare");
+    }
+    let comparison = comparison::Comparison { option, objective: settings[0].objective, limits, arms };
+    let written = comparison.write(&folder);
+    written.and(terminal::print(&if args.json { comparison.json(&folder) } else { comparison.text(&folder) }))
+}

@@ -1,0 +1,54 @@
+use crate::cluster::{self, Address, Survey};
+use crate::figures::Figures;
+use crate::{store, terminal};
+use anyhow::Result;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The hunt: nats://HOST:PORT[/NAME]
+    #[arg(value_name = "URL")]
+    url: String,
+    /// The folder for the best finds [default: runs/hunt-<NAME>]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let address = Address::parse(&args.url)?;
+    let Survey { islands, verified, rejected } = cluster::survey(&address)?;
+    let options = verified.options();
+    let folder = args.out.clone().unwrap_or_else(|| ["runs", &format!("hunt-{}", address.name())].iter().collect());
+    store::make_folder(&folder)?;
+    let mut finds = vec![["file", "score", "lifespan", "cells"].map(String::from).to_vec()];
+    for find in verified.top() {
+        let (life, text) = (find.measurement(), store::find_file(find, options)?);
+        let score = options.objective.score(life).unwrap_or(0);
+        // Named by content, so that a later look adds files and replaces none.
+        let name = format!("{}-{score}-{:08x}.rle", options.objective, crc32fast::hash(text.as_bytes()));
+        store::write_whole(&folder.join(&name), text)?;
+        finds.push(vec![name, score.to_string(), life.lifespan().unwrap_or(0).to_string(), life.initial_cells().to_string()]);
+    }
+    let problem = cluster::Problem::of(options);
+    if args.json {
+        let finds: Vec<Figures> = verified.top().map(|find| Figures::of_find(find, options)).collect();
+        let folder = folder.display().to_string();
+        let summary = serde_json::json!({ "problem": problem, "islands": islands, "finds": finds, "rejected": rejected, "folder": folder });
+        return terminal::print(&format!("{summary}\n"));
+    }
+    let mut rows = vec![["island", "state", "threads", "candidates/s", "candidates", "best claimed"].map(String::from).to_vec()];
+    for island in &islands {
+        let (status, state) = (&island.status, if island.is_active { "active" } else if island.status.running { "silent" } else { "stopped" });
+        let best = status.best.map_or("-".into(), |best| best.to_string());
+        rows.push(vec![status.island.clone(), state.into(), status.threads.to_string(), format!("{:.0}", status.rate), status.evaluations.to_string(), best]);
+    }
+    terminal::print(&format!(
+        "Hunt {address}: {problem}\n\n{}\nBest finds, measured again here and saved in {}:\n{}\nMessages rejected: {rejected}\n",
+        terminal::table(&rows),
+        terminal::plain(folder.display()),
+        terminal::table(&finds)
+    ))
+}

@@ -1,0 +1,22 @@
+use crate::report::{self, View};
+use crate::store::Run;
+use crate::terminal;
+use anyhow::Result;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The run folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let (mut run, search) = Run::open(&args.folder)?;
+    // A search that is still running keeps these current itself.
+    if run.require_lock().is_ok() {
+        run.write_files(&search)?;
+    }
+    report::write(&View::new(&search, &run, false), &run)?;
+    terminal::print(&format!("{}\n", terminal::plain(args.folder.join(report::PAGE).display())))
+}

@@ -1,0 +1,112 @@
+//! A measured pattern, as JSON and as text.
+
+use crate::lore;
+use methuselah::{Find, Measurement, Outcome, Pattern, Rule, SearchOptions, Universe};
+use serde::Serialize;
+use std::fmt::Write;
+
+/// Scripts depend on these fields, so none may be renamed or removed.
+#[derive(Serialize)]
+pub struct Figures {
+    outcome: String,
+    lifespan: Option<u64>,
+    period: Option<u64>,
+    initial_cells: u64,
+    final_cells: Option<u64>,
+    peak_cells: Option<u64>,
+    peak_generation: Option<u64>,
+    total_cells: Option<u64>,
+    ships: Option<u64>,
+    rle: String,
+    width: u64,
+    height: u64,
+    rule: Rule,
+    universe: Universe,
+    x: i64,
+    y: i64,
+    limit: Option<String>,
+    relative_of: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    census: Option<Vec<Object>>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Object {
+    apgcode: String,
+    name: Option<&'static str>,
+    count: u64,
+}
+
+pub fn named(census: Vec<(String, u64)>, rule: Rule) -> Vec<Object> {
+    let name = |code: &str| lore::object_name(code).filter(|_| rule == Rule::LIFE);
+    census.into_iter().map(|(apgcode, count)| Object { name: name(&apgcode), apgcode, count }).collect()
+}
+
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+impl Figures {
+    pub fn new(pattern: &Pattern, life: &Measurement, rule: Rule, universe: Universe) -> Self {
+        let (x, y) = pattern.position();
+        Self {
+            outcome: life.outcome().to_string(),
+            lifespan: life.lifespan(),
+            period: life.period(),
+            initial_cells: life.initial_cells(),
+            final_cells: life.final_cells(),
+            peak_cells: life.peak_cells(),
+            peak_generation: life.peak_generation(),
+            total_cells: life.total_cells(),
+            ships: life.ships(),
+            rle: pattern.to_string(),
+            width: pattern.width(),
+            height: pattern.height(),
+            rule,
+            universe,
+            x,
+            y,
+            limit: if let Outcome::Undecided(limit) = life.outcome() { Some(limit.to_string()) } else { None },
+            relative_of: life.fingerprint().filter(|_| rule == Rule::LIFE).and_then(lore::relative),
+            census: None,
+        }
+    }
+
+    pub fn of_find(find: &Find, options: &SearchOptions) -> Self {
+        Self::new(find.pattern(), find.measurement(), options.rule, options.universe)
+    }
+
+    /// Only a life that ends has a census.
+    pub fn with_census(self, census: Vec<(String, u64)>) -> Self {
+        Self { census: Some(named(census, self.rule)), ..self }
+    }
+
+    /// Indented lines for people to read.
+    pub fn text(&self) -> String {
+        let mut text = String::new();
+        let mut line = |label: &str, value: String| writeln!(text, "  {label:<10} {value}").expect("a String takes any text");
+        let Self { initial_cells, width, height, rule, universe, .. } = *self;
+        line("start", format!("{} in {width}x{height}; {rule}, {universe}", count(initial_cells, "cell")));
+        let ships = self.ships.filter(|&ships| ships > 0).map_or(String::new(), |ships| format!(", and {}", count(ships, "escaping ship")));
+        line("outcome", match (self.limit.as_deref(), self.period) {
+            (Some("generations"), _) => "undecided at the generation limit; raise it with --max-generations".into(),
+            (Some(limit), _) => format!("undecided at the {limit} limit"),
+            (_, None) => "growing steadily, as a gun or a switch engine does".into(),
+            _ if self.final_cells == Some(0) => "died".into(),
+            (_, Some(period)) => format!("settled with period {period}{ships}"),
+        });
+        if let Self { lifespan: Some(lifespan), final_cells: Some(last), peak_cells: Some(peak), peak_generation: Some(when), total_cells: Some(total), .. } = *self {
+            let ratio = |above: u64, below: u64, digits| if below == 0 { "-".into() } else { format!("{:.digits$}", above as f64 / below as f64) };
+            line("lifespan", count(lifespan, "generation"));
+            line("cells", format!("final {last}, peak {peak} at generation {when}, total {total}"));
+            line("ratios", format!("L/I {}, F/I {}, F/L {}", ratio(lifespan, initial_cells, 1), ratio(last, initial_cells, 1), ratio(last, lifespan, 3)));
+        }
+        if let Some(name) = self.relative_of {
+            line("known", format!("it ends as {name} does, so it is that pattern or a relative of it"));
+        }
+        for (place, Object { apgcode, name, count }) in self.census.iter().flatten().enumerate() {
+            line(if place == 0 { "census" } else { "" }, format!("{count:>5}  {apgcode:<20} {}", name.unwrap_or_default()).trim_end().into());
+        }
+        text
+    }
+}

@@ -1,0 +1,50 @@
+//! The `methuselah` command.
+
+mod chart;
+mod cli;
+mod cluster;
+mod commands;
+mod comparison;
+mod figures;
+mod input;
+mod lore;
+mod render;
+mod report;
+mod search_args;
+mod session;
+mod statistics;
+mod store;
+mod terminal;
+
+use clap::{CommandFactory, Parser};
+use cli::{Cli, Command, UsageError};
+use std::process::ExitCode;
+
+fn run(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
+        Command::Measure(args) => return commands::measure::run(&args),
+        Command::Search(args) => commands::search::run(&args),
+        Command::Resume(args) => commands::resume::run(&args),
+        Command::Convert(args) => commands::convert::run(&args),
+        Command::Report(args) => commands::report::run(&args),
+        Command::Render(args) => commands::render::run(&args),
+        Command::Compare(args) => commands::compare::run(&args),
+        Command::Hunt(args) => commands::hunt::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "methuselah", &mut script);
+            terminal::print(&String::from_utf8_lossy(&script))
+        }
+    }?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn main() -> ExitCode {
+    run(Cli::parse().command).unwrap_or_else(|error| {
+        if error.is::<terminal::PipeClosed>() {
+            return ExitCode::SUCCESS;
+        }
+        terminal::error(&error);
+        ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
+    })
+}

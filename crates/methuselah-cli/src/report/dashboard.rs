@@ -1,0 +1,96 @@
+//! The report, served live. The search only replaces one shared view, so no browser can hold it up.
+
+use super::view::{KnownCensus, View};
+use anyhow::{Context, Result};
+use axum::extract::{Request, State};
+use axum::http::{StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::sse::{Event, Sse};
+use axum::response::{Html, IntoResponse, Response};
+use axum::{Router, routing::get};
+use std::convert::Infallible;
+use std::net::{Ipv4Addr, TcpListener};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+use tokio::sync::watch;
+
+type Latest = Option<Arc<View>>;
+
+pub struct Dashboard {
+    port: u16,
+    latest: watch::Sender<Latest>,
+}
+
+#[derive(Clone)]
+struct Shared {
+    latest: watch::Sender<Latest>,
+    /// The view last sent and its JSON, so that more browsers cost no more work.
+    rendered: Arc<Mutex<(Latest, String, KnownCensus)>>,
+}
+
+impl Shared {
+    fn json(&self, view: &Arc<View>) -> String {
+        let (last, json, census) = &mut *self.rendered.lock().unwrap_or_else(PoisonError::into_inner);
+        if !last.as_ref().is_some_and(|last| Arc::ptr_eq(last, view)) {
+            (*last, *json) = (Some(view.clone()), view.json(census));
+        }
+        json.clone()
+    }
+}
+
+/// Another site can point a name of its own at 127.0.0.1, so the name that was asked for is checked.
+async fn only_local_names(request: Request, next: Next) -> Response {
+    let host = request.headers().get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
+    match host.split(':').next() {
+        Some("127.0.0.1" | "localhost") => next.run(request).await,
+        _ => StatusCode::FORBIDDEN.into_response(),
+    }
+}
+
+async fn page(State(shared): State<Shared>) -> Result<impl IntoResponse, StatusCode> {
+    let view = shared.latest.borrow().clone().ok_or(StatusCode::SERVICE_UNAVAILABLE)?;
+    Ok(([(header::CACHE_CONTROL, "no-store")], Html(super::page(&shared.json(&view)))))
+}
+
+/// Each browser gets the newest view whenever it is ready for one, and nothing after the last.
+async fn events(State(shared): State<Shared>) -> impl IntoResponse {
+    let mut views = shared.latest.subscribe();
+    views.mark_changed();
+    Sse::new(futures_util::stream::unfold((Some(views), shared), |(views, shared)| async move {
+        let mut views = views?;
+        views.changed().await.ok()?;
+        let view = views.borrow_and_update().clone()?;
+        Some((Ok::<_, Infallible>(Event::default().data(shared.json(&view))), (view.is_live.then_some(views), shared)))
+    }))
+}
+
+impl Dashboard {
+    pub fn start(port: u16) -> Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| format!("cannot serve on port {port}; choose another --port"))?;
+        listener.set_nonblocking(true)?;
+        let (port, latest) = (listener.local_addr()?.port(), watch::Sender::new(None));
+        let routes = Router::new().route("/", get(page)).route("/events", get(events)).layer(middleware::from_fn(only_local_names));
+        let routes = routes.with_state(Shared { latest: latest.clone(), rendered: Arc::default() });
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        std::thread::spawn(move || runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await }));
+        Ok(Self { port, latest })
+    }
+
+    pub fn address(&self) -> String {
+        format!("http://127.0.0.1:{}/", self.port)
+    }
+
+    pub fn show(&self, view: View) {
+        self.latest.send_replace(Some(Arc::new(view)));
+    }
+
+    /// Gives open pages a moment to receive the last view.
+    pub fn finish(self, view: View) {
+        let (deadline, mut was_watched) = (Instant::now() + Duration::from_millis(1500), self.latest.receiver_count() > 0);
+        self.show(view);
+        while was_watched && Instant::now() < deadline {
+            was_watched = self.latest.receiver_count() > 0;
+            std::thread::sleep(Duration::from_millis(200));
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Results go to standard output, and everything else to standard error.
+
+use anyhow::{Context, Result};
+use methuselah::Pattern;
+use std::fmt::{self, Display};
+use std::io::{ErrorKind, Write};
+
+/// The reader of standard output has gone, as with `| head`. That is no failure.
+#[derive(Debug)]
+pub struct PipeClosed;
+
+impl Display for PipeClosed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("standard output is closed")
+    }
+}
+
+impl std::error::Error for PipeClosed {}
+
+pub fn print(text: &str) -> Result<()> {
+    let mut output = std::io::stdout().lock();
+    match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Err(PipeClosed.into()),
+        other => other.context("cannot write to standard output"),
+    }
+}
+
+/// Text from a file or a network, made unable to steer the terminal.
+pub fn plain(text: impl Display) -> String {
+    text.to_string().replace(char::is_control, "?")
+}
+
+/// A failure to write is ignored, because there is nowhere left to report it.
+pub fn note(text: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{}", plain(text));
+}
+
+pub fn warn(text: impl Display) {
+    note(format_args!("warning: {text}"));
+}
+
+pub fn error(error: &anyhow::Error) {
+    note(format_args!("error: {error:#}"));
+}
+
+/// A small picture, with two rows of cells to a line. A large pattern is shrunk to fit.
+pub fn picture(pattern: &Pattern) -> String {
+    const MAX_SIDE: u64 = 64;
+    let scale = pattern.width().max(pattern.height()).div_ceil(MAX_SIDE).max(1);
+    let (width, height) = (pattern.width().div_ceil(scale) as usize, pattern.height().div_ceil(2 * scale) as usize);
+    let (mut halves, (left, top)) = (vec![vec![0; width]; height], pattern.position());
+    for (x, y) in pattern.iter().map(|(x, y)| ((x - left) as u64 / scale, (y - top) as u64 / scale)) {
+        halves[y as usize / 2][x as usize] |= 1 << (y % 2);
+    }
+    let rule = "─".repeat(width + 2);
+    let rows = halves.iter().map(|row| format!("  │ {} │\n", row.iter().map(|&half| [' ', '▀', '▄', '█'][half]).collect::<String>()));
+    let caption = if scale > 1 { format!(" 1:{scale}") } else { String::new() };
+    format!("  ┌{rule}┐\n{}  └{rule}┘{caption}\n", rows.collect::<String>())
+}
+
+/// Columns that line up. The first is set to the left, and the others to the right.
+pub fn table(rows: &[Vec<String>]) -> String {
+    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0);
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().enumerate().map(|(column, cell)| match (column, width(column)) {
+            (0, width) => format!("{cell:<width$}"),
+            (_, width) => format!("{cell:>width$}"),
+        });
+        cells.collect::<Vec<_>>().join("  ") + "\n"
+    };
+    rows.iter().map(line).collect()
+}

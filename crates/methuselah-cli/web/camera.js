@@ -1,0 +1,97 @@
+// The view onto the cells: following the action, panning, zooming and drawing.
+
+const CELL_COLOURS = { background: "#0d131c", outside: "#232f40", resting: "#68a2d6", fresh: "#ffd166" };
+
+class Camera {
+  /** @param {HTMLCanvasElement} canvas @param {() => void} onMove */
+  constructor(canvas, onMove) {
+    this.canvas = canvas;
+    this.onMove = onMove;
+    /** The cell in the middle, and CSS pixels to a cell. */
+    this.view = { x: 0, y: 0, scale: 8 };
+    this.follows = true;
+    /** @type {Map<number, PointerEvent>} */
+    this.pointers = new Map();
+    canvas.addEventListener("pointerdown", (event) => {
+      canvas.setPointerCapture(event.pointerId);
+      this.pointers.set(event.pointerId, event);
+    });
+    canvas.addEventListener("pointermove", (event) => this.drag(event));
+    canvas.addEventListener("lostpointercapture", (event) => this.pointers.delete(event.pointerId));
+    canvas.addEventListener("wheel", (event) => {
+      event.preventDefault();
+      this.zoom(event.deltaY < 0 ? 1.2 : 1 / 1.2, event.offsetX - canvas.clientWidth / 2, event.offsetY - canvas.clientHeight / 2);
+    }, { passive: false });
+    new ResizeObserver(onMove).observe(canvas);
+  }
+
+  /** One finger pans, and two also pinch. @param {PointerEvent} event */
+  drag(event) {
+    const before = this.pointers.get(event.pointerId);
+    if (!before) return;
+    this.pointers.set(event.pointerId, event);
+    this.pan((before.clientX - event.clientX) / this.pointers.size, (before.clientY - event.clientY) / this.pointers.size);
+    const other = [...this.pointers.values()].find((pointer) => pointer !== event);
+    if (!other) return;
+    const gap = (/** @type {PointerEvent} */ one) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY) || 1;
+    this.zoom(gap(event) / gap(before));
+  }
+
+  /** @param {number} right In pixels. @param {number} down */
+  pan(right, down) {
+    this.view.x += right / this.view.scale;
+    this.view.y += down / this.view.scale;
+    this.follows = false;
+    this.onMove();
+  }
+
+  /** Keeps still the point so many pixels from the middle. @param {number} factor */
+  zoom(factor, right = 0, down = 0) {
+    const scale = Math.min(64, Math.max(0.01, this.view.scale * factor));
+    const kept = scale / this.view.scale - 1;
+    this.view.scale = scale;
+    this.pan(right * kept, down * kept);
+  }
+
+  /**
+   * Moves part of the way to a view of `extent`, and says whether it has further to go.
+   * @param {Extent} extent @param {number} part
+   */
+  approach({ left, top, right, bottom }, part) {
+    const fit = Math.min(this.canvas.clientWidth / (right - left + 8), this.canvas.clientHeight / (bottom - top + 8));
+    const scale = Math.min(20, Math.max(0.01, fit * 0.94));
+    const [dx, dy, zoom] = [(left + right) / 2 - this.view.x, (top + bottom) / 2 - this.view.y, scale / this.view.scale];
+    this.view = { x: this.view.x + dx * part, y: this.view.y + dy * part, scale: this.view.scale * zoom ** part };
+    return part < 1 && (Math.hypot(dx, dy) * scale > 1 || Math.abs(zoom - 1) > 0.004);
+  }
+
+  /** @param {Life} life */
+  draw(life) {
+    const context = fittedContext(this.canvas);
+    const { width, height } = this.canvas;
+    const scale = this.view.scale * devicePixelRatio;
+    const [left, top] = [width / 2 - this.view.x * scale, height / 2 - this.view.y * scale];
+    const { grid } = life.laws;
+    context.fillStyle = grid ? CELL_COLOURS.outside : CELL_COLOURS.background;
+    context.fillRect(0, 0, width, height);
+    context.fillStyle = CELL_COLOURS.background;
+    if (grid) context.fillRect(left, top, grid.width * scale, grid.height * scale);
+    const [phase, side] = [life.generation & 1, Math.max(1, Math.round(scale) - (scale >= 5 ? 1 : 0))];
+    const visible = [...life.tiles.values()].filter(({ column, row, population }) => {
+      const [x, y] = [left + column * TILE * scale, top + row * TILE * scale];
+      return population[phase] > 0 && x < width && y < height && x + TILE * scale > 0 && y + TILE * scale > 0;
+    });
+    for (const isFresh of [false, true]) {
+      context.fillStyle = isFresh ? CELL_COLOURS.fresh : CELL_COLOURS.resting;
+      for (const { column, row, cells } of visible) {
+        for (let y = 0; y < TILE; y++) {
+          const before = cells[1 - phase][y];
+          for (let bits = cells[phase][y] & (isFresh ? ~before : before); bits !== 0; bits &= bits - 1) {
+            const x = 31 - Math.clz32(bits & -bits);
+            context.fillRect(Math.round(left + (column * TILE + x) * scale), Math.round(top + (row * TILE + y) * scale), side, side);
+          }
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,107 @@
+// A pattern's whole life, computed in the background, so that any generation can be shown at once.
+
+/** @typedef {{left: number, top: number, right: number, bottom: number}} Extent */
+
+/** Generations between looks at where the action is. */
+const LOOK = 32;
+const KEYFRAMES = 400;
+const SLICE_MS = 8;
+/** No small ship has this many cells, so a tile with more holds action. */
+const CROWD = 24;
+
+class Timeline {
+  /**
+   * @param {Figures} figures
+   * @param {() => void} onProgress
+   */
+  constructor(figures, onProgress) {
+    this.laws = parseLaws(figures.rule, figures.universe);
+    const { grid } = this.laws;
+    const [left, top] = grid ? [figures.x + (grid.width >> 1), figures.y + (grid.height >> 1)] : [0, 0];
+    const start = Life.start(parseRle(figures.rle).map(([x, y]) => [left + x, top + y]));
+    /** The last generation of the scrubber. */
+    this.length = figures.lifespan === null ? 1000 : figures.lifespan || Math.min(Math.max(figures.period ?? 1, 16), 1000);
+    this.spacing = LOOK * Math.ceil(this.length / KEYFRAMES / LOOK);
+    this.keyframes = [start];
+    this.scout = new Life(this.laws, start);
+    this.shown = new Life(this.laws, start);
+    /** Of every generation computed so far. */
+    this.populations = [this.scout.population];
+    /** For every `LOOK` generations, all the action until then. @type {Extent[]} */
+    this.extents = [{ left, top, right: left + figures.width, bottom: top + figures.height }];
+    /** The tiles at the last look. @type {Map<number, Int32Array>} */
+    this.earlier = new Map();
+    // Unlike a timer, a message is not delayed, yet it lets the page draw in between.
+    this.channel = new MessageChannel();
+    this.channel.port1.onmessage = () => {
+      this.compute();
+      onProgress();
+    };
+    this.compute();
+  }
+
+  get ready() {
+    return this.populations.length - 1;
+  }
+
+  close() {
+    this.channel.port1.close();
+  }
+
+  compute() {
+    const deadline = performance.now() + SLICE_MS;
+    while (this.ready < this.length && performance.now() < deadline) {
+      this.scout.step();
+      this.populations.push(this.scout.population);
+      if (this.ready % LOOK !== 0) continue;
+      const keyframe = this.scout.keyframe();
+      this.look(keyframe);
+      if (this.ready % this.spacing === 0) this.keyframes.push(keyframe);
+      // Starting afresh drops the empty tiles that ships leave behind.
+      if (this.ready % (16 * LOOK) === 0) this.scout = new Life(this.laws, keyframe);
+    }
+    if (this.ready < this.length) this.channel.port2.postMessage(null);
+  }
+
+  /** Action is a crowd, or a cell that was also alive at the last look. A ship is neither. @param {Keyframe} keyframe */
+  look({ generation, data }) {
+    const extent = { ...this.extents[this.extents.length - 1] };
+    const tiles = new Map();
+    for (let at = 0; at < data.length; at += TILE + 2) {
+      const [x, y, rows] = [data[at] * TILE, data[at + 1] * TILE, data.subarray(at + 2, at + 2 + TILE)];
+      const earlier = this.earlier.get(tileKey(x, y));
+      tiles.set(tileKey(x, y), rows);
+      if (x >= extent.left && y >= extent.top && x + TILE <= extent.right && y + TILE <= extent.bottom) continue;
+      let population = 0;
+      for (let row = 0; row < TILE; row++) population += countBits(rows[row]);
+      for (let row = 0; row < TILE; row++) {
+        const bits = generation <= LOOK || (population > CROWD && generation < 2000) ? rows[row] : rows[row] & (earlier?.[row] ?? 0);
+        if (bits === 0) continue;
+        extent.left = Math.min(extent.left, x + 31 - Math.clz32(bits & -bits));
+        extent.right = Math.max(extent.right, x + 32 - Math.clz32(bits));
+        extent.top = Math.min(extent.top, y + row);
+        extent.bottom = Math.max(extent.bottom, y + row + 1);
+      }
+    }
+    this.earlier = tiles;
+    this.extents.push(extent);
+  }
+
+  /** Where to look, a little ahead of need. @param {number} generation @returns {Extent} */
+  action(generation) {
+    const { grid } = this.laws;
+    if (grid && Math.max(grid.width, grid.height) <= 320) return { left: 0, top: 0, right: grid.width, bottom: grid.height };
+    return this.extents[Math.min(Math.ceil((generation * 1.1) / LOOK), this.extents.length - 1)];
+  }
+
+  /** The cells at a generation that is ready. @param {number} generation */
+  at(generation) {
+    // From at least two generations back, so that the picture can tell new cells from old.
+    const keyframe = this.keyframes[Math.floor(Math.max(0, generation - 2) / this.spacing)];
+    if (generation < this.shown.generation || keyframe.generation >= this.shown.settlingUntil + 16 * LOOK || keyframe.generation > this.shown.generation) {
+      this.shown = new Life(this.laws, keyframe);
+    }
+    while (this.shown.generation < generation) this.shown.step();
+    return this.shown;
+  }
+}
