@@ -8,53 +8,65 @@ use std::sync::Arc;
 
 /// The period of a small ship divides this.
 pub(super) const SMALL_PERIOD: u64 = 4;
-/// A small ship fits a square of this side, so its cells fit a 64-bit key.
-const SMALL_SIDE: i64 = 8;
+/// A small ship fits a square of this side. With a margin of `REACH`, that is a patch of 121 bits.
+const SMALL_SIDE: i64 = 7;
+const PATCH: i64 = SMALL_SIDE + 2 * REACH;
 const MAX_SHAPES: usize = 50_000;
 
-#[derive(Default)]
-pub(super) struct Catalogue {
-    shapes: FxHashMap<u64, Option<Arc<Cycle>>>,
-    nearby: Vec<Cell>,
+/// The patch less its margin.
+const INNER: u128 = {
+    let (mut inner, mut row) = (0, REACH);
+    while row < REACH + SMALL_SIDE {
+        inner |= ((1 << SMALL_SIDE) - 1) << (row * PATCH + REACH);
+        row += 1;
+    }
+    inner
+};
+
+fn within_reach(cells: u128) -> u128 {
+    let wide = cells | cells << 1 | cells << 2 | cells >> 1 | cells >> 2;
+    wide | wide << PATCH | wide << (2 * PATCH) | wide >> PATCH | wide >> (2 * PATCH)
 }
 
+fn cells_of(patch: u128) -> Vec<Cell> {
+    let rest = std::iter::successors(Some(patch), |rest| Some(rest & rest.wrapping_sub(1))).take_while(|&rest| rest != 0);
+    rest.map(|rest| i64::from(rest.trailing_zeros())).map(|bit| (bit % PATCH, bit / PATCH)).collect()
+}
+
+/// The cells linked to `seed`, as a patch and its corner, if they fit one.
+fn linked(world: &World, tile: usize, seed: Cell) -> Option<(u128, Cell)> {
+    let mut corner = (seed.0 - PATCH / 2, seed.1 - PATCH / 2);
+    loop {
+        let patch = world.patch(tile, corner, PATCH);
+        let mut linked = 1 << ((seed.1 - corner.1) * PATCH + seed.0 - corner.0);
+        while linked & !INNER == 0 {
+            let more = within_reach(linked) & patch;
+            if more == linked {
+                return Some((linked, corner));
+            }
+            linked = more;
+        }
+        // Each new centring holds more of the cells than the last, so this ends.
+        let bounds = Rect::around(&cells_of(linked)).filter(|bounds| bounds.width().max(bounds.height()) <= SMALL_SIDE)?;
+        corner = (corner.0 + bounds.left - (PATCH - bounds.width()) / 2, corner.1 + bounds.top - (PATCH - bounds.height()) / 2);
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Catalogue(FxHashMap<u128, Option<Arc<Cycle>>>);
+
 impl Catalogue {
-    /// The small ship that the live cell `seed` belongs to, if it is one and is clear of other cells.
-    pub fn ship_at(&mut self, world: &World, seed: Cell, generation: u64) -> Option<Mover> {
-        let cells = &mut self.nearby;
-        cells.clear();
-        world.all_in(Rect::at(seed).grown(SMALL_SIDE - 1 + REACH), |cell| {
-            cells.push(cell);
-            true
-        });
-        // The cells before `joined` are those linked to the seed.
-        let first = cells.iter().position(|&cell| cell == seed)?;
-        cells.swap(0, first);
-        let (mut joined, mut next, mut bounds) = (1, 0, Rect::at(seed));
-        while next < joined {
-            let (around, unjoined) = (Rect::at(cells[next]).grown(REACH), joined..cells.len());
-            for other in unjoined {
-                if around.contains(cells[other]) {
-                    bounds = bounds.union(Rect::at(cells[other]));
-                    cells.swap(joined, other);
-                    joined += 1;
-                }
-            }
-            if bounds.width().max(bounds.height()) > SMALL_SIDE {
-                return None;
-            }
-            next += 1;
+    /// The small ship that a tile's live cell belongs to, if it is one and is clear of other cells.
+    pub fn ship_at(&mut self, world: &World, tile: usize, seed: Cell, generation: u64) -> Option<Mover> {
+        let (patch, corner) = linked(world, tile, seed)?;
+        if self.0.len() >= MAX_SHAPES {
+            self.0.clear();
         }
-        cells.truncate(joined);
-        cells.iter_mut().for_each(|cell| *cell = (cell.0 - bounds.left, cell.1 - bounds.top));
-        if self.shapes.len() >= MAX_SHAPES {
-            self.shapes.clear();
-        }
-        let key = cells.iter().fold(0, |key, (x, y)| key | 1 << (y * SMALL_SIDE + x));
-        let cycle = self.shapes.entry(key).or_insert_with(|| {
+        let cycle = self.0.entry(patch).or_insert_with(|| {
             let is_small_ship = |cycle: &Cycle| cycle.ships > 0 && SMALL_PERIOD.is_multiple_of(cycle.period);
-            Cycle::find(world, cells, SMALL_PERIOD).filter(is_small_ship).map(Arc::new)
+            Cycle::find(world, &cells_of(patch), SMALL_PERIOD).filter(is_small_ship).map(Arc::new)
         });
-        Some(Mover::new(cycle.clone()?, bounds.corner(), generation))
+        let area = world.layout.area(world.key(tile));
+        Some(Mover::new(cycle.clone()?, (area.left + corner.0, area.top + corner.1), generation))
     }
 }

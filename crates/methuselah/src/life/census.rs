@@ -47,7 +47,7 @@ impl Engine {
         let Fate::Settled { period, ending, .. } = fate else { return None };
         let world = &self.state.world;
         let parts: Vec<(Vec<Cell>, u64)> = match ending {
-            Some(ending) => (ending.movers.iter().map(|mover| (mover.cells(0, world), mover.cycle.period)))
+            Some(ending) => (ending.movers.iter().map(|mover| (mover.cells(0, world).collect(), mover.cycle.period)))
                 .chain([(ending.ash[0].cells().collect(), 2)])
                 .collect(),
             // Enough generations to link the parts of any likely object, without stalling on a full grid.

@@ -25,9 +25,8 @@ impl Ending {
         }
         ash.copy_from(world);
         for tile in world.stepped() {
-            let (change, corner) = (world.change(tile), world.layout.area(world.key(tile)).corner());
-            while let Some(seed) = change.zip(&ash.rows(tile, View::Now), |changed, alive| changed & alive).cells(corner).next() {
-                let ship = catalogue.ship_at(ash, seed, state.generation)?;
+            while let Some(seed) = ash.newborn(tile) {
+                let ship = catalogue.ship_at(ash, tile, seed, state.generation)?;
                 ash.toggle(ship.cells(state.generation, world));
                 movers.push(ship);
             }

@@ -43,6 +43,7 @@ pub(crate) struct Engine {
     pub(super) catalogue: Catalogue,
     pub(super) hashes: Hashes,
     pub(super) lookout: Lookout,
+    pub(super) is_screening: bool,
     work_at_start: u64,
 }
 
@@ -60,6 +61,7 @@ impl Engine {
             catalogue: Catalogue::default(),
             hashes: Hashes::default(),
             lookout: Lookout::default(),
+            is_screening: false,
             work_at_start: 0,
         }
     }
@@ -68,6 +70,23 @@ impl Engine {
     pub fn measure(&mut self, cells: &[Cell]) -> Measurement {
         let fate = self.fate(cells);
         self.describe(&fate)
+    }
+
+    /// Bounds on `measure`, for less work: the life is proved to end, but its end is not run again to find the
+    /// very generation. Returns an estimate without a fingerprint, and figures that the exact ones cannot exceed.
+    /// The estimate is right wherever a periodic population gives the lifespan, and never longer than the truth.
+    pub fn screen(&mut self, cells: &[Cell]) -> (Measurement, Option<Measurement>) {
+        self.is_screening = self.universe == Universe::Plane;
+        let fate = self.fate(cells);
+        match (std::mem::take(&mut self.is_screening), &fate) {
+            (true, Fate::Settled { .. }) if self.state.generation > self.max_generations => (self.measure(cells), None),
+            (true, Fate::Settled { lifespan, period, .. }) => {
+                let (life, rest) = self.populations.split_at(*lifespan as usize + 1);
+                let estimate = Measurement::without_fingerprint(life, *period, None);
+                (estimate, Some(estimate.at_most_with(rest)))
+            }
+            _ => (self.describe(&fate), None),
+        }
     }
 
     /// Tile updates since the last pattern was loaded or resumed.
@@ -102,7 +121,9 @@ impl Engine {
     /// Continues from the present state and populations.
     pub(super) fn run(&mut self) -> Option<Fate> {
         self.work_at_start = self.state.world.work;
-        self.trail.start(&self.state);
+        if !self.is_screening {
+            self.trail.start(&self.state);
+        }
         let fate = if self.universe == Universe::Plane { self.run_on_plane() } else { self.run_on_grid() }?;
         let too_late = matches!(fate, Fate::Settled { lifespan, .. } if lifespan > self.max_generations);
         Some(if too_late { Fate::Undecided(Limit::Generations) } else { fate })

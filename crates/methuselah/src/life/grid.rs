@@ -50,6 +50,9 @@ pub(super) struct Shape {
     pub habitable: Rows,
     /// The two rows that take the southern halo.
     pub south: Rows,
+    /// The last two owned rows.
+    pub bottom: Rows,
+    pub reaches: [u64; 8],
     pub width: u32,
     pub height: usize,
     pub west_width: u32,
@@ -68,6 +71,8 @@ impl Shape {
             owned: band(0, height - 1, columns(0, width - 1)),
             habitable: band(top, bottom, columns(left, right)),
             south: band(height, height + 1, !0),
+            bottom: band(height - 2, height - 1, !0),
+            reaches: super::wide::reaches(height as usize),
             width: width as u32,
             height: height as usize,
             west_width: across.extent(column - 1) as u32,

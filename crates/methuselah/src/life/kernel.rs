@@ -1,81 +1,14 @@
-//! The bit-parallel arithmetic, written once for every instruction set.
+//! Stepping one tile, written once for every instruction set.
 //!
 //! Everything here must be inlined into the dispatch point, or it is compiled without the vector
 //! instructions. That is why there are plain loops where closures would be shorter.
 
 use super::grid::Shape;
+use super::logic::{Logic, across};
 use super::tile::{Edges, HALO, Rows, SIDE};
-use crate::pattern::Rule;
 use fearless_simd::{prelude::*, u32x8};
 
 type Window<S> = [u32x8<S>; 4];
-/// For each cell, a number from 0 to 3: the bits for one and for two.
-type Sum<S> = (u32x8<S>, u32x8<S>);
-
-#[inline(always)]
-fn add<S: Simd>(a: u32x8<S>, b: u32x8<S>, c: u32x8<S>) -> Sum<S> {
-    (a ^ b ^ c, (a & b) | ((a ^ b) & c))
-}
-
-/// A rule as bit logic on the sums of three cells across, in a cell's own row and those on either side.
-pub(super) trait Logic: Copy {
-    /// Two adjacent rows call this with the same `pair`, so the work on it is done once.
-    fn next<S: Simd>(self, cells: u32x8<S>, pair: [Sum<S>; 2], third: Sum<S>) -> u32x8<S>;
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Life;
-
-impl Logic for Life {
-    /// A cell lives if its 3×3 block holds three, or holds four and the cell is alive.
-    #[inline(always)]
-    fn next<S: Simd>(self, cells: u32x8<S>, [a, b]: [Sum<S>; 2], third: Sum<S>) -> u32x8<S> {
-        let (ones, carry) = (a.0 ^ b.0, a.0 & b.0);
-        let odd_twos = a.1 ^ b.1 ^ carry;
-        let one_or_two_twos = (a.1 ^ b.1) | (a.1 ^ carry);
-        // Rounding the ones up to a two makes both three and four into exactly two twos.
-        let rounded = ones | third.0;
-        let two_twos = !(odd_twos ^ (third.1 ^ rounded)) & (one_or_two_twos ^ (third.1 & rounded));
-        two_twos & ((ones ^ third.0) | cells)
-    }
-}
-
-/// Any rule: for each count of the 3×3 block, a mask for births and a mask for where survival differs.
-#[derive(Clone, Copy)]
-pub(super) struct Table([[u32; 2]; 10]);
-
-impl Table {
-    pub fn new(rule: Rule) -> Self {
-        let mask = |set: u16, count: usize| u32::from(set >> count & 1).wrapping_neg();
-        Self(std::array::from_fn(|count| [mask(rule.birth, count), mask(rule.birth ^ rule.survival << 1, count)]))
-    }
-}
-
-#[inline(always)]
-fn pick<S: Simd>(bit: u32x8<S>, if_clear: u32x8<S>, if_set: u32x8<S>) -> u32x8<S> {
-    if_clear ^ (bit & (if_clear ^ if_set))
-}
-
-impl Logic for Table {
-    #[inline(always)]
-    fn next<S: Simd>(self, cells: u32x8<S>, [a, b]: [Sum<S>; 2], third: Sum<S>) -> u32x8<S> {
-        let (ones, carry) = add(a.0, b.0, third.0);
-        let (partial, high) = add(a.1, b.1, third.1);
-        let (twos, spill) = (partial ^ carry, partial & carry);
-        let mut fate = [cells; 10];
-        for (fate, [birth, differs]) in fate.iter_mut().zip(self.0) {
-            *fate = (cells & differs) ^ birth;
-        }
-        let few = pick(twos, pick(ones, fate[0], fate[1]), pick(ones, fate[2], fate[3]));
-        let many = pick(twos, pick(ones, fate[4], fate[5]), pick(ones, fate[6], fate[7]));
-        pick(high & spill, pick(high ^ spill, few, many), pick(ones, fate[8], fate[9]))
-    }
-}
-
-#[inline(always)]
-fn across<S: Simd>(cells: u32x8<S>) -> Sum<S> {
-    add(cells << 1, cells >> 1, cells)
-}
 
 #[inline(always)]
 fn generation<S: Simd>(logic: impl Logic, cells: Window<S>) -> Window<S> {
@@ -92,13 +25,13 @@ fn generation<S: Simd>(logic: impl Logic, cells: Window<S>) -> Window<S> {
 
 #[inline(always)]
 fn load<S: Simd>(simd: S, rows: &Rows) -> Window<S> {
-    let [a, b, c, d] = &rows.0;
+    let [a, c, b, d] = &rows.0;
     [u32x8::from_slice(simd, a), u32x8::from_slice(simd, b), u32x8::from_slice(simd, c), u32x8::from_slice(simd, d)]
 }
 
 #[inline(always)]
 fn store<S: Simd>(window: Window<S>) -> Rows {
-    Rows([*window[0], *window[1], *window[2], *window[3]])
+    Rows([*window[0], *window[2], *window[1], *window[3]])
 }
 
 #[inline(always)]
@@ -111,13 +44,16 @@ const OWNED: [u32; 8] = {
     let row = ((1 << SIDE) - 1) << HALO;
     [row, row, row, row, row, row, row, 0]
 };
+const LAST_OWNED_LANE: [u32; 8] = [0, 0, 0, 0, 0, 0, !0, 0];
 const LAST_LANE: [u32; 8] = [0, 0, 0, 0, 0, 0, 0, !0];
 
 /// Every tile of the plane. As a constant, it folds into the instructions.
 pub(super) const PLANE_SHAPE: Shape = Shape {
     owned: Rows([OWNED; 4]),
     habitable: Rows([[!0; 8]; 4]),
-    south: Rows([LAST_LANE, LAST_LANE, [0; 8], [0; 8]]),
+    south: Rows([LAST_LANE, [0; 8], LAST_LANE, [0; 8]]),
+    bottom: Rows([[0; 8], LAST_OWNED_LANE, [0; 8], LAST_OWNED_LANE]),
+    reaches: super::wide::reaches(SIDE as usize),
     width: SIDE as u32,
     height: SIDE as usize,
     west_width: SIDE as u32,

@@ -91,6 +91,11 @@ pub(super) fn fingerprint(populations: &[u32]) -> u64 {
 impl Measurement {
     /// `populations` runs from generation 0 to the lifespan.
     pub(super) fn of_life(populations: &[u32], period: u64, ships: Option<u64>) -> Self {
+        let figures = Self::without_fingerprint(populations, period, ships);
+        Self { life: figures.life.map(|life| Life { fingerprint: fingerprint(populations), ..life }), ..figures }
+    }
+
+    pub(super) fn without_fingerprint(populations: &[u32], period: u64, ships: Option<u64>) -> Self {
         let (lifespan, peak) = (populations.len() - 1, populations.iter().copied().max().unwrap_or(0));
         let life = Life {
             lifespan: lifespan as u64,
@@ -100,7 +105,7 @@ impl Measurement {
             peak_generation: populations.iter().position(|&cells| cells == peak).unwrap_or(0) as u64,
             total_cells: populations.iter().map(|&cells| u64::from(cells)).sum(),
             ships,
-            fingerprint: fingerprint(populations),
+            fingerprint: 0,
         };
         let outcome = if life.final_cells == 0 { Outcome::Died } else { Outcome::Settled };
         Self { outcome, initial_cells: populations[0].into(), life: Some(life) }
@@ -110,13 +115,24 @@ impl Measurement {
     /// which must not have settled yet. The fingerprint is the later part's.
     pub(super) fn preceded_by(mut self, populations: &[u32]) -> Self {
         self.initial_cells = populations[0].into();
-        if let (Some(life), Some(early)) = (&mut self.life, Self::of_life(populations, 1, None).life) {
+        if let (Some(life), Some(early)) = (&mut self.life, Self::without_fingerprint(populations, 1, None).life) {
             life.lifespan += populations.len() as u64;
             life.peak_generation += populations.len() as u64;
             life.total_cells += early.total_cells;
             if early.peak_cells >= life.peak_cells {
                 (life.peak_cells, life.peak_generation) = (early.peak_cells, early.peak_generation);
             }
+        }
+        self
+    }
+
+    /// The most that each figure could be, if the life went on for some of the `further` populations.
+    pub(super) fn at_most_with(mut self, further: &[u32]) -> Self {
+        if let Some(life) = &mut self.life {
+            let most = further.iter().copied().max().unwrap_or(0).into();
+            life.lifespan += further.len() as u64;
+            life.total_cells += further.iter().map(|&cells| u64::from(cells)).sum::<u64>();
+            (life.peak_cells, life.final_cells) = (life.peak_cells.max(most), life.final_cells.max(most));
         }
         self
     }

@@ -9,6 +9,7 @@ mod ending;
 mod engine;
 mod grid;
 mod kernel;
+mod logic;
 mod lookout;
 mod measurement;
 mod measurer;
@@ -22,6 +23,7 @@ mod state;
 mod tile;
 mod trail;
 mod trend;
+mod wide;
 mod world;
 
 pub(crate) use biography::{Biography, Divergence};

@@ -4,6 +4,7 @@ use super::objects::separate;
 use super::picture::Picture;
 use super::world::{View, World};
 use crate::pattern::{Cell, Rect, Universe};
+use std::borrow::Cow;
 use std::sync::Arc;
 
 /// Cells further apart than this share no neighbour, so cannot affect each other.
@@ -64,6 +65,12 @@ impl Cycle {
         }
         None
     }
+
+    fn unstored_phase(&self, phase: usize, like: &World) -> Vec<Cell> {
+        let mut world = like.isolate(&self.phases[0]);
+        world.advance(&mut vec![[0; 2]; phase / 2]);
+        sorted(&world.picture(if phase.is_multiple_of(2) { View::Now } else { View::Next }))
+    }
 }
 
 /// A cycle at a place and time.
@@ -100,16 +107,11 @@ impl Mover {
     }
 
     /// `like` supplies the rule, in case the phase has to be recomputed.
-    pub fn cells(&self, generation: u64, like: &World) -> Vec<Cell> {
+    pub fn cells(&self, generation: u64, like: &World) -> impl Iterator<Item = Cell> + use<'_> {
         let (laps, phase) = self.laps_and_phase(generation);
         let (dx, dy) = (self.offset.0 + laps * self.cycle.shift.0, self.offset.1 + laps * self.cycle.shift.1);
-        let mut cells = self.cycle.phases.get(phase).cloned().unwrap_or_else(|| {
-            let mut world = like.isolate(&self.cycle.phases[0]);
-            world.advance(&mut vec![[0; 2]; phase / 2]);
-            sorted(&world.picture(if phase % 2 == 0 { View::Now } else { View::Next }))
-        });
-        cells.iter_mut().for_each(|cell| *cell = (cell.0 + dx, cell.1 + dy));
-        cells
+        let cells = self.cycle.phases.get(phase).map_or_else(|| Cow::Owned(self.cycle.unstored_phase(phase, like)), Cow::from);
+        (0..cells.len()).map(move |place| (cells[place].0 + dx, cells[place].1 + dy))
     }
 
     /// No generation from `from` until the one returned has the two within reach of each other.
@@ -120,9 +122,9 @@ impl Mover {
         }
         // Their boxes stay close for ever, so the cells must decide.
         (from..from + lcm(self.cycle.period, other.cycle.period)?).find(|&generation| {
-            let theirs = other.cells(generation, like);
-            let touches = |&cell: &Cell| theirs.iter().any(|&their| Rect::at(cell).distance(Rect::at(their)) <= REACH);
-            self.cells(generation, like).iter().any(touches)
+            let theirs: Vec<Cell> = other.cells(generation, like).collect();
+            let touches = |cell| theirs.iter().any(|&their| Rect::at(cell).distance(Rect::at(their)) <= REACH);
+            self.cells(generation, like).any(touches)
         })
     }
 }

@@ -60,7 +60,7 @@ impl Engine {
                 match found {
                     Some((None, ending)) => return self.conclude(ending),
                     Some((Some(meeting), _)) => in_transit_until = meeting,
-                    None if !calm && !trend::repeats(&self.populations, 12, 6) => self.trail.offer(state),
+                    None if !self.is_screening && !calm && !trend::repeats(&self.populations, 12, 6) => self.trail.offer(state),
                     None => {}
                 }
             }
@@ -82,6 +82,9 @@ impl Engine {
     fn conclude(&mut self, ending: Ending) -> Option<Fate> {
         let Some(period) = ending.period() else { return Some(Fate::Undecided(Limit::Period)) };
         let earliest = ending.populations_agree_from(&self.populations);
+        if self.is_screening {
+            return Some(Fate::Settled { lifespan: earliest, period, ending: None });
+        }
         self.scratch.copy_from(self.trail.before(earliest)?);
         let lifespan = ending.lifespan(&mut self.scratch, earliest, self.state.generation);
         Some(Fate::Settled { lifespan, period, ending: Some(ending) })

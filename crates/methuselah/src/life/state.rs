@@ -14,6 +14,8 @@ const GLIDER_CHANGES: u32 = 8;
 /// Larger ships, and several in one tile, get a look this often.
 const THOROUGH_EVERY: u64 = 512;
 const THOROUGH_CHANGES: u32 = 40;
+/// Among the ash, a ship's way is checked at most this many generations ahead.
+const MAX_OUTLOOK: u64 = 128;
 
 #[derive(Clone)]
 struct Flight {
@@ -113,17 +115,18 @@ impl State {
         let now = self.generation;
         let quiet = |&tile: &usize| match now % THOROUGH_EVERY {
             0 => self.world.change(tile).population() <= THOROUGH_CHANGES,
-            _ => self.world.is_level(tile) && self.world.change(tile).population() <= GLIDER_CHANGES,
+            _ => self.world.is_level_around(tile) && self.world.change(tile).population() <= GLIDER_CHANGES,
         };
-        let sparse: Vec<usize> = self.world.stepped().filter(quiet).collect();
+        let mut sparse: Vec<usize> = self.world.stepped().filter(quiet).collect();
+        // Which ships fly affects the count of work, and that must be the same on every machine.
+        sparse.sort_unstable_by_key(|&tile| self.world.key(tile));
         let mut ships = Vec::new();
         for tile in sparse {
             let area = self.world.layout.area(self.world.key(tile));
             if self.watched.is_some_and(|watched| watched.distance(area) == 0) {
                 continue;
             }
-            let born = self.world.change(tile).zip(&self.world.rows(tile, View::Now), |changed, alive| changed & alive);
-            if let Some(ship) = born.cells(area.corner()).next().and_then(|seed| catalogue.ship_at(&self.world, seed, now)) {
+            if let Some(ship) = self.world.newborn(tile).and_then(|seed| catalogue.ship_at(&self.world, tile, seed, now)) {
                 self.toggle_with_past(&ship);
                 ships.push(ship);
             }
@@ -158,11 +161,19 @@ impl Flight {
         if watched.is_some_and(|watched| watched.distance(path) == 0) {
             return false;
         }
-        let distance = world.bounds().into_iter().chain(watched).map(|area| area.distance(path)).min();
-        // The ship and the cells can each close the gap by at most one cell a generation.
-        self.clear_until = now + (distance.unwrap_or(i64::MAX) - REACH).max(0) as u64 / 2;
+        // The ship and the cells can each close a gap by at most one cell a generation.
+        let time = |distance: i64| (distance - REACH).max(0) as u64 / 2;
+        let unwatched = watched.map_or(i64::MAX, |watched| watched.distance(path));
+        self.clear_until = now + time(world.bounds().map_or(i64::MAX, |bounds| bounds.distance(path)).min(unwatched));
+        if self.clear_until >= now + 2 * LEG {
+            return true;
+        }
         // Change spreads at most a cell a generation, and what rests stays within a cell of where it is.
+        let calm_until = now + LEG + time(world.calm_around(path).min(unwatched) - LEG as i64).min(MAX_OUTLOOK);
+        if calm_until >= now + 2 * LEG && world.is_empty_in(self.ship.track.swept(now - 2, calm_until).grown(REACH + 1)) {
+            self.clear_until = calm_until;
+        }
         self.clear_until >= now + LEG
-            || (world.is_calm_in(path.grown(LEG as i64 + REACH)) && world.all_in(path.grown(REACH + 1), |_| false))
+            || (world.is_calm_in(path.grown(LEG as i64 + REACH)) && world.is_empty_in(path.grown(REACH + 1)))
     }
 }

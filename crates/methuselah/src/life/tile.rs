@@ -11,27 +11,29 @@ pub(super) type Key = (i64, i64);
 
 /// One generation of a tile: 128 bytes, as four vectors of eight 32-bit rows.
 ///
-/// Row r is lane r / 4 of vector r % 4, so the rows above and below are in the same lane of
-/// another vector, and a generation needs only four lane moves. Column c is bit c + 2.
+/// Lane l of the vectors holds rows 4l, 4l + 2, 4l + 1 and 4l + 3. So the rows above and below are in the
+/// same lane of another vector, a generation needs only four lane moves, and each half is one 512-bit
+/// vector of even or of odd rows. Column c is bit c + 2.
 /// Only owned cells are stored. While it works, the kernel puts the southern halo just after the
 /// owned rows, and the northern halo in rows 30 and 31, which wrap round to lie above row 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(32))]
+#[repr(align(64))]
 pub(super) struct Rows(pub [[u32; 8]; 4]);
 
 impl Rows {
+    #[inline(always)]
     pub fn from_fn(mut row: impl FnMut(usize) -> u32) -> Self {
-        Self(std::array::from_fn(|vector| std::array::from_fn(|lane| row(lane * 4 + vector))))
+        Self(std::array::from_fn(|vector| std::array::from_fn(|lane| row(lane * 4 + vector % 2 * 2 + vector / 2))))
     }
 
     #[inline(always)]
     pub fn row(&self, row: usize) -> u32 {
-        self.0[row % 4][row / 4 % 8]
+        self.0[row % 2 * 2 + row / 2 % 2][row / 4 % 8]
     }
 
     #[inline(always)]
     pub fn row_mut(&mut self, row: usize) -> &mut u32 {
-        &mut self.0[row % 4][row / 4 % 8]
+        &mut self.0[row % 2 * 2 + row / 2 % 2][row / 4 % 8]
     }
 
     #[inline(always)]
@@ -43,9 +45,32 @@ impl Rows {
         joined
     }
 
+    /// The columns that have a cell in any row.
+    #[inline(always)]
+    pub fn any(&self) -> u32 {
+        self.0.as_flattened().iter().fold(0, |any, row| any | row)
+    }
+
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.0.as_flattened().iter().fold(0, |any, row| any | row) == 0
+        self.any() == 0
+    }
+
+    /// Only rows `first..=last`.
+    #[inline(always)]
+    pub fn band(&self, first: i64, last: i64) -> Self {
+        let numbers = Self::from_fn(|row| row as u32);
+        self.zip(&numbers, |row, number| if (first as i32..=last as i32).contains(&(number as i32)) { row } else { 0 })
+    }
+
+    /// The column and row of some live cell.
+    pub fn some_cell(&self) -> Option<Cell> {
+        let row = take_lowest(&mut self.filled_rows())?;
+        Some((i64::from(self.row(row as usize).trailing_zeros() - HALO), row.into()))
+    }
+
+    fn filled_rows(&self) -> u32 {
+        self.zip(&Self::from_fn(|row| 1 << row), |row, bit| if row == 0 { 0 } else { bit }).any()
     }
 
     #[inline(always)]
@@ -59,7 +84,7 @@ impl Rows {
 
     /// The live cells, given the position of the tile's first cell.
     pub fn cells(self, (left, top): Cell) -> impl Iterator<Item = Cell> {
-        let mut rows_left = (0..SIDE as usize).fold(0u32, |set, row| set | u32::from(self.row(row) != 0) << row);
+        let mut rows_left = self.filled_rows();
         let (mut y, mut bits) = (0, 0u32);
         std::iter::from_fn(move || {
             if bits == 0 {
@@ -90,6 +115,12 @@ pub(super) const UNMADE: u32 = 0;
 pub(super) const WALL: u32 = 1;
 pub(super) const FIRST_TILE: usize = 2;
 
+/// A bit for each direction.
+#[inline(always)]
+pub(super) fn directions(chosen: [bool; 8]) -> u32 {
+    (0..8).fold(0, |set, direction| set | u32::from(chosen[direction]) << direction)
+}
+
 /// Which of a tile's columns have changed: in its top two rows, in any row, and in its bottom two.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Edges {
@@ -99,6 +130,12 @@ pub(super) struct Edges {
 }
 
 impl Edges {
+    #[inline(always)]
+    pub fn of(change: &Rows, height: usize) -> Self {
+        let pair = |first: usize| change.row(first) | change.row(first.wrapping_add(1));
+        Self { top: pair(0), any: change.any(), bottom: pair(height.wrapping_sub(2)) }
+    }
+
     /// For each direction, whether the change lies in that neighbour's halo.
     #[inline(always)]
     pub fn reach(self, width: u32) -> [bool; 8] {
@@ -145,11 +182,5 @@ impl Layout {
     pub fn area(self, (across, down): Key) -> Rect {
         let (width, height) = self.pitch;
         Rect::new((self.origin.0 + across * width, self.origin.1 + down * height), width, height)
-    }
-
-    /// The keys of the tiles that overlap `area`.
-    pub fn keys(self, area: Rect) -> impl Iterator<Item = Key> {
-        let corners = [area.corner(), (area.right, area.bottom)].map(|cell| Rect::at(self.locate(cell).0));
-        corners[0].union(corners[1]).cells()
     }
 }

@@ -18,7 +18,9 @@ pub(super) fn repeats(populations: &[u32], period: usize, span: usize) -> bool {
 }
 
 pub(super) fn period(populations: &[u32], longest: usize) -> Option<usize> {
-    (1..=longest.min(populations.len() / 3)).find(|&period| repeats(populations, period, (2 * period).max(24)))
+    let (&last, earlier) = populations.split_last()?;
+    let mut same = earlier.iter().rev().take(longest.min(populations.len() / 3)).zip(1..).filter(|&(&cells, _)| cells == last);
+    same.find_map(|(_, period)| repeats(populations, period, (2 * period).max(24)).then_some(period))
 }
 
 pub(super) fn is_growing(populations: &[u32]) -> bool {

@@ -54,6 +54,9 @@ impl Dice {
 
     /// Each cell of `area` with probability `density`, in reading order.
     pub fn soup(&mut self, area: Rect, density: f64) -> Vec<Cell> {
+        if density == 0.5 {
+            return self.even_soup(area);
+        }
         // Every cell is written and only the live ones are kept, since a branch would be guessed wrong half the time.
         let (mut cells, mut alive) = (vec![(0, 0); area.area()], 0);
         for y in area.top..area.bottom + 1 {
@@ -65,11 +68,37 @@ impl Dice {
         cells.truncate(alive);
         cells
     }
+
+    /// One random bit for each cell.
+    fn even_soup(&mut self, area: Rect) -> Vec<Cell> {
+        let mut cells = Vec::with_capacity(area.area() * 5 / 8);
+        for y in area.top..area.bottom + 1 {
+            for left in (area.left..area.right + 1).step_by(64) {
+                let mut bits = self.0.next_u64() >> (63 - (area.right - left).min(63));
+                cells.extend((0..bits.count_ones()).map(|_| {
+                    let column = bits.trailing_zeros();
+                    bits &= bits - 1;
+                    (left + i64::from(column), y)
+                }));
+            }
+        }
+        cells
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::Dice;
+
+    #[test]
+    fn every_cell_of_a_soup_has_the_density() {
+        let (area, mut dice) = (crate::pattern::Rect::new((-3, 2), 70, 2), Dice::new([1]));
+        for density in [0.5, 0.3] {
+            let mut counts = vec![0.0; area.area()];
+            (0..4000).flat_map(|_| dice.soup(area, density)).for_each(|cell| counts[area.index(cell)] += 1.0 / 4000.0);
+            assert!(counts.iter().all(|share: &f64| (share - density).abs() < 0.03), "{counts:?}");
+        }
+    }
 
     /// A change here would change every stored run's future.
     #[test]

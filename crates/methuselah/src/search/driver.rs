@@ -150,7 +150,7 @@ impl Search {
         let shift = Shift { lab: &self.lab, stop: &stop, max_candidates: remaining.try_into().unwrap_or(usize::MAX) };
         let (number, mut plan) = (tally.generations + 1, None);
         let (mut finds, planned, parents): (_, _, &[Find]) = match breeder {
-            Breeder::Random => (random::propose(problem, number, &shift), problem.population, &[]),
+            Breeder::Random => (random::propose(problem, &tally.records, number, &shift), problem.population, &[]),
             Breeder::Classic(classic) => (classic.propose(problem, number, &shift), problem.population, &classic.population),
             Breeder::Evolve(evolve) => {
                 let (finds, made) = evolve.propose(problem, &tally.records, number, &shift, &mut self.studies)?;

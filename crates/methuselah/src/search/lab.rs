@@ -2,7 +2,7 @@
 
 use crate::life::{Cache, Engine, Setting};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(super) struct Lab {
     setting: Setting,
@@ -34,6 +34,11 @@ impl Lab {
 }
 
 impl Shift<'_> {
+    /// For a little work between runs of jobs.
+    pub fn engine(&self) -> MutexGuard<'_, Engine> {
+        self.lab.benches[0].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// The results of the jobs in order. After a stop there are fewer, but never with a gap.
     pub fn run<T: Send>(&self, count: usize, job: impl Fn(&mut Engine, usize) -> T + Sync) -> Vec<T> {
         let (next, benches) = (AtomicUsize::new(0), &self.lab.benches);

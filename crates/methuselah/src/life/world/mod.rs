@@ -1,16 +1,18 @@
 //! The tiles of one universe, stepped two generations at a time.
 
+mod roster;
+mod stepping;
+
 use super::grid::{Grid, Shape, effective_rule};
-use super::kernel::{self, Life, Logic, PLANE_SHAPE, Table, Trace};
+use super::kernel::{self, PLANE_SHAPE, Trace};
+use super::logic::{Life, Table};
 use super::picture::Picture;
-use super::tile::{DIRECTIONS, Edges, FIRST_TILE, HALO, Key, Layout, Rows, Tile, UNMADE, WALL, columns, take_lowest};
+use super::tile::{DIRECTIONS, Edges, FIRST_TILE, HALO, Key, Layout, Rows, SIDE, Tile, UNMADE, WALL, columns, directions, take_lowest};
 use crate::pattern::{Cell, Rect, Rule, Universe};
-use fearless_simd::{Level, dispatch, prelude::*, u8x32};
+use fearless_simd::{Level, dispatch};
+use roster::Roster;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
-
-/// The wake flags are scanned this many at a time.
-const FLAG_BLOCK: usize = 32;
 
 /// Which generation to look at, relative to the world's own, which is always even.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,10 +37,10 @@ pub(super) struct World {
     /// in both, and so can be skipped.
     older: Vec<Rows>,
     indices: FxHashMap<Key, u32>,
-    /// One byte a tile: plain stores wake neighbours with no branch and no read.
-    awake: Vec<u8>,
-    stepped: Vec<u32>,
+    roster: Roster,
+    /// Room for what passes between the two halves of a step.
     traces: Vec<Trace>,
+    calls: Vec<[u32; 8]>,
     population: [u32; 2],
     bounds: Option<Rect>,
     /// Tile updates so far: a measure of effort that is the same on every machine.
@@ -57,8 +59,8 @@ impl World {
             cells: vec![Rows::default(); FIRST_TILE],
             older: vec![Rows::default(); FIRST_TILE],
             indices: FxHashMap::default(),
-            awake: vec![0; FLAG_BLOCK],
-            stepped: Vec::new(),
+            roster: Roster::new(),
+            calls: Vec::new(),
             traces: Vec::new(),
             population: [0; 2],
             bounds: None,
@@ -80,9 +82,7 @@ impl World {
         self.indices.clear();
         // Clearing and copying take time in proportion to the capacity.
         self.indices.shrink_to(100);
-        self.awake.truncate(FLAG_BLOCK);
-        self.awake.fill(0);
-        self.stepped.clear();
+        self.roster.clear();
         (self.population, self.bounds, self.work) = ([0; 2], None, 0);
     }
 
@@ -92,8 +92,7 @@ impl World {
         self.cells.clone_from(&other.cells);
         self.older.clone_from(&other.older);
         self.indices.clone_from(&other.indices);
-        self.awake.clone_from(&other.awake);
-        self.stepped.clone_from(&other.stepped);
+        self.roster.copy_from(&other.roster);
         (self.population, self.bounds, self.work) = (other.population, other.bounds, other.work);
     }
 
@@ -112,7 +111,7 @@ impl World {
 
     /// Whether the period is 1 or 2 from two generations ago.
     pub fn is_at_rest(&self) -> bool {
-        self.awake[FIRST_TILE..].iter().fold(0, |any, flag| any | flag) == 0
+        self.roster.awake().is_empty()
     }
 
     fn shape(&self, tile: &Tile) -> &Shape {
@@ -131,7 +130,7 @@ impl World {
             self.tiles.push(Tile { key, shape, ..Tile::default() });
             self.cells.push(Rows::default());
             self.older.push(Rows::default());
-            self.awake.resize(self.tiles.len().next_multiple_of(FLAG_BLOCK), 0);
+            self.roster.make_room(self.tiles.len());
             let area = self.layout.area(key);
             self.bounds = Some(self.bounds.map_or(area, |bounds| bounds.union(area)));
             for direction in 0..8 {
@@ -143,16 +142,15 @@ impl World {
         index
     }
 
-    /// Wakes the neighbours that a change reaches, and makes those that do not exist.
+    /// Wakes the neighbours in a set of directions, and makes those that do not exist.
     #[inline(never)]
-    fn wake_neighbours(&mut self, index: usize, edges: Edges) {
-        let reaches = edges.reach(self.shape(&self.tiles[index]).width);
-        for direction in (0..8).filter(|&direction| reaches[direction]) {
-            let link = match self.tiles[index].links[direction] {
-                UNMADE => self.neighbour(self.tiles[index].key, direction).map_or(WALL as usize, |key| self.tile_at(key)),
+    fn wake_neighbours(&mut self, index: usize, mut directions: u32) {
+        while let Some(direction) = take_lowest(&mut directions) {
+            let link = match self.tiles[index].links[direction as usize] {
+                UNMADE => self.neighbour(self.key(index), direction as usize).map_or(WALL as usize, |key| self.tile_at(key)),
                 link => link as usize,
             };
-            self.awake[link] = 1;
+            self.roster.wake(link);
         }
     }
 
@@ -175,8 +173,8 @@ impl World {
             for population in [&mut self.tiles[index].population[0], &mut self.population[0]] {
                 *population = population.wrapping_add_signed(gain);
             }
-            self.awake[index] = 1;
-            self.wake_neighbours(index, edges);
+            self.roster.wake(index);
+            self.wake_neighbours(index, directions(edges.reach(self.shape(&self.tiles[index]).width)));
         }
     }
 
@@ -186,93 +184,13 @@ impl World {
             let (key, column, row) = self.layout.locate(cell);
             let index = self.tile_at(key);
             *self.older[index].row_mut(row) ^= 1 << (column + HALO);
-            self.awake[index] = 1;
+            self.roster.wake(index);
         }
     }
 
-    /// Runs two generations for each pair of `populations`, and fills in the pair.
-    pub fn advance(&mut self, populations: &mut [[u32; 2]]) {
-        let table = (self.rule != Rule::LIFE).then(|| Table::new(self.rule));
-        let grid = self.grid.clone();
-        match (table, grid.as_deref()) {
-            (None, None) => dispatch!(self.level, simd => self.run(simd, Life, None, populations)),
-            (None, Some(grid)) => dispatch!(self.level, simd => self.run(simd, Life, Some(grid), populations)),
-            (Some(table), grid) => dispatch!(self.level, simd => self.run(simd, table, grid, populations)),
-        }
-    }
-
-    /// Runs two generations.
-    pub fn step(&mut self) {
-        self.advance(&mut [[0; 2]]);
-    }
-
-    #[inline(always)]
-    fn run<S: Simd>(&mut self, simd: S, logic: impl Logic, grid: Option<&Grid>, populations: &mut [[u32; 2]]) {
-        let shape_of = |tile: &Tile| grid.map_or(&PLANE_SHAPE, |grid| &grid.shapes[tile.shape as usize]);
-        for populations in populations {
-            self.list_awake(simd);
-            // With one length for all, one bounds check serves each index.
-            let count = self.tiles.len();
-            let (before, after) = (&self.cells[..count], &mut self.older[..count]);
-            for (&index, trace) in self.stepped.iter().zip(&mut self.traces) {
-                let (index, tile) = (index as usize, &self.tiles[index as usize]);
-                after[index] = kernel::step(simd, logic, before, &before[index], tile.links, shape_of(tile), trace);
-            }
-            let (awake, [mut even, mut odd]) = (&mut self.awake[..count], self.population);
-            for (&index, trace) in self.stepped.iter().zip(&self.traces) {
-                let (index, tile) = (index as usize, &mut self.tiles[index as usize]);
-                let population = [after[index].population(), trace.between.population()];
-                (even, odd) = (even + population[0] - tile.population[0], odd + population[1] - tile.population[1]);
-                tile.population = population;
-                let edges = trace.edges(&before[index], &after[index], shape_of(tile), grid.is_none());
-                awake[index] |= u8::from(edges.any != 0);
-                for (link, reached) in tile.links.into_iter().zip(edges.reach(shape_of(tile).width)) {
-                    awake[link as usize] |= u8::from(reached);
-                }
-            }
-            std::mem::swap(&mut self.cells, &mut self.older);
-            (self.population, *populations) = ([even, odd], [odd, even]);
-            self.work += self.stepped.len() as u64;
-            if self.awake[UNMADE as usize] != 0 {
-                self.make_reached_tiles();
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn make_reached_tiles(&mut self) {
-        for place in 0..self.stepped.len() {
-            let index = self.stepped[place] as usize;
-            let tile = &self.tiles[index];
-            if tile.links.contains(&UNMADE) {
-                let edges = self.traces[place].edges(&self.older[index], &self.cells[index], self.shape(tile), false);
-                self.wake_neighbours(index, edges);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn list_awake<S: Simd>(&mut self, simd: S) {
-        self.stepped.clear();
-        let mut real = !0 << FIRST_TILE;
-        for (block, flags) in self.awake.chunks_exact_mut(FLAG_BLOCK).enumerate() {
-            let mut set = !(u8x32::from_slice(simd, flags).simd_eq(0).to_bitmask() as u32) & real;
-            real = !0;
-            flags.fill(0);
-            self.stepped.extend((0..set.count_ones()).map(|_| {
-                let flag = set.trailing_zeros();
-                set &= set - 1;
-                (block * FLAG_BLOCK) as u32 + flag
-            }));
-        }
-        if self.traces.len() < self.stepped.len() {
-            self.traces.resize(self.stepped.len(), Trace::default());
-        }
-    }
-
-    /// The tiles that the last step worked on.
+    /// In an order that depends on the instruction set.
     pub fn stepped(&self) -> impl Iterator<Item = usize> {
-        self.stepped.iter().map(|&index| index as usize)
+        self.roster.stepped().iter().map(|&index| index as usize)
     }
 
     pub fn key(&self, index: usize) -> Key {
@@ -280,13 +198,20 @@ impl World {
     }
 
     /// The cells of a tile that the last step flipped.
+    #[inline(always)]
     pub fn change(&self, index: usize) -> Rows {
         self.cells[index].zip(&self.older[index], |a, b| a ^ b)
     }
 
-    /// Whether a tile has as many cells as a generation ago, as it does with gliders and most ash.
-    pub fn is_level(&self, index: usize) -> bool {
-        self.tiles[index].population[0] == self.tiles[index].population[1]
+    /// The column and row of a cell that the last step brought to life in a tile.
+    pub fn newborn(&self, index: usize) -> Option<Cell> {
+        self.cells[index].zip(&self.older[index], |now, before| now & !before).some_cell()
+    }
+
+    /// Whether a tile, and each awake one around it, has as many cells as a generation ago, as gliders and most ash do.
+    pub fn is_level_around(&self, index: usize) -> bool {
+        let is_level = |index: usize| self.tiles[index].population[0] == self.tiles[index].population[1];
+        is_level(index) && self.tiles[index].links.iter().fold(true, |level, &link| level & (is_level(link as usize) | !self.roster.is_awake(link as usize)))
     }
 
     pub fn rows(&self, index: usize, view: View) -> Rows {
@@ -313,7 +238,7 @@ impl World {
             let known_empty = match view {
                 View::Now => tile.population[0] == 0,
                 View::Previous => tile.population[1] == 0,
-                View::Next => tile.population[1] == 0 && self.awake[index] == 0,
+                View::Next => tile.population[1] == 0 && !self.roster.is_awake(index),
             };
             if !known_empty {
                 picture.add_rows(tile.key, &self.rows(index, view));
@@ -323,34 +248,50 @@ impl World {
     }
 
     pub fn is_awake(&self, key: Key) -> bool {
-        self.indices.get(&key).is_some_and(|&index| self.awake[index as usize] != 0)
+        self.indices.get(&key).is_some_and(|&index| self.roster.is_awake(index as usize))
+    }
+
+    /// No cell nearer to `area` than this was flipped by the last step.
+    pub fn calm_around(&self, area: Rect) -> i64 {
+        self.roster.awake().iter().map(|&index| self.layout.area(self.key(index as usize)).distance(area)).min().unwrap_or(i64::MAX)
     }
 
     /// Whether the last step flipped no cell in `area`.
     pub fn is_calm_in(&self, area: Rect) -> bool {
-        self.scan(area, |index| self.awake[index] != 0, |index, row| self.cells[index].row(row) ^ self.older[index].row(row), |_| false)
+        self.has_none_in(area, |index| self.roster.is_awake(index).then(|| self.change(index)))
     }
 
-    /// Calls `visit` with the live cells in `area`, until it returns false. Returns whether it never did.
-    pub fn all_in(&self, area: Rect, visit: impl FnMut(Cell) -> bool) -> bool {
-        self.scan(area, |index| self.tiles[index].population[0] > 0, |index, row| self.cells[index].row(row), visit)
+    pub fn is_empty_in(&self, area: Rect) -> bool {
+        self.has_none_in(area, |index| (self.tiles[index].population[0] > 0).then(|| self.cells[index]))
     }
 
-    fn scan(&self, area: Rect, matters: impl Fn(usize) -> bool, row: impl Fn(usize, usize) -> u32, mut visit: impl FnMut(Cell) -> bool) -> bool {
-        for key in self.layout.keys(area) {
-            let Some(index) = self.indices.get(&key).map(|&index| index as usize).filter(|&index| matters(index)) else { continue };
-            let owned = self.layout.area(key);
-            let Some(part) = owned.overlap(area) else { continue };
-            let wanted = columns(part.left - owned.left, part.right - owned.left);
-            for y in part.top..part.bottom + 1 {
-                let mut bits = (row(index, (y - owned.top) as usize) & wanted) >> HALO;
-                while let Some(column) = take_lowest(&mut bits) {
-                    if !visit((owned.left + i64::from(column), y)) {
-                        return false;
-                    }
+    #[inline(always)]
+    fn has_none_in(&self, area: Rect, rows: impl Fn(usize) -> Option<Rows>) -> bool {
+        let (first, last) = (self.layout.locate(area.corner()).0, self.layout.locate((area.right, area.bottom)).0);
+        for down in first.1..last.1 + 1 {
+            for across in first.0..last.0 + 1 {
+                let Some(rows) = self.indices.get(&(across, down)).and_then(|&index| rows(index as usize)) else { continue };
+                let owned = self.layout.area((across, down));
+                let Some(part) = owned.overlap(area) else { continue };
+                let wanted = columns(part.left - owned.left, part.right - owned.left);
+                if rows.band(part.top - owned.top, part.bottom - owned.top).any() & wanted != 0 {
+                    return false;
                 }
             }
         }
         true
+    }
+
+    /// On the plane, the cells of a square of `side` up to 11, row after row from the lowest bit.
+    /// `corner` counts from the first cell of a tile, and the square may reach into its neighbours.
+    pub fn patch(&self, index: usize, (left, top): Cell, side: i64) -> u128 {
+        let [north_west, north, north_east, west, east, south_west, south, south_east] = self.tiles[index].links;
+        let around = [[north_west, north, north_east], [west, index as u32, east], [south_west, south, south_east]];
+        let (across, column) = (usize::from(left >= 0), (left + SIDE) % SIDE + i64::from(HALO));
+        (0..side).rev().fold(0, |patch, down| {
+            let y = (top + down + SIDE) as usize;
+            let part = |across: usize| u64::from(self.cells[around[y / SIDE as usize][across] as usize].row(y % SIDE as usize));
+            patch << side | u128::from((part(across) | part(across + 1) << SIDE) >> column & ((1 << side) - 1))
+        })
     }
 }
