@@ -6,7 +6,8 @@ use super::measurement::Limit;
 use super::state::{LAUNCH_EVERY, LEG};
 use super::trend::{self, MAX_PERIOD};
 
-const SHORT_SCAN_EVERY: u64 = 64;
+const SHORT_SCAN_EVERY: u64 = 256;
+const SHORT_PERIOD: usize = 64;
 const LONG_SCAN_EVERY: u64 = 1024;
 /// Oscillators whose periods have a huge common multiple give no hint in the population,
 /// so there is a survey at this generation, and at each doubling of it, whatever the hints say.
@@ -28,7 +29,7 @@ impl Surveys {
         if !now.is_multiple_of(SHORT_SCAN_EVERY) || now < self.next {
             return None;
         }
-        let longest = if now.is_multiple_of(LONG_SCAN_EVERY) { MAX_PERIOD } else { SHORT_SCAN_EVERY as usize };
+        let longest = if now.is_multiple_of(LONG_SCAN_EVERY) { MAX_PERIOD } else { SHORT_PERIOD };
         let period = trend::period(populations, longest)? as u64;
         self.window = (2 * self.window).max(2 * period).clamp(16, MAX_PERIOD as u64);
         self.next = now + 2 * self.window;

@@ -15,7 +15,7 @@ const GLIDER_CHANGES: u32 = 8;
 const THOROUGH_EVERY: u64 = 512;
 const THOROUGH_CHANGES: u32 = 40;
 /// Among the ash, a ship's way is checked at most this many generations ahead.
-const MAX_OUTLOOK: u64 = 128;
+const MAX_OUTLOOK: i64 = 128;
 
 #[derive(Clone)]
 struct Flight {
@@ -157,23 +157,26 @@ impl State {
 
 impl Flight {
     fn is_clear(&mut self, world: &World, watched: Option<Rect>, now: u64) -> bool {
-        let path = self.ship.track.swept(now - 2, now + LEG);
+        let way = |generations: i64| self.ship.track.swept(now - 2, now + generations.max(0) as u64);
+        let (path, leg) = (way(LEG as i64), LEG as i64);
         if watched.is_some_and(|watched| watched.distance(path) == 0) {
             return false;
         }
-        // The ship and the cells can each close a gap by at most one cell a generation.
-        let time = |distance: i64| (distance - REACH).max(0) as u64 / 2;
-        let unwatched = watched.map_or(i64::MAX, |watched| watched.distance(path));
-        self.clear_until = now + time(world.bounds().map_or(i64::MAX, |bounds| bounds.distance(path)).min(unwatched));
-        if self.clear_until >= now + 2 * LEG {
-            return true;
+        // For how long nothing can reach the ship, given how far the danger is. It spreads at most a cell a generation.
+        let safe_time = |most: i64, distance: &dyn Fn(Rect) -> i64| {
+            let time = |area| watched.map_or(i64::MAX, |watched| watched.distance(area)).min(distance(area)) - REACH - 1;
+            let hoped = time(path).min(most);
+            if hoped < 2 * leg { hoped.min(leg) } else { hoped.min(time(way(hoped))) }
+        };
+        let mut time = safe_time(1 << 20, &|area| world.bounds().map_or(i64::MAX, |bounds| bounds.distance(area)));
+        if time < 2 * leg {
+            // What rests stays within a cell of where it is.
+            let calm = safe_time(MAX_OUTLOOK, &|area| world.calm_around(area));
+            if calm > time.max(leg - 1) && world.is_empty_in(way(calm).grown(REACH + 1)) {
+                time = calm;
+            }
         }
-        // Change spreads at most a cell a generation, and what rests stays within a cell of where it is.
-        let calm_until = now + LEG + time(world.calm_around(path).min(unwatched) - LEG as i64).min(MAX_OUTLOOK);
-        if calm_until >= now + 2 * LEG && world.is_empty_in(self.ship.track.swept(now - 2, calm_until).grown(REACH + 1)) {
-            self.clear_until = calm_until;
-        }
-        self.clear_until >= now + LEG
-            || (world.is_calm_in(path.grown(LEG as i64 + REACH)) && world.is_empty_in(path.grown(REACH + 1)))
+        self.clear_until = now + time.max(0) as u64;
+        time >= leg || (world.is_calm_in(path.grown(leg + REACH)) && world.is_empty_in(path.grown(REACH + 1)))
     }
 }

@@ -167,7 +167,7 @@ impl Layout {
     pub const PLANE: Self = Self { origin: (-SIDE / 2, -SIDE / 2), pitch: (SIDE, SIDE) };
 
     /// The tile that owns a cell, with the cell's column and row there.
-    #[inline]
+    #[inline(always)]
     pub fn locate(self, (x, y): Cell) -> (Key, u32, usize) {
         // Division by a constant is several times faster, and nearly always the case.
         let split = |offset: i64, pitch| match pitch {

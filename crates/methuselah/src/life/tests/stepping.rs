@@ -10,6 +10,7 @@ fn sorted(world: &World, view: View) -> Vec<Cell> {
 /// Every view and population of every generation, on every instruction set that this machine has.
 fn check_steps(cells: Vec<Cell>, rule: Rule, universe: Universe, steps: usize) {
     let expected: Vec<Vec<Cell>> = naive::history(fitted(cells, universe), rule, universe).take(2 * steps + 1).collect();
+    let mut work = None;
     for (name, level) in simd::available() {
         let mut world = World::new(level, rule, universe);
         world.toggle(expected[0].iter().copied());
@@ -20,6 +21,7 @@ fn check_steps(cells: Vec<Cell>, rule: Rule, universe: Universe, steps: usize) {
             assert_eq!([sorted(&world, View::Previous), sorted(&world, View::Now)], pair, "{name}");
             assert_eq!(populations[0].map(|cells| cells as usize), [pair[0].len(), pair[1].len()], "{name}");
         }
+        assert_eq!(*work.get_or_insert(world.work), world.work, "{name}");
     }
 }
 
@@ -55,6 +57,22 @@ proptest! {
 
 proptest! {
     #![proptest_config(seeded(25))]
+
+    /// Worlds of each size are stepped by different code, and the count of work steers a search.
+    #[test]
+    fn worlds_of_every_size_match_and_take_the_same_work(soups in prop::collection::vec(soup(7, 400), 1..250), universe in prop::sample::select(vec![Universe::Plane, Universe::Torus(701, 533)])) {
+        let cells = fitted(soups.concat(), universe);
+        let expected: Vec<Vec<Cell>> = naive::history(cells.clone(), Rule::LIFE, universe).take(61).collect();
+        let mut work = None;
+        for (name, level) in simd::available() {
+            let (mut world, mut populations) = (World::new(level, Rule::LIFE, universe), [[0; 2]; 30]);
+            world.toggle(cells.iter().copied());
+            world.advance(&mut populations);
+            prop_assert!(populations.as_flattened().iter().map(|&cells| cells as usize).eq(expected[1..].iter().map(Vec::len)), "{}", name);
+            prop_assert_eq!(&sorted(&world, View::Now), &expected[60], "{}", name);
+            prop_assert_eq!(*work.get_or_insert(world.work), world.work, "{}", name);
+        }
+    }
 
     /// Soups far enough apart that ships fly between them, and have to be put back.
     #[test]

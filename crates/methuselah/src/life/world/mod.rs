@@ -1,5 +1,6 @@
 //! The tiles of one universe, stepped two generations at a time.
 
+mod directory;
 mod roster;
 mod stepping;
 
@@ -11,7 +12,7 @@ use super::tile::{DIRECTIONS, Edges, FIRST_TILE, HALO, Key, Layout, Rows, SIDE, 
 use crate::pattern::{Cell, Rect, Rule, Universe};
 use fearless_simd::{Level, dispatch};
 use roster::Roster;
-use rustc_hash::FxHashMap;
+use directory::Directory;
 use std::sync::Arc;
 
 /// Which generation to look at, relative to the world's own, which is always even.
@@ -36,7 +37,7 @@ pub(super) struct World {
     /// The cells two generations ago, which the next step overwrites. A resting tile has the same
     /// in both, and so can be skipped.
     older: Vec<Rows>,
-    indices: FxHashMap<Key, u32>,
+    directory: Directory,
     roster: Roster,
     /// Room for what passes between the two halves of a step.
     traces: Vec<Trace>,
@@ -58,7 +59,7 @@ impl World {
             tiles: vec![Tile::default(); FIRST_TILE],
             cells: vec![Rows::default(); FIRST_TILE],
             older: vec![Rows::default(); FIRST_TILE],
-            indices: FxHashMap::default(),
+            directory: Directory::new(),
             roster: Roster::new(),
             calls: Vec::new(),
             traces: Vec::new(),
@@ -79,9 +80,7 @@ impl World {
         self.tiles.truncate(FIRST_TILE);
         self.cells.truncate(FIRST_TILE);
         self.older.truncate(FIRST_TILE);
-        self.indices.clear();
-        // Clearing and copying take time in proportion to the capacity.
-        self.indices.shrink_to(100);
+        self.directory.clear();
         self.roster.clear();
         (self.population, self.bounds, self.work) = ([0; 2], None, 0);
     }
@@ -91,7 +90,7 @@ impl World {
         self.tiles.clone_from(&other.tiles);
         self.cells.clone_from(&other.cells);
         self.older.clone_from(&other.older);
-        self.indices.clone_from(&other.indices);
+        self.directory.copy_from(&other.directory);
         self.roster.copy_from(&other.roster);
         (self.population, self.bounds, self.work) = (other.population, other.bounds, other.work);
     }
@@ -118,26 +117,31 @@ impl World {
         self.grid.as_ref().map_or(&PLANE_SHAPE, |grid| &grid.shapes[tile.shape as usize])
     }
 
+    #[inline(always)]
     fn neighbour(&self, key: Key, direction: usize) -> Option<Key> {
         let key = (key.0 + DIRECTIONS[direction].0, key.1 + DIRECTIONS[direction].1);
         self.grid.as_ref().map_or(Some(key), |grid| grid.tile(key))
     }
 
     fn tile_at(&mut self, key: Key) -> usize {
-        let index = *self.indices.entry(key).or_insert(self.tiles.len() as u32) as usize;
-        if index == self.tiles.len() {
-            let shape = self.grid.as_ref().map_or(0, |grid| grid.shape_index(key));
-            self.tiles.push(Tile { key, shape, ..Tile::default() });
-            self.cells.push(Rows::default());
-            self.older.push(Rows::default());
-            self.roster.make_room(self.tiles.len());
-            let area = self.layout.area(key);
-            self.bounds = Some(self.bounds.map_or(area, |bounds| bounds.union(area)));
-            for direction in 0..8 {
-                let link = self.neighbour(key, direction).map_or(WALL, |key| *self.indices.get(&key).unwrap_or(&UNMADE));
-                self.tiles[index].links[direction] = link;
-                self.tiles[link as usize].links[7 - direction] = index as u32;
-            }
+        match self.directory.find(key) {
+            UNMADE => self.make_tile(key),
+            index => index as usize,
+        }
+    }
+
+    fn make_tile(&mut self, key: Key) -> usize {
+        let (index, area) = (self.tiles.len(), self.layout.area(key));
+        self.directory.add(key, index as u32);
+        let links = std::array::from_fn(|direction| self.neighbour(key, direction).map_or(WALL, |key| self.directory.find(key)));
+        let shape = self.grid.as_ref().map_or(0, |grid| grid.shape_index(key));
+        self.tiles.push(Tile { links, key, shape, population: [0; 2] });
+        self.cells.push(Rows::default());
+        self.older.push(Rows::default());
+        self.roster.make_room(self.tiles.len());
+        self.bounds = Some(self.bounds.map_or(area, |bounds| bounds.union(area)));
+        for (direction, link) in links.into_iter().enumerate() {
+            self.tiles[link as usize].links[7 - direction] = index as u32;
         }
         index
     }
@@ -248,7 +252,7 @@ impl World {
     }
 
     pub fn is_awake(&self, key: Key) -> bool {
-        self.indices.get(&key).is_some_and(|&index| self.roster.is_awake(index as usize))
+        self.roster.is_awake(self.directory.find(key) as usize)
     }
 
     /// No cell nearer to `area` than this was flipped by the last step.
@@ -258,19 +262,24 @@ impl World {
 
     /// Whether the last step flipped no cell in `area`.
     pub fn is_calm_in(&self, area: Rect) -> bool {
-        self.has_none_in(area, |index| self.roster.is_awake(index).then(|| self.change(index)))
+        dispatch!(self.level, _ => self.has_none_in(area, true))
     }
 
     pub fn is_empty_in(&self, area: Rect) -> bool {
-        self.has_none_in(area, |index| (self.tiles[index].population[0] > 0).then(|| self.cells[index]))
+        dispatch!(self.level, _ => self.has_none_in(area, false))
     }
 
     #[inline(always)]
-    fn has_none_in(&self, area: Rect, rows: impl Fn(usize) -> Option<Rows>) -> bool {
+    fn has_none_in(&self, area: Rect, of_changes: bool) -> bool {
         let (first, last) = (self.layout.locate(area.corner()).0, self.layout.locate((area.right, area.bottom)).0);
         for down in first.1..last.1 + 1 {
             for across in first.0..last.0 + 1 {
-                let Some(rows) = self.indices.get(&(across, down)).and_then(|&index| rows(index as usize)) else { continue };
+                let index = self.directory.find((across, down)) as usize;
+                let rows = match of_changes {
+                    true if self.roster.is_awake(index) => self.change(index),
+                    false if self.tiles[index].population[0] > 0 => self.cells[index],
+                    _ => continue,
+                };
                 let owned = self.layout.area((across, down));
                 let Some(part) = owned.overlap(area) else { continue };
                 let wanted = columns(part.left - owned.left, part.right - owned.left);
