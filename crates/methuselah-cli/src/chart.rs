@@ -33,15 +33,22 @@ pub struct Chart<'a> {
 
 /// Such as 0.25, 1500, 20k or 3.5M.
 fn short(value: f64) -> String {
-    let (unit, suffix) = [(1e9, "G"), (1e6, "M"), (1e3, "k")].into_iter().find(|&(unit, _)| value >= unit && value >= 1e4).unwrap_or((1.0, ""));
+    let (unit, suffix) = [(1e9, "G"), (1e6, "M"), (1e3, "k")]
+        .into_iter()
+        .find(|&(unit, _)| value >= unit && value >= 1e4)
+        .unwrap_or((1.0, ""));
     format!("{}{suffix}", (value / unit * 1000.0).round() / 1000.0)
 }
 
 impl Chart<'_> {
     pub fn svg(&self) -> Result<String> {
         let height = |y: f64| if self.logarithmic { y.max(1.0).log10() } else { y };
-        let points = self.series.iter().flat_map(|series| series.line.iter().copied().chain(series.band.iter().map(|&(x, _, high)| (x, high))));
-        let (right, top) = points.fold((1.0, 0.1), |(right, top): (f64, f64), (x, y)| (right.max(x), top.max(height(y))));
+        let points = self
+            .series
+            .iter()
+            .flat_map(|series| series.line.iter().copied().chain(series.band.iter().map(|&(x, _, high)| (x, high))));
+        let (right, top) =
+            points.fold((1.0, 0.1), |(right, top): (f64, f64), (x, y)| (right.max(x), top.max(height(y))));
         let top = if self.logarithmic { top.ceil() } else { top * 1.05 };
         let mut svg = String::new();
         let area = SVGBackend::with_string(&mut svg, (900, 460)).into_drawing_area();
@@ -65,9 +72,14 @@ impl Chart<'_> {
             .y_label_formatter(&|&y| short(if self.logarithmic { 10f64.powf(y) } else { y }))
             .draw()?;
         for ((series, colour), y) in self.series.iter().zip(COLOURS.iter().cycle()).zip((60..).step_by(26)) {
-            let edges = series.band.iter().map(|&(x, low, _)| (x, height(low))).chain(series.band.iter().rev().map(|&(x, _, high)| (x, height(high))));
+            let edges = series
+                .band
+                .iter()
+                .map(|&(x, low, _)| (x, height(low)))
+                .chain(series.band.iter().rev().map(|&(x, _, high)| (x, height(high))));
             chart.draw_series([Polygon::new(edges.collect::<Vec<_>>(), colour.mix(0.13))])?;
-            let line = LineSeries::new(series.line.iter().map(|&(x, y)| (x, height(y))), colour.filled().stroke_width(2));
+            let line =
+                LineSeries::new(series.line.iter().map(|&(x, y)| (x, height(y))), colour.filled().stroke_width(2));
             chart.draw_series(line.point_size(if series.line.len() == 1 { 3 } else { 0 }))?;
             key.draw(&PathElement::new([(0, y), (22, y)], colour.stroke_width(3)))?;
             key.draw(&Text::new(crate::terminal::plain(&series.name), (28, y - 6), ("sans-serif", 16)))?;

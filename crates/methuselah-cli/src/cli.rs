@@ -39,13 +39,17 @@ pub enum Command {
     #[command(after_help = "Example:\n  methuselah render runs/first/best.rle --out best.gif")]
     Render(render::Args),
     /// Compare the values of one search option, over repeated seeds at an equal budget
-    #[command(after_help = "Example:\n  methuselah compare --vary mutation=0.005,0.02,0.1 --strategy classic --universe walls:80x60 --box 7")]
+    #[command(
+        after_help = "Example:\n  methuselah compare --vary mutation=0.005,0.02,0.1 --strategy classic --universe walls:80x60 --box 7"
+    )]
     Compare(compare::Args),
     /// Show the islands and best finds of a shared hunt, and save the finds
     #[command(after_help = "Example:\n  methuselah hunt nats://localhost:4222/box32 --out finds")]
     Hunt(hunt::Args),
     /// Print a shell completion script
-    #[command(after_help = "Example:\n  methuselah completions bash > ~/.local/share/bash-completion/completions/methuselah")]
+    #[command(
+        after_help = "Example:\n  methuselah completions bash > ~/.local/share/bash-completion/completions/methuselah"
+    )]
     Completions { shell: clap_complete::Shell },
 }
 
@@ -85,7 +89,8 @@ pub struct Threads {
 impl Threads {
     /// The calling thread becomes one of the workers, so that no hand-over delays a short generation.
     pub fn start(self) -> Result<()> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).use_current_thread();
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).use_current_thread();
         pool.build_global().context("cannot start the threads; try fewer with --threads")
     }
 }

@@ -45,7 +45,8 @@ impl Trial {
         self.last = Point { evaluations, seconds, best, diversity: self.last.diversity };
         // A generation that was cut short may be too small to say anything about its population.
         if generation.is_complete || self.generations == 0 {
-            (self.last.diversity, self.mean_total_cells, self.mean_lifespan) = (generation.diversity, generation.mean_total_cells, generation.mean_lifespan);
+            (self.last.diversity, self.mean_total_cells, self.mean_lifespan) =
+                (generation.diversity, generation.mean_total_cells, generation.mean_lifespan);
         }
         self.generations = generation.number;
         self.last_gain = if gained { generation.number } else { self.last_gain };
@@ -98,7 +99,11 @@ impl Comparison {
 
     fn summaries(&self) -> Vec<Summary<'_>> {
         let (dropped, count) = (median_interval(self.repeats()).0, self.arms.len());
-        let leader = self.arms.iter().max_by(|a, b| median(&a.scores()).total_cmp(&median(&b.scores()))).unwrap_or(&self.arms[0]);
+        let leader = self
+            .arms
+            .iter()
+            .max_by(|a, b| median(&a.scores()).total_cmp(&median(&b.scores())))
+            .unwrap_or(&self.arms[0]);
         let pairs = (count * (count - 1) / 2) as f64;
         (self.arms.iter().map(|arm| (arm, arm.scores())))
             .map(|(arm, scores)| Summary {
@@ -115,21 +120,42 @@ impl Comparison {
     }
 
     fn verdict(&self, summaries: &[Summary]) -> String {
-        let values = |test: fn(Option<f64>) -> bool| summaries.iter().filter(|summary| test(summary.p)).map(|summary| summary.value).collect::<Vec<_>>().join(", ");
-        let (leader, beaten, level) = (values(|p| p.is_none()), values(|p| p.is_some_and(|p| p < SIGNIFICANCE)), values(|p| p >= Some(SIGNIFICANCE)));
+        let values = |test: fn(Option<f64>) -> bool| {
+            summaries
+                .iter()
+                .filter(|summary| test(summary.p))
+                .map(|summary| summary.value)
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        let (leader, beaten, level) = (
+            values(|p| p.is_none()),
+            values(|p| p.is_some_and(|p| p < SIGNIFICANCE)),
+            values(|p| p >= Some(SIGNIFICANCE)),
+        );
         let option = &self.option;
         match (beaten.is_empty(), level.is_empty()) {
-            (true, _) if self.repeats() < 6 => "The data show no difference, but so few repeats could hardly show one; use --repeats 10.".into(),
-            (true, _) => format!("The data show no difference in the best score: chance alone could put {option} {leader} ahead."),
+            (true, _) if self.repeats() < 6 => {
+                "The data show no difference, but so few repeats could hardly show one; use --repeats 10.".into()
+            }
+            (true, _) => format!(
+                "The data show no difference in the best score: chance alone could put {option} {leader} ahead."
+            ),
             (false, true) => format!("The best score is higher with {option} {leader} than with {beaten}."),
-            (false, false) => format!("The best score is higher with {option} {leader} than with {beaten}. The data show no difference between {leader} and {level}."),
+            (false, false) => format!(
+                "The best score is higher with {option} {leader} than with {beaten}. The data show no difference between {leader} and {level}."
+            ),
         }
     }
 
     pub fn text(&self, folder: &Path) -> String {
         let (summaries, confidence) = (self.summaries(), median_interval(self.repeats()).1);
         let interval = format!("{:.0}% interval", (confidence * 100.0).floor());
-        let mut rows = vec![[&self.option, "median best", &interval, "p", "final mean cells", "final diversity", "last gain"].map(String::from).to_vec()];
+        let mut rows = vec![
+            [&self.option, "median best", &interval, "p", "final mean cells", "final diversity", "last gain"]
+                .map(String::from)
+                .to_vec(),
+        ];
         rows.extend(summaries.iter().map(|summary| {
             vec![
                 terminal::plain(summary.value),
@@ -143,7 +169,11 @@ impl Comparison {
         }));
         let Limits { time, evaluations, generations } = self.limits;
         let time = time.map(|time| humantime::format_duration(time).to_string());
-        let budgets: Vec<String> = [time, evaluations.map(|n| count(n, "evaluation")), generations.map(|n| count(n, "generation"))].into_iter().flatten().collect();
+        let budgets: Vec<String> =
+            [time, evaluations.map(|n| count(n, "evaluation")), generations.map(|n| count(n, "generation"))]
+                .into_iter()
+                .flatten()
+                .collect();
         format!(
             "Best {} after {}, over {} from {}.\n\n{}\n{}\nThe table and charts are in {}.\n",
             self.objective,
@@ -173,13 +203,27 @@ impl Comparison {
 
     fn csv(&self) -> Result<Vec<u8>> {
         let mut table = csv::Writer::from_writer(Vec::new());
-        table.write_record("option value seed best evaluations generations last_gain mean_total_cells mean_lifespan diversity".split(' '))?;
+        table.write_record(
+            "option value seed best evaluations generations last_gain mean_total_cells mean_lifespan diversity"
+                .split(' '),
+        )?;
         for (arm, trial) in self.arms.iter().flat_map(|arm| arm.trials.iter().map(move |trial| (arm, trial))) {
             // A spreadsheet would run such a value, which can be a file's name, as a formula.
-            let value = if arm.value.starts_with(['=', '+', '-', '@']) { format!("'{}", arm.value) } else { arm.value.clone() };
+            let value =
+                if arm.value.starts_with(['=', '+', '-', '@']) { format!("'{}", arm.value) } else { arm.value.clone() };
             let Trial { seed, last, generations, last_gain, mean_total_cells, mean_lifespan, .. } = *trial;
-            let means = (format!("{mean_total_cells:.2}"), format!("{mean_lifespan:.2}"), format!("{:.4}", last.diversity));
-            table.serialize((&self.option, value, seed, last.best as u64, last.evaluations as u64, generations, last_gain, means))?;
+            let means =
+                (format!("{mean_total_cells:.2}"), format!("{mean_lifespan:.2}"), format!("{:.4}", last.diversity));
+            table.serialize((
+                &self.option,
+                value,
+                seed,
+                last.best as u64,
+                last.evaluations as u64,
+                generations,
+                last_gain,
+                means,
+            ))?;
         }
         Ok(table.into_inner()?)
     }
@@ -193,21 +237,39 @@ impl Comparison {
         let series = self.arms.iter().map(|arm| {
             let mut series = Series { name: format!("{} {}", self.option, arm.value), ..Series::default() };
             for x in (1..=200).map(|step| end * f64::from(step) / 200.0) {
-                let reached = |trial: &Trial| trial.points.iter().chain([&trial.last]).rfind(|&point| effort(point) <= x).map(figure);
-                if let Some(values) = arm.trials.iter().map(reached).collect::<Option<Vec<f64>>>().map(|values| sorted(values.into_iter())) {
+                let reached = |trial: &Trial| {
+                    trial.points.iter().chain([&trial.last]).rfind(|&point| effort(point) <= x).map(figure)
+                };
+                if let Some(values) = arm
+                    .trials
+                    .iter()
+                    .map(reached)
+                    .collect::<Option<Vec<f64>>>()
+                    .map(|values| sorted(values.into_iter()))
+                {
                     series.line.push((x, median(&values)));
                     series.band.push((x, values[dropped], values[values.len() - 1 - dropped]));
                 }
             }
             series
         });
-        Chart { title, x_label: if by_time { "Seconds" } else { "Candidates evaluated" }, y_label, logarithmic: false, series: series.collect() }.svg()
+        Chart {
+            title,
+            x_label: if by_time { "Seconds" } else { "Candidates evaluated" },
+            y_label,
+            logarithmic: false,
+            series: series.collect(),
+        }
+        .svg()
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
         let method = format!("median of {}, with its confidence interval", count(self.repeats() as u64, "seed"));
         let best = self.chart(format!("Best so far: {method}"), &self.objective.to_string(), |point| point.best)?;
         let diversity = self.chart(format!("Diversity: {method}"), "Diversity", |point| point.diversity)?;
-        FILES.iter().zip([self.csv()?, best.into(), diversity.into()]).try_for_each(|(name, bytes)| store::write_whole(&folder.join(name), bytes))
+        FILES
+            .iter()
+            .zip([self.csv()?, best.into(), diversity.into()])
+            .try_for_each(|(name, bytes)| store::write_whole(&folder.join(name), bytes))
     }
 }

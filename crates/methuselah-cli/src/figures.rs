@@ -84,28 +84,56 @@ impl Figures {
     /// Indented lines for people to read.
     pub fn text(&self) -> String {
         let mut text = String::new();
-        let mut line = |label: &str, value: String| writeln!(text, "  {label:<10} {value}").expect("a String takes any text");
+        let mut line =
+            |label: &str, value: String| writeln!(text, "  {label:<10} {value}").expect("a String takes any text");
         let Self { initial_cells, width, height, rule, universe, .. } = *self;
         line("start", format!("{} in {width}x{height}; {rule}, {universe}", count(initial_cells, "cell")));
-        let ships = self.ships.filter(|&ships| ships > 0).map_or(String::new(), |ships| format!(", and {}", count(ships, "escaping ship")));
-        line("outcome", match (self.limit.as_deref(), self.period) {
-            (Some("generations"), _) => "undecided at the generation limit; raise it with --max-generations".into(),
-            (Some(limit), _) => format!("undecided at the {limit} limit"),
-            (_, None) => "growing steadily, as a gun or a switch engine does".into(),
-            _ if self.final_cells == Some(0) => "died".into(),
-            (_, Some(period)) => format!("settled with period {period}{ships}"),
-        });
-        if let Self { lifespan: Some(lifespan), final_cells: Some(last), peak_cells: Some(peak), peak_generation: Some(when), total_cells: Some(total), .. } = *self {
-            let ratio = |above: u64, below: u64, digits| if below == 0 { "-".into() } else { format!("{:.digits$}", above as f64 / below as f64) };
+        let ships = self
+            .ships
+            .filter(|&ships| ships > 0)
+            .map_or(String::new(), |ships| format!(", and {}", count(ships, "escaping ship")));
+        line(
+            "outcome",
+            match (self.limit.as_deref(), self.period) {
+                (Some("generations"), _) => "undecided at the generation limit; raise it with --max-generations".into(),
+                (Some(limit), _) => format!("undecided at the {limit} limit"),
+                (_, None) => "growing steadily, as a gun or a switch engine does".into(),
+                _ if self.final_cells == Some(0) => "died".into(),
+                (_, Some(period)) => format!("settled with period {period}{ships}"),
+            },
+        );
+        if let Self {
+            lifespan: Some(lifespan),
+            final_cells: Some(last),
+            peak_cells: Some(peak),
+            peak_generation: Some(when),
+            total_cells: Some(total),
+            ..
+        } = *self
+        {
+            let ratio = |above: u64, below: u64, digits| {
+                if below == 0 { "-".into() } else { format!("{:.digits$}", above as f64 / below as f64) }
+            };
             line("lifespan", count(lifespan, "generation"));
             line("cells", format!("final {last}, peak {peak} at generation {when}, total {total}"));
-            line("ratios", format!("L/I {}, F/I {}, F/L {}", ratio(lifespan, initial_cells, 1), ratio(last, initial_cells, 1), ratio(last, lifespan, 3)));
+            line(
+                "ratios",
+                format!(
+                    "L/I {}, F/I {}, F/L {}",
+                    ratio(lifespan, initial_cells, 1),
+                    ratio(last, initial_cells, 1),
+                    ratio(last, lifespan, 3)
+                ),
+            );
         }
         if let Some(name) = self.relative_of {
             line("known", format!("it ends as {name} does, so it is that pattern or a relative of it"));
         }
         for (place, Object { apgcode, name, count }) in self.census.iter().flatten().enumerate() {
-            line(if place == 0 { "census" } else { "" }, format!("{count:>5}  {apgcode:<20} {}", name.unwrap_or_default()).trim_end().into());
+            line(
+                if place == 0 { "census" } else { "" },
+                format!("{count:>5}  {apgcode:<20} {}", name.unwrap_or_default()).trim_end().into(),
+            );
         }
         text
     }

@@ -21,7 +21,11 @@ pub fn label(path: &Path) -> String {
 }
 
 fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
-    Ok(if path == Path::new("-") { Box::new(std::io::stdin()) } else { Box::new(File::open(path).context("cannot open it")?) })
+    Ok(if path == Path::new("-") {
+        Box::new(std::io::stdin())
+    } else {
+        Box::new(File::open(path).context("cannot open it")?)
+    })
 }
 
 /// Errors do not name the file, which the caller does.
@@ -38,8 +42,16 @@ impl Input {
         let rule = laws.rule.or(file.rule()).unwrap_or_default();
         let universe = laws.universe.or(file.universe()).unwrap_or_default();
         let mut warnings = file.warnings().to_vec();
-        warnings.extend(file.rule().filter(|&own| own != rule).map(|own| format!("its own rule is {own}, but it is run under {rule}")));
-        warnings.extend(file.universe().filter(|&own| own != universe).map(|own| format!("its own universe is {own}, but it is run in {universe}")));
+        warnings.extend(
+            file.rule()
+                .filter(|&own| own != rule)
+                .map(|own| format!("its own rule is {own}, but it is run under {rule}")),
+        );
+        warnings.extend(
+            file.universe()
+                .filter(|&own| own != universe)
+                .map(|own| format!("its own universe is {own}, but it is run in {universe}")),
+        );
         Ok(Self { pattern: file.pattern(universe)?, rule, universe, name: file.name().map(Into::into), warnings })
     }
 
@@ -68,7 +80,9 @@ pub fn lines(path: &Path) -> Result<impl Iterator<Item = Result<String>> + use<>
                 text = Some(reader);
                 Some(Ok(String::from_utf8_lossy(&line).into_owned()))
             }
-            Err(error) => Some(Err(error).context(if is_gzip { "cannot unpack the gzip data" } else { "cannot read it" })),
+            Err(error) => {
+                Some(Err(error).context(if is_gzip { "cannot unpack the gzip data" } else { "cannot read it" }))
+            }
         }
     };
     // A carriage return on its own also ends a line.

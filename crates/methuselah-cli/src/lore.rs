@@ -1,12 +1,10 @@
 //! What the Life community already knows. It lives outside the library, where no search can reach it.
 
 /// The names are those of Stephen Silver's Life Lexicon.
-const OBJECTS: &[(&str, &str)] = &[
-];
+const OBJECTS: &[(&str, &str)] = &[];
 
 /// How some methuselahs in LifeWiki's collection end, as `Measurement::fingerprint` gives it.
-const ENDINGS: &[(u64, &str)] = &[
-];
+const ENDINGS: &[(u64, &str)] = &[];
 
 pub fn object_name(apgcode: &str) -> Option<&'static str> {
     OBJECTS.iter().find(|object| object.0 == apgcode).map(|object| object.1)

@@ -23,7 +23,10 @@ fn box_size(text: &str) -> Result<(u32, u32), &'static str> {
 
 fn duration(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.or_else(|| humantime::parse_duration(text).ok()).filter(|time| !time.is_zero()).ok_or("write a time such as 90s, 20m, 8h or 2d")
+    seconds
+        .or_else(|| humantime::parse_duration(text).ok())
+        .filter(|time| !time.is_zero())
+        .ok_or("write a time such as 90s, 20m, 8h or 2d")
 }
 
 /// The first of these that is reached ends a run.
@@ -123,7 +126,9 @@ struct ClassicArgs {
 }
 
 pub fn random_number() -> Result<u64> {
-    getrandom::u32().map(u64::from).map_err(|error| anyhow::anyhow!("cannot get a random number from the system: {error}"))
+    getrandom::u32()
+        .map(u64::from)
+        .map_err(|error| anyhow::anyhow!("cannot get a random number from the system: {error}"))
 }
 
 /// Bad options are bad usage, but a pattern that does not suit them is bad input.
@@ -136,14 +141,21 @@ pub fn start(options: SearchOptions) -> Result<Search> {
 
 impl SearchArgs {
     fn chosen_strategy(&self) -> Strategy {
-        self.strategy.unwrap_or(if self.classic == ClassicArgs::default() { Strategy::Evolve } else { Strategy::Classic })
+        self.strategy.unwrap_or(if self.classic == ClassicArgs::default() {
+            Strategy::Evolve
+        } else {
+            Strategy::Classic
+        })
     }
 
     /// An option that would have no effect is refused, so that nobody thinks that it had one.
     pub fn refuse_unused(&self) -> Result<()> {
-        let (strategy, ClassicArgs { selection, tournament_size, truncation, .. }) = (self.chosen_strategy(), self.classic);
+        let (strategy, ClassicArgs { selection, tournament_size, truncation, .. }) =
+            (self.chosen_strategy(), self.classic);
         if strategy != Strategy::Classic && self.classic != ClassicArgs::default() {
-            usage(format!("--mutation, --crossover, --selection and --elite belong to the classic strategy, not to {strategy}; use --strategy classic"))
+            usage(format!(
+                "--mutation, --crossover, --selection and --elite belong to the classic strategy, not to {strategy}; use --strategy classic"
+            ))
         } else if strategy != Strategy::Evolve && !self.without.is_empty() {
             usage(format!("--without belongs to the evolve strategy, not to {strategy}"))
         } else if tournament_size.is_some() && selection != Some(Selection::Tournament) {
@@ -165,7 +177,8 @@ impl SearchArgs {
         }
         (options.rule, options.universe) = (laws.rule.unwrap_or_default(), laws.universe.unwrap_or_default());
         let (grid_width, grid_height) = options.universe.size().unwrap_or((512, 512));
-        let side = options.from.iter().map(|pattern| pattern.width().max(pattern.height())).fold(16, u64::max).min(512) as u32;
+        let side =
+            options.from.iter().map(|pattern| pattern.width().max(pattern.height())).fold(16, u64::max).min(512) as u32;
         options.box_size = self.box_size.unwrap_or((side.min(grid_width), side.min(grid_height)));
         options.strategy = self.chosen_strategy();
         options.objective = self.objective.unwrap_or(options.objective);
@@ -205,5 +218,10 @@ pub fn flags(options: &SearchOptions) -> Vec<(&'static str, String)> {
         ("elite", when(classic, &options.elite)),
     ];
     let without = options.without.iter().map(|operator| ("without", operator.to_string()));
-    flags.into_iter().filter_map(|(flag, value)| Some((flag, value?))).chain(without).chain([("seed", options.seed.to_string())]).collect()
+    flags
+        .into_iter()
+        .filter_map(|(flag, value)| Some((flag, value?)))
+        .chain(without)
+        .chain([("seed", options.seed.to_string())])
+        .collect()
 }

@@ -70,7 +70,12 @@ impl Session {
     pub fn run(mut self, mut search: Search, mut run: Run) -> Result<()> {
         let line = progress_line();
         if !line.is_hidden() {
-            line.suspend(|| terminal::note(format_args!("Seed {}. Ctrl-C stops the search and keeps its results.", search.options().seed)));
+            line.suspend(|| {
+                terminal::note(format_args!(
+                    "Seed {}. Ctrl-C stops the search and keeps its results.",
+                    search.options().seed
+                ))
+            });
         }
         if let Some(dashboard) = &self.dashboard {
             dashboard.show(View::new(&search, &run, true));
@@ -85,16 +90,24 @@ impl Session {
             dashboard.finish(view);
         }
         // The winner is printed even if it could not be saved, since it may exist nowhere else.
-        let text = if self.json { summary_json(&search, &run, migration) } else { summary_text(&search, &run, migration, saved.is_ok())? };
+        let text = if self.json {
+            summary_json(&search, &run, migration)
+        } else {
+            summary_text(&search, &run, migration, saved.is_ok())?
+        };
         if search.best().is_none() {
-            terminal::warn("no candidate could rank: none settled or, for a diehard, none died; try a larger budget or another rule");
+            terminal::warn(
+                "no candidate could rank: none settled or, for a diehard, none died; try a larger budget or another rule",
+            );
         }
         saved.and(terminal::print(&text))
     }
 
     fn search(&mut self, search: &mut Search, run: &mut Run, line: &ProgressBar) -> Result<()> {
-        let (start, limits, earlier_seconds, earlier_evaluations) = (Instant::now(), run.record.limits, run.record.seconds, search.evaluations());
-        let stop = || self.interrupted.load(Ordering::Relaxed) || limits.time.is_some_and(|time| start.elapsed() >= time);
+        let (start, limits, earlier_seconds, earlier_evaluations) =
+            (Instant::now(), run.record.limits, run.record.seconds, search.evaluations());
+        let stop =
+            || self.interrupted.load(Ordering::Relaxed) || limits.time.is_some_and(|time| start.elapsed() >= time);
         let (mut next_save, mut next_show) = (start + SAVE_EVERY, start);
         loop {
             if let Some(island) = &mut self.island {
@@ -116,7 +129,10 @@ impl Session {
                 let rate = (search.evaluations() - earlier_evaluations) as f64 / (now - start).as_secs_f64();
                 let best = generation.best_score.map_or("none yet".into(), |score| score.to_string());
                 let (objective, number) = (search.options().objective, generation.number);
-                line.set_message(format!("best {objective} {best}  generation {number}  {} candidates ({rate:.0}/s)", generation.evaluations));
+                line.set_message(format!(
+                    "best {objective} {best}  generation {number}  {} candidates ({rate:.0}/s)",
+                    generation.evaluations
+                ));
                 if let Some(dashboard) = &self.dashboard {
                     dashboard.show(View::new(search, run, true));
                 }
@@ -140,9 +156,18 @@ fn summary_json(search: &Search, run: &Run, migration: Option<crate::cluster::Mi
     format!("{summary}\n")
 }
 
-fn summary_text(search: &Search, run: &Run, migration: Option<crate::cluster::Migration>, saved: bool) -> Result<String> {
+fn summary_text(
+    search: &Search,
+    run: &Run,
+    migration: Option<crate::cluster::Migration>,
+    saved: bool,
+) -> Result<String> {
     let options = search.options();
-    let strategy = if options.strategy == Strategy::Random { "random soups".into() } else { format!("the {} strategy", options.strategy) };
+    let strategy = if options.strategy == Strategy::Random {
+        "random soups".into()
+    } else {
+        format!("the {} strategy", options.strategy)
+    };
     let mut text = format!(
         "Searched {} in {} of {strategy}, in {:.1} s. Seed {}.\n",
         count(search.evaluations(), "candidate"),

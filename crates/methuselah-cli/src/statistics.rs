@@ -30,7 +30,9 @@ pub fn median_interval(size: usize) -> (usize, f64) {
 pub fn rank_test(first: &[f64], second: &[f64]) -> f64 {
     let all: Vec<f64> = first.iter().chain(second).copied().collect();
     // Twice the mean rank, counted from 0, which is a whole number.
-    let rank = |value: &f64| all.iter().filter(|&other| other < value).count() + all.iter().filter(|&other| other <= value).count() - 1;
+    let rank = |value: &f64| {
+        all.iter().filter(|&other| other < value).count() + all.iter().filter(|&other| other <= value).count() - 1
+    };
     let most = 2 * all.len() * first.len();
     let mut ways = vec![vec![0.0; most + 1]; first.len() + 1];
     ways[0][0] = 1.0;

@@ -53,14 +53,18 @@ pub fn picture(pattern: &Pattern) -> String {
         halves[y as usize / 2][x as usize] |= 1 << (y % 2);
     }
     let rule = "─".repeat(width + 2);
-    let rows = halves.iter().map(|row| format!("  │ {} │\n", row.iter().map(|&half| [' ', '▀', '▄', '█'][half]).collect::<String>()));
+    let rows = halves
+        .iter()
+        .map(|row| format!("  │ {} │\n", row.iter().map(|&half| [' ', '▀', '▄', '█'][half]).collect::<String>()));
     let caption = if scale > 1 { format!(" 1:{scale}") } else { String::new() };
     format!("  ┌{rule}┐\n{}  └{rule}┘{caption}\n", rows.collect::<String>())
 }
 
 /// Columns that line up. The first is set to the left, and the others to the right.
 pub fn table(rows: &[Vec<String>]) -> String {
-    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0);
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0)
+    };
     let line = |row: &Vec<String>| {
         let cells = row.iter().enumerate().map(|(column, cell)| match (column, width(column)) {
             (0, width) => format!("{cell:<width$}"),

@@ -14,8 +14,13 @@ fn cells(bytes: impl AsRef<[u8]>) -> String {
 }
 
 fn samples() -> Vec<(Vec<u8>, Vec<&'static str>)> {
-    let cases = include_str!("data/formats/expected.tsv").lines().skip(1).map(|line| line.split('\t').collect::<Vec<_>>());
-    cases.map(|case| (std::fs::read(format!("{}/tests/data/formats/{}", env!("CARGO_MANIFEST_DIR"), case[0])).unwrap(), case)).collect()
+    let cases =
+        include_str!("data/formats/expected.tsv").lines().skip(1).map(|line| line.split('\t').collect::<Vec<_>>());
+    cases
+        .map(|case| {
+            (std::fs::read(format!("{}/tests/data/formats/{}", env!("CARGO_MANIFEST_DIR"), case[0])).unwrap(), case)
+        })
+        .collect()
 }
 
 #[test]
@@ -24,7 +29,15 @@ fn every_sample_is_read_or_refused_by_cause() {
         let expected = case[6].split(" ; ").next().unwrap().split_once(": ").unwrap().1;
         if case[1] == "ok" {
             assert_eq!(cells(&bytes), expected, "{}", case[0]);
-            assert!(PatternFile::read(&bytes).unwrap().write(Format::Rle).unwrap().contains(&format!("rule = {}\n", case[5])), "{}", case[0]);
+            assert!(
+                PatternFile::read(&bytes)
+                    .unwrap()
+                    .write(Format::Rle)
+                    .unwrap()
+                    .contains(&format!("rule = {}\n", case[5])),
+                "{}",
+                case[0]
+            );
         } else {
             let message = PatternFile::read(&bytes).unwrap_err().to_string().to_lowercase();
             let is_named = |part: &str| part.split(" or ").any(|word| message.contains(word));
@@ -59,7 +72,11 @@ fn other_ways_of_saving_give_the_same_cells() {
         "#Life 1.05\n#P\n.*\n...*\n**..***\n",
     ] {
         assert_eq!(cells(text), ACORN, "{text:?}");
-        assert_eq!(cells(text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>()), ACORN, "{text:?} in UTF-16");
+        assert_eq!(
+            cells(text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>()),
+            ACORN,
+            "{text:?} in UTF-16"
+        );
     }
     assert_eq!(cells(",0,1\n0,1,1\n1,1,1\n"), "2o$2o!");
 }
@@ -68,7 +85,9 @@ fn other_ways_of_saving_give_the_same_cells() {
 fn what_is_past_a_limit_or_unclear_is_refused_by_name() {
     let mut gzip = GzEncoder::new(Vec::new(), Compression::fast());
     gzip.write_all(&[b'.'; 1 << 20]).unwrap();
-    let doubling = |levels| (4..levels).fold("[M2]\n*$\n".to_owned(), |text, level| text + &format!("{level} {0} {0} {0} {0}\n", level - 3));
+    let doubling = |levels| {
+        (4..levels).fold("[M2]\n*$\n".to_owned(), |text, level| text + &format!("{level} {0} {0} {0} {0}\n", level - 3))
+    };
     let cases: [(Vec<u8>, &str); 11] = [
         (vec![b'.'; PatternFile::MAX_BYTES + 1], "size limit"),
         (gzip.finish().unwrap().repeat(65), "unpacked gzip"),
@@ -89,7 +108,9 @@ fn what_is_past_a_limit_or_unclear_is_refused_by_name() {
 
 #[test]
 fn a_pattern_on_a_grid_starts_where_golly_puts_it() {
-    let position = |text: &str| PatternFile::read(text.as_bytes()).unwrap().pattern(Universe::Walls(10, 8)).map(|pattern| pattern.position());
+    let position = |text: &str| {
+        PatternFile::read(text.as_bytes()).unwrap().pattern(Universe::Walls(10, 8)).map(|pattern| pattern.position())
+    };
     assert_eq!(position("x = 3, y = 1\n3o!"), Ok((-1, 0)));
     assert_eq!(position("x = 10, y = 8\n$3o!"), Ok((-5, -3)));
     assert_eq!(position("#CXRLE Pos=2,3\nx = 3, y = 1\n3o!"), Ok((2, 3)));

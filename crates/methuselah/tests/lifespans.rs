@@ -6,7 +6,8 @@ const GLIDER: &str = "bo$2bo$3o!";
 const LIGHTWEIGHT_SHIP: &str = "bo2bo$o$o3bo$4o!";
 const PENTADECATHLON: &str = "2bo4bo$2ob4ob2o$2bo4bo!";
 const TWIN_BEES_SHUTTLE: &str = "17b2o$2o15bobo7b2o$2o17bo7b2o$17b3o4$17b3o$2o17bo$2o15bobo$17b2o!";
-const GOSPER_GUN: &str = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
+const GOSPER_GUN: &str =
+    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
 
 fn scene(parts: &[(&str, i64, i64)]) -> Pattern {
     let cells = parts.iter().flat_map(|&(rle, left, top)| {
@@ -32,10 +33,24 @@ fn the_reference_cases_are_exact() {
         let case: Vec<&str> = line.split('\t').collect();
         let mut measurer = Measurer::new(case[2].parse().unwrap(), case[1].parse().unwrap()).unwrap();
         let life = measurer.measure(&case[12].parse().unwrap()).unwrap();
-        let numbers = [life.lifespan(), life.period(), Some(life.initial_cells()), life.final_cells(), life.peak_cells(), life.peak_generation(), life.total_cells(), life.ships()];
-        let found = [life.outcome().to_string()].into_iter().chain(numbers.map(|number| number.map_or("null".into(), |number| number.to_string())));
+        let numbers = [
+            life.lifespan(),
+            life.period(),
+            Some(life.initial_cells()),
+            life.final_cells(),
+            life.peak_cells(),
+            life.peak_generation(),
+            life.total_cells(),
+            life.ships(),
+        ];
+        let found = [life.outcome().to_string()]
+            .into_iter()
+            .chain(numbers.map(|number| number.map_or("null".into(), |number| number.to_string())));
         for (found, expected) in found.zip(&case[3..]) {
-            assert!(*expected == "-" || expected.split('|').any(|one| one == found), "{found} is not {expected} in {line}");
+            assert!(
+                *expected == "-" || expected.split('|').any(|one| one == found),
+                "{found} is not {expected} in {line}"
+            );
         }
     }
 }
@@ -80,14 +95,16 @@ fn the_generation_limit_is_on_the_lifespan() {
 
 #[test]
 fn a_pattern_that_does_not_fit_is_refused() {
-    let error = Measurer::new(Rule::LIFE, Universe::Walls(9, 9)).unwrap().measure(&"10o!".parse().unwrap()).unwrap_err();
+    let error =
+        Measurer::new(Rule::LIFE, Universe::Walls(9, 9)).unwrap().measure(&"10o!".parse().unwrap()).unwrap_err();
     assert!(error.to_string().contains("does not fit walls:9x9"));
     assert!(Measurer::new(Rule::LIFE, Universe::Torus(0, 4097)).is_err());
 }
 
 #[test]
 fn variants_of_one_history_share_a_fingerprint() {
-    let (original, with_block) = (measure(&[("b2o$2o$bo!", 0, 0)]), measure(&[("2o$b2o$bo!", 0, 0), ("2o$2o!", 0, 500)]));
+    let (original, with_block) =
+        (measure(&[("b2o$2o$bo!", 0, 0)]), measure(&[("2o$b2o$bo!", 0, 0), ("2o$2o!", 0, 500)]));
     assert_eq!(original.fingerprint(), with_block.fingerprint());
     assert_ne!(original.fingerprint(), measure(&[("bo$3bo$2o2b3o!", 0, 0)]).fingerprint());
 }
@@ -95,11 +112,23 @@ fn variants_of_one_history_share_a_fingerprint() {
 #[test]
 fn the_census_names_each_object_once() {
     let census = |mut measurer: Measurer, pattern: Pattern| {
-        measurer.census(&pattern).unwrap().iter().map(|(code, count)| format!("{count} {code}")).collect::<Vec<_>>().join(", ")
+        measurer
+            .census(&pattern)
+            .unwrap()
+            .iter()
+            .map(|(code, count)| format!("{count} {code}"))
+            .collect::<Vec<_>>()
+            .join(", ")
     };
-    assert_eq!(census(on_plane(), scene(&[("b2o$2o$bo!", 0, 0)])), "8 xs4_33, 6 xq4_153, 4 xp2_7, 4 xs6_696, 1 xs5_253, 1 xs6_356, 1 xs7_2596");
+    assert_eq!(
+        census(on_plane(), scene(&[("b2o$2o$bo!", 0, 0)])),
+        "8 xs4_33, 6 xq4_153, 4 xp2_7, 4 xs6_696, 1 xs5_253, 1 xs6_356, 1 xs7_2596"
+    );
     assert_eq!(census(on_plane(), scene(&[("2ob2o$2ob2o!", 0, 0)])), "2 xs4_33");
-    assert_eq!(census(on_plane(), scene(&[("2o$o2bo$2b2o!", 0, 0), (LIGHTWEIGHT_SHIP, -20, 0)])), "1 xq4_6frc, 1 xs6_39c");
+    assert_eq!(
+        census(on_plane(), scene(&[("2o$o2bo$2b2o!", 0, 0), (LIGHTWEIGHT_SHIP, -20, 0)])),
+        "1 xq4_6frc, 1 xs6_39c"
+    );
     let across_the_seam = scene(&[("o8bo$o8bo!", -5, 0)]);
     assert_eq!(census(Measurer::new(Rule::LIFE, Universe::Torus(10, 10)).unwrap(), across_the_seam), "1 xs4_33");
 }

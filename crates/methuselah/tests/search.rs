@@ -1,6 +1,8 @@
 //! What every strategy must do.
 
-use methuselah::{Budget, Find, Generation, Measurer, Objective, Operator, Pattern, Search, SearchOptions, Strategy, Universe};
+use methuselah::{
+    Budget, Find, Generation, Measurer, Objective, Operator, Pattern, Search, SearchOptions, Strategy, Universe,
+};
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -38,16 +40,26 @@ fn assert_sound(search: &Search) {
         assert_eq!(search.ancestry(find).next().map(Find::id), find.parents().first().copied());
     }
     assert!(search.top().map(|find| score(search, find)).collect::<Vec<_>>().is_sorted_by(|a, b| a >= b));
-    assert_eq!(search.top().map(|find| find.measurement().fingerprint()).collect::<HashSet<_>>().len(), search.top().count());
-    assert_eq!(search.best_by_cells().map(|find| score(search, find)).max(), search.best().map(|best| score(search, best)));
+    assert_eq!(
+        search.top().map(|find| find.measurement().fingerprint()).collect::<HashSet<_>>().len(),
+        search.top().count()
+    );
+    assert_eq!(
+        search.best_by_cells().map(|find| score(search, find)).max(),
+        search.best().map(|best| score(search, best))
+    );
 }
 
 #[test]
 fn every_find_is_exact_and_within_the_limits() {
-    let objectives = [Objective::TotalCells, Objective::Lifespan, Objective::PeakCells, Objective::FinalCells, Objective::Diehard];
+    let objectives =
+        [Objective::TotalCells, Objective::Lifespan, Objective::PeakCells, Objective::FinalCells, Objective::Diehard];
     let universes = [Universe::Plane, Universe::Walls(40, 30), Universe::Torus(33, 29)];
-    for (strategy, objective, universe) in STRATEGIES.into_iter().flat_map(|s| objectives.into_iter().flat_map(move |o| universes.map(|u| (s, o, u)))) {
-        let search = run(options(strategy, |options| (options.objective, options.universe) = (objective, universe)), 700);
+    for (strategy, objective, universe) in
+        STRATEGIES.into_iter().flat_map(|s| objectives.into_iter().flat_map(move |o| universes.map(|u| (s, o, u))))
+    {
+        let search =
+            run(options(strategy, |options| (options.objective, options.universe) = (objective, universe)), 700);
         assert_eq!(search.evaluations(), 700);
         assert!(search.best().is_some());
         assert_sound(&search);
@@ -57,8 +69,17 @@ fn every_find_is_exact_and_within_the_limits() {
 #[test]
 fn extreme_boxes_and_rules_work() {
     for strategy in STRATEGIES {
-        for (box_size, universe, rule) in [((1, 1), "plane", "B3/S23"), ((1, 30), "plane", "B3/S23"), ((3, 2), "torus:3x2", "B3/S23"), ((5, 5), "plane", "B36/S23"), ((4, 4), "walls:4x4", "B2/S")] {
-            let change = |options: &mut SearchOptions| (options.box_size, options.universe, options.rule) = (box_size, universe.parse().unwrap(), rule.parse().unwrap());
+        for (box_size, universe, rule) in [
+            ((1, 1), "plane", "B3/S23"),
+            ((1, 30), "plane", "B3/S23"),
+            ((3, 2), "torus:3x2", "B3/S23"),
+            ((5, 5), "plane", "B36/S23"),
+            ((4, 4), "walls:4x4", "B2/S"),
+        ] {
+            let change = |options: &mut SearchOptions| {
+                (options.box_size, options.universe, options.rule) =
+                    (box_size, universe.parse().unwrap(), rule.parse().unwrap())
+            };
             assert_sound(&run(options(strategy, change), 1500));
         }
     }
@@ -81,7 +102,12 @@ fn the_result_is_never_worse_than_the_starting_patterns() {
     let acorn: Pattern = "bo$3bo$2o2b3o!".parse().unwrap();
     for strategy in STRATEGIES {
         for evaluations in [1, 300] {
-            let search = run(options(strategy, |options| (options.from, options.objective) = (vec![acorn.clone(), Pattern::default()], Objective::Lifespan)), evaluations);
+            let search = run(
+                options(strategy, |options| {
+                    (options.from, options.objective) = (vec![acorn.clone(), Pattern::default()], Objective::Lifespan)
+                }),
+                evaluations,
+            );
             assert!(search.best().unwrap().measurement().lifespan() >= Some(5206));
             assert_sound(&search);
         }
@@ -109,7 +135,10 @@ fn stops_checkpoints_and_extensions_change_nothing() {
         let mut search = Search::new(options(strategy, |_| ())).unwrap();
         for round in 1..=12 {
             let asked = AtomicU64::new(0);
-            while search.step(Budget::new(Some(round * 233), None), || asked.fetch_add(1, Ordering::Relaxed) > round * 37).is_some() {}
+            while search
+                .step(Budget::new(Some(round * 233), None), || asked.fetch_add(1, Ordering::Relaxed) > round * 37)
+                .is_some()
+            {}
             search = Search::restore(&search.checkpoint()).unwrap();
             assert_sound(&search);
         }
@@ -121,7 +150,11 @@ fn stops_checkpoints_and_extensions_change_nothing() {
 #[test]
 fn patience_ends_a_search_that_gains_nothing() {
     for strategy in STRATEGIES {
-        let history = finish(&mut Search::new(options(strategy, |options| (options.patience, options.box_size) = (Some(3), (3, 3)))).unwrap(), u64::MAX);
+        let history = finish(
+            &mut Search::new(options(strategy, |options| (options.patience, options.box_size) = (Some(3), (3, 3))))
+                .unwrap(),
+            u64::MAX,
+        );
         let level = history.iter().filter(|generation| generation.best_score == history[history.len() - 1].best_score);
         assert_eq!(level.count(), 4, "{strategy}");
     }
@@ -131,7 +164,9 @@ fn patience_ends_a_search_that_gains_nothing() {
 fn a_migrant_is_measured_before_it_is_believed() {
     for strategy in STRATEGIES {
         let mut search = run(options(strategy, |options| options.objective = Objective::Lifespan), 10);
-        assert!(search.admit("3o!".parse().unwrap(), 99_999).is_err() && search.admit("20o!".parse().unwrap(), 20).is_err());
+        assert!(
+            search.admit("3o!".parse().unwrap(), 99_999).is_err() && search.admit("20o!".parse().unwrap(), 20).is_err()
+        );
         search.admit("o3b3o$3o2bo$bo!".parse().unwrap(), 17_331).unwrap();
         assert_eq!(search.best().unwrap().operator(), Operator::Migrant);
         finish(&mut search, 200);
@@ -142,7 +177,9 @@ fn a_migrant_is_measured_before_it_is_believed() {
 
 #[test]
 fn the_classic_algorithm_raises_the_mean_and_its_elite_keeps_the_best() {
-    let textbook = |options: &mut SearchOptions| (options.universe, options.box_size, options.population) = (Universe::Walls(80, 60), (7, 7), Some(100));
+    let textbook = |options: &mut SearchOptions| {
+        (options.universe, options.box_size, options.population) = (Universe::Walls(80, 60), (7, 7), Some(100))
+    };
     let history = finish(&mut Search::new(options(Strategy::Classic, textbook)).unwrap(), 10_000);
     assert_eq!(history.len(), 100);
     assert!(history[99].mean_total_cells > 4.0 * history[0].mean_total_cells);
@@ -153,12 +190,23 @@ fn the_classic_algorithm_raises_the_mean_and_its_elite_keeps_the_best() {
 
 #[test]
 fn late_children_outlive_the_moment_and_polishing_trims_a_winner() {
-    let late = run(options(Strategy::Evolve, |options| (options.objective, options.box_size) = (Objective::Lifespan, (64, 64))), 4000);
+    let late = run(
+        options(Strategy::Evolve, |options| (options.objective, options.box_size) = (Objective::Lifespan, (64, 64))),
+        4000,
+    );
     assert!(late.top().any(|find| find.operator() == Operator::Decoration));
     // An R-pentomino, and a cell that dies without a trace.
     let untidy = vec!["b2o$2o$bo5$7bo!".parse().unwrap()];
-    let polished = run(options(Strategy::Evolve, |options| (options.objective, options.from, options.max_cells) = (Objective::Lifespan, untidy, Some(6))), 1);
-    assert_eq!((polished.best().unwrap().operator(), polished.best().unwrap().pattern().population()), (Operator::Prune, 5));
+    let polished = run(
+        options(Strategy::Evolve, |options| {
+            (options.objective, options.from, options.max_cells) = (Objective::Lifespan, untidy, Some(6))
+        }),
+        1,
+    );
+    assert_eq!(
+        (polished.best().unwrap().operator(), polished.best().unwrap().pattern().population()),
+        (Operator::Prune, 5)
+    );
 }
 
 #[test]

@@ -11,7 +11,9 @@ pub enum Island {}
 
 impl Address {
     pub fn parse(_: &str) -> Result<Self> {
-        bail!("this build has no cluster support; install it again with `cargo install --locked --path crates/methuselah-cli --features cluster`")
+        bail!(
+            "this build has no cluster support; install it again with `cargo install --locked --path crates/methuselah-cli --features cluster`"
+        )
     }
 
     pub fn name(&self) -> &str {

@@ -84,7 +84,10 @@ pub struct Migration {
 impl fmt::Display for Migration {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { island, published, accepted, rejected, unsent, .. } = self;
-        write!(f, "As island {island}: {published} finds published, {accepted} taken in, {rejected} messages rejected.")?;
+        write!(
+            f,
+            "As island {island}: {published} finds published, {accepted} taken in, {rejected} messages rejected."
+        )?;
         if *unsent > 0 { write!(f, " {unsent} finds are not sent yet; `resume` sends them.") } else { Ok(()) }
     }
 }

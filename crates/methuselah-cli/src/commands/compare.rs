@@ -36,8 +36,12 @@ fn varied(base: &SearchArgs, option: &str, value: &str) -> Result<SearchOptions>
     let mut args = base.clone();
     // Lists have no value that means none, and a comparison wants one as its baseline.
     if !(value == "none" && matches!(option, "without" | "from")) {
-        let command = SearchArgs::augment_args_for_update(clap::Command::new("compare").no_binary_name(true).disable_help_flag(true));
-        let updated = command.try_get_matches_from([format!("--{option}={value}")]).and_then(|matches| args.update_from_arg_matches(&matches));
+        let command = SearchArgs::augment_args_for_update(
+            clap::Command::new("compare").no_binary_name(true).disable_help_flag(true),
+        );
+        let updated = command
+            .try_get_matches_from([format!("--{option}={value}")])
+            .and_then(|matches| args.update_from_arg_matches(&matches));
         updated.map_err(|error| {
             let cause = error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned();
             UsageError(format!("--vary {option}: {cause}; vary an option of the search itself, as listed by `methuselah compare --help`"))
@@ -64,7 +68,8 @@ fn trial(options: SearchOptions, limits: Limits, interrupted: &AtomicBool) -> Re
 
 pub fn run(args: &Args) -> Result<()> {
     let (option, values) = args.vary.split_once('=').unwrap_or_default();
-    let (option, values) = (option.trim_start_matches('-').replace('_', "-"), values.split(',').map(str::trim).collect::<Vec<_>>());
+    let (option, values) =
+        (option.trim_start_matches('-').replace('_', "-"), values.split(',').map(str::trim).collect::<Vec<_>>());
     if values.len() < 2 || (1..values.len()).any(|place| values[..place].contains(&values[place])) {
         return usage("--vary needs an option and two or more different values, such as --vary mutation=0.005,0.02");
     } else if matches!(option.as_str(), "seed" | "objective") {
@@ -74,7 +79,8 @@ pub fn run(args: &Args) -> Result<()> {
     let first_seed = base.seed.map_or_else(search_args::random_number, Ok)?;
     base.seed = Some(first_seed);
     args.threads.start()?;
-    let settings: Vec<SearchOptions> = values.iter().map(|value| varied(&base, &option, value)).collect::<Result<_>>()?;
+    let settings: Vec<SearchOptions> =
+        values.iter().map(|value| varied(&base, &option, value)).collect::<Result<_>>()?;
     let limits = args.limits.or(Limits { evaluations: Some(10_000), ..Limits::default() });
     if limits.generations.is_some() && matches!(option.as_str(), "population" | "strategy") {
         terminal::warn("equal generations are not equal effort here; --evaluations or --time would be fairer");
@@ -90,7 +96,11 @@ pub fn run(args: &Args) -> Result<()> {
     // The values take turns, so that a change in the machine's load falls on all alike.
     for repeat in 0..args.repeats {
         let round = settings.iter().zip(&values).map(|(options, value)| {
-            line.set_message(terminal::plain(format_args!("repeat {} of {}: {option} {value}", repeat + 1, args.repeats)));
+            line.set_message(terminal::plain(format_args!(
+                "repeat {} of {}: {option} {value}",
+                repeat + 1,
+                args.repeats
+            )));
             let mut options = options.clone();
             options.seed = first_seed.wrapping_add(repeat);
             trial(options, limits, &interrupted)

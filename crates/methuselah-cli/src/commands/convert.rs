@@ -31,7 +31,9 @@ pub fn run(args: &Args) -> Result<()> {
     file.warnings().iter().for_each(|warning| terminal::warn(format_args!("{label}: {warning}")));
     let (rule, universe) = (file.rule().unwrap_or_default(), file.universe().unwrap_or_default());
     if format != Format::Rle && (rule, universe) != Default::default() {
-        terminal::warn(format_args!("this format has no place for the rule ({rule}), the universe ({universe}) or a position in it; RLE keeps them"));
+        terminal::warn(format_args!(
+            "this format has no place for the rule ({rule}), the universe ({universe}) or a position in it; RLE keeps them"
+        ));
     }
     terminal::print(&text)
 }

@@ -30,7 +30,12 @@ pub fn run(args: &Args) -> Result<()> {
         // Named by content, so that a later look adds files and replaces none.
         let name = format!("{}-{score}-{:08x}.rle", options.objective, crc32fast::hash(text.as_bytes()));
         store::write_whole(&folder.join(&name), text)?;
-        finds.push(vec![name, score.to_string(), life.lifespan().unwrap_or(0).to_string(), life.initial_cells().to_string()]);
+        finds.push(vec![
+            name,
+            score.to_string(),
+            life.lifespan().unwrap_or(0).to_string(),
+            life.initial_cells().to_string(),
+        ]);
     }
     let problem = cluster::Problem::of(options);
     if args.json {
@@ -39,11 +44,28 @@ pub fn run(args: &Args) -> Result<()> {
         let summary = serde_json::json!({ "problem": problem, "islands": islands, "finds": finds, "rejected": rejected, "folder": folder });
         return terminal::print(&format!("{summary}\n"));
     }
-    let mut rows = vec![["island", "state", "threads", "candidates/s", "candidates", "best claimed"].map(String::from).to_vec()];
+    let mut rows =
+        vec![["island", "state", "threads", "candidates/s", "candidates", "best claimed"].map(String::from).to_vec()];
     for island in &islands {
-        let (status, state) = (&island.status, if island.is_active { "active" } else if island.status.running { "silent" } else { "stopped" });
+        let (status, state) = (
+            &island.status,
+            if island.is_active {
+                "active"
+            } else if island.status.running {
+                "silent"
+            } else {
+                "stopped"
+            },
+        );
         let best = status.best.map_or("-".into(), |best| best.to_string());
-        rows.push(vec![status.island.clone(), state.into(), status.threads.to_string(), format!("{:.0}", status.rate), status.evaluations.to_string(), best]);
+        rows.push(vec![
+            status.island.clone(),
+            state.into(),
+            status.threads.to_string(),
+            format!("{:.0}", status.rate),
+            status.evaluations.to_string(),
+            best,
+        ]);
     }
     terminal::print(&format!(
         "Hunt {address}: {problem}\n\n{}\nBest finds, measured again here and saved in {}:\n{}\nMessages rejected: {rejected}\n",

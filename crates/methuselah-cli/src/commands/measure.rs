@@ -82,11 +82,19 @@ fn answer(source: &str, job: Job, args: &Args) -> Result<(String, Vec<String>)> 
     let figures = MEASURER.with_borrow_mut(|kept| {
         let measurer = match kept {
             Some((laws, measurer)) if *laws == (rule, universe) => measurer,
-            _ => &mut kept.insert(((rule, universe), Measurer::new(rule, universe)?.max_generations(args.max_generations))).1,
+            _ => {
+                &mut kept
+                    .insert(((rule, universe), Measurer::new(rule, universe)?.max_generations(args.max_generations)))
+                    .1
+            }
         };
         let life = measurer.measure(&pattern)?;
         let figures = Figures::new(&pattern, &life, rule, universe);
-        anyhow::Ok(if args.census && life.lifespan().is_some() { figures.with_census(measurer.census(&pattern)?) } else { figures })
+        anyhow::Ok(if args.census && life.lifespan().is_some() {
+            figures.with_census(measurer.census(&pattern)?)
+        } else {
+            figures
+        })
     })?;
     let text = match name {
         _ if args.json => serde_json::to_string(&Answer { figures, source, name })? + "\n",
@@ -102,9 +110,15 @@ fn line_jobs(path: &Path) -> Box<dyn Iterator<Item = (String, Job)>> {
         Ok(lines) => lines,
         Err(error) => return Box::new(std::iter::once((label, Job::Line(Err(error))))),
     };
-    let mut patterns = (1..).zip(lines).filter(|(_, line)| !line.as_ref().is_ok_and(|line| line.is_empty() || line.starts_with('#'))).peekable();
+    let mut patterns = (1..)
+        .zip(lines)
+        .filter(|(_, line)| !line.as_ref().is_ok_and(|line| line.is_empty() || line.starts_with('#')))
+        .peekable();
     if patterns.peek().is_none() {
-        return Box::new(std::iter::once((label, Job::Line(Err(anyhow!("it is empty; give one bare RLE on each line"))))));
+        return Box::new(std::iter::once((
+            label,
+            Job::Line(Err(anyhow!("it is empty; give one bare RLE on each line"))),
+        )));
     }
     Box::new(patterns.map(move |(number, line): (u64, _)| (format!("{label}, line {number}"), Job::Line(line))))
 }
@@ -120,15 +134,23 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     args.threads.start()?;
     let files = files.into_iter().map(|path| (input::label(&path), Job::File(path)));
     let texts = args.rle.iter().map(|text| ("--rle".into(), Job::Text(text.clone())));
-    let (mut jobs, mut status) = (files.chain(texts).chain(args.lines.iter().flat_map(|path| line_jobs(path))).peekable(), ExitCode::SUCCESS);
+    let (mut jobs, mut status) =
+        (files.chain(texts).chain(args.lines.iter().flat_map(|path| line_jobs(path))).peekable(), ExitCode::SUCCESS);
     while jobs.peek().is_some() {
         let (mut batch, mut bytes) = (Vec::new(), 0);
-        while let Some((source, job)) = jobs.next_if(|_| batch.len() < BATCH * rayon::current_num_threads() && bytes < BATCH_BYTES) {
+        while let Some((source, job)) =
+            jobs.next_if(|_| batch.len() < BATCH * rayon::current_num_threads() && bytes < BATCH_BYTES)
+        {
             // A file's size is not known yet, so it is taken to be large.
-            bytes += if let Job::Line(Ok(line)) = &job { line.len() } else { BATCH_BYTES / 16 / rayon::current_num_threads() };
+            bytes += if let Job::Line(Ok(line)) = &job {
+                line.len()
+            } else {
+                BATCH_BYTES / 16 / rayon::current_num_threads()
+            };
             batch.push((source, job));
         }
-        let answers: Vec<_> = batch.into_par_iter().with_max_len(1).map(|(source, job)| (answer(&source, job, args), source)).collect();
+        let answers: Vec<_> =
+            batch.into_par_iter().with_max_len(1).map(|(source, job)| (answer(&source, job, args), source)).collect();
         let mut text = String::new();
         for (answer, source) in answers {
             match answer.with_context(|| source.clone()) {

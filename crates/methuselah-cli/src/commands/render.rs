@@ -32,11 +32,15 @@ fn whole_life(input: &Input) -> Result<u64> {
     let life = Measurer::new(input.rule, input.universe)?.measure(&input.pattern)?;
     Ok(match (life.lifespan().zip(life.period()), life.outcome()) {
         (Some((lifespan, _)), Outcome::Died) => lifespan,
-        (Some((lifespan, period)), _) if lifespan < SHORTEST || period > 2 => (lifespan + period.min(1000)).max(SHORTEST),
+        (Some((lifespan, period)), _) if lifespan < SHORTEST || period > 2 => {
+            (lifespan + period.min(1000)).max(SHORTEST)
+        }
         (Some((lifespan, _)), _) => lifespan,
         (None, outcome) => {
             let shown = if outcome == Outcome::Growing { 2000 } else { 500 };
-            terminal::warn(format_args!("the pattern is {outcome}, so {shown} generations are shown; choose another number with --generations"));
+            terminal::warn(format_args!(
+                "the pattern is {outcome}, so {shown} generations are shown; choose another number with --generations"
+            ));
             shown
         }
     })

@@ -32,7 +32,9 @@ fn limits(given: Limits, stored: Limits, search: &Search) -> Limits {
     let counts_ahead = stored.evaluations.is_none_or(|limit| search.evaluations() < limit)
         && stored.generations.is_none_or(|limit| !search.is_finished(Budget::new(None, Some(limit))));
     match given {
-        Limits { time: Some(_), evaluations: None, generations: None } if counts_ahead => Limits { time: given.time, ..stored },
+        Limits { time: Some(_), evaluations: None, generations: None } if counts_ahead => {
+            Limits { time: given.time, ..stored }
+        }
         _ => given.or(stored),
     }
 }
@@ -42,7 +44,10 @@ pub fn run(args: &Args) -> Result<()> {
     let (mut run, mut search) = Run::open(&args.folder)?;
     run.require_lock()?;
     if args.cluster.is_some() && run.record.cluster.is_none() {
-        bail!("this run is not an island; start one with `methuselah search --cluster URL --from {}`", args.folder.join("best.rle").display());
+        bail!(
+            "this run is not an island; start one with `methuselah search --cluster URL --from {}`",
+            args.folder.join("best.rle").display()
+        );
     }
     let stored = run.record.limits;
     run.record.limits = limits(args.limits, stored, &search);
@@ -50,7 +55,9 @@ pub fn run(args: &Args) -> Result<()> {
         search.renew_patience();
     }
     if search.is_finished(run.record.limits.budget()) {
-        terminal::note("The run has already spent this budget. To extend it, give --time, or a larger --evaluations or --generations.");
+        terminal::note(
+            "The run has already spent this budget. To extend it, give --time, or a larger --evaluations or --generations.",
+        );
     }
     let url = args.cluster.as_ref().or(run.record.cluster.as_ref()).filter(|_| !args.alone);
     let address = url.map(|url| Address::parse(url)).transpose()?;

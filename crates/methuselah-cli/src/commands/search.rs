@@ -34,10 +34,15 @@ pub fn run(args: &Args) -> Result<()> {
     args.threads.start()?;
     let search = search_args::start(options)?;
     args.out.as_deref().map_or(Ok(()), Run::check_free)?;
-    let session = Session::new(&args.display, address.as_ref().map(|address| Island::join(address, &search)).transpose()?)?;
+    let session =
+        Session::new(&args.display, address.as_ref().map(|address| Island::join(address, &search)).transpose()?)?;
     // Patience is a count too, and a clock beside it would make the run unrepeatable.
     let limits = if args.search.patience.is_some() { args.limits } else { args.limits.or_usual_time() };
     let folder = args.out.clone().map_or_else(|| store::dated_folder(""), Ok)?;
-    let run = Run::create(&folder, &search, Record { limits, seconds: 0.0, cluster: address.map(|address| address.to_string()) })?;
+    let run = Run::create(
+        &folder,
+        &search,
+        Record { limits, seconds: 0.0, cluster: address.map(|address| address.to_string()) },
+    )?;
     session.run(search, run)
 }

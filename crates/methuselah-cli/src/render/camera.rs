@@ -30,18 +30,25 @@ pub struct Camera {
 impl Camera {
     pub fn new(universe: Universe) -> Self {
         let edges = |side: u32| (-f64::from(side / 2), f64::from(side - side / 2));
-        let grid = universe.size().map(|(width, height)| [edges(width).0, edges(height).0, edges(width).1, edges(height).1]);
+        let grid =
+            universe.size().map(|(width, height)| [edges(width).0, edges(height).0, edges(width).1, edges(height).1]);
         Self { grid, extents: Vec::new(), earlier: Default::default(), shot: None }
     }
 
     /// Takes each frame's cells in turn.
     pub fn scout(&mut self, generation: u64, cells: Pattern) {
         let (is_young, is_due) = (generation <= 2 * LOOK_BACK, generation >= self.earlier.0 + LOOK_BACK);
-        let action = cells.iter().filter(|cell| is_young || (is_due && self.earlier.1.contains(cell))).map(|(x, y)| (x as f64, y as f64));
+        let action = cells
+            .iter()
+            .filter(|cell| is_young || (is_due && self.earlier.1.contains(cell)))
+            .map(|(x, y)| (x as f64, y as f64));
         let (x, y) = cells.position();
         let small_grid = self.grid.filter(|[left, top, right, bottom]| (right - left).max(bottom - top) <= 320.0);
-        let before = self.extents.last().copied().or(small_grid).unwrap_or([x, y, x + 1, y + 1].map(|edge| edge as f64));
-        self.extents.push(action.fold(before, |[left, top, right, bottom], (x, y)| [left.min(x), top.min(y), right.max(x + 1.0), bottom.max(y + 1.0)]));
+        let before =
+            self.extents.last().copied().or(small_grid).unwrap_or([x, y, x + 1, y + 1].map(|edge| edge as f64));
+        self.extents.push(action.fold(before, |[left, top, right, bottom], (x, y)| {
+            [left.min(x), top.min(y), right.max(x + 1.0), bottom.max(y + 1.0)]
+        }));
         if is_due {
             self.earlier = (generation, cells.iter().collect());
         }
@@ -50,7 +57,9 @@ impl Camera {
     /// The view changes only when it must, and then to whole pixels, since a still picture compresses well.
     pub fn shot(&mut self, frame: usize, (width, height): (f64, f64)) -> Shot {
         let [left, top, right, bottom] = self.extents[(frame + FORESIGHT).min(self.extents.len() - 1)];
-        let holds = |Shot { corner: (x, y), scale, .. }: &Shot| *x < left && *y < top && x + width / scale > right && y + height / scale > bottom;
+        let holds = |Shot { corner: (x, y), scale, .. }: &Shot| {
+            *x < left && *y < top && x + width / scale > right && y + height / scale > bottom
+        };
         let shot = self.shot.filter(holds).unwrap_or_else(|| {
             let margin = if self.grid == Some([left, top, right, bottom]) { 2.0 } else { 12.0 };
             let fit = (width / (right - left + margin)).min(height / (bottom - top + margin));

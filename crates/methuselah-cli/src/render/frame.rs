@@ -9,7 +9,8 @@ use methuselah::Pattern;
 use std::collections::HashSet;
 use std::convert::Infallible;
 
-pub const PALETTE: [[u8; 3]; 7] = [[13, 19, 28], [24, 33, 46], [52, 68, 90], [104, 162, 214], [255, 209, 102], [230, 237, 245], [0, 0, 0]];
+pub const PALETTE: [[u8; 3]; 7] =
+    [[13, 19, 28], [24, 33, 46], [52, 68, 90], [104, 162, 214], [255, 209, 102], [230, 237, 245], [0, 0, 0]];
 const BACKGROUND: u8 = 0;
 const PANEL: u8 = 1;
 const FUTURE: u8 = 2;
@@ -52,13 +53,21 @@ impl Frame {
     }
 
     /// Cells that were not alive in the `earlier` frame stand out.
-    pub fn draw(&mut self, generation: u64, cells: &Pattern, earlier: &Pattern, Shot { corner, scale, grid }: Shot) -> Vec<u8> {
+    pub fn draw(
+        &mut self,
+        generation: u64,
+        cells: &Pattern,
+        earlier: &Pattern,
+        Shot { corner, scale, grid }: Shot,
+    ) -> Vec<u8> {
         let pixel = |x: f64, y: f64| (((x - corner.0) * scale).round() as i64, ((y - corner.1) * scale).round() as i64);
-        self.pixels = vec![if grid.is_some() { FUTURE } else { BACKGROUND }; self.width as usize * usize::from(self.height())];
+        self.pixels =
+            vec![if grid.is_some() { FUTURE } else { BACKGROUND }; self.width as usize * usize::from(self.height())];
         if let Some([left, top, right, bottom]) = grid {
             self.fill(pixel(left, top), pixel(right, bottom), BACKGROUND);
         }
-        let (earlier, side): (HashSet<_>, _) = (earlier.iter().collect(), (scale as i64 - i64::from(scale >= 4.0)).max(1));
+        let (earlier, side): (HashSet<_>, _) =
+            (earlier.iter().collect(), (scale as i64 - i64::from(scale >= 4.0)).max(1));
         for (x, y) in cells.iter() {
             let at = pixel(x as f64, y as f64);
             self.fill(at, (at.0 + side, at.1 + side), if earlier.contains(&(x, y)) { RESTING } else { FRESH });
@@ -76,7 +85,10 @@ impl Frame {
             self.fill((x, bottom - height), (x + 1, bottom), if at <= generation { RESTING } else { FUTURE });
         }
         let population = self.populations[generation as usize];
-        let captions = [(format!("generation {generation}"), 8, Alignment::Left), (format!("population {population}"), width - 8, Alignment::Right)];
+        let captions = [
+            (format!("generation {generation}"), 8, Alignment::Left),
+            (format!("population {population}"), width - 8, Alignment::Right),
+        ];
         for (text, x, alignment) in captions {
             let style = MonoTextStyle::new(&FONT_9X15, Gray8::new(CAPTION));
             let Ok(_) = Text::with_alignment(&text, Point::new(x as i32, top as i32 + 17), style, alignment).draw(self);

@@ -50,7 +50,11 @@ pub fn animation(input: &Input, last: u64, frames: u64, width: u16) -> Result<Ve
     play(input, &generations, |place, cells| {
         let pixels = frame.draw(generations[place], &cells, &earlier, camera.shot(place, frame.stage()));
         // Pixels that stay the same are left transparent, which compresses far better.
-        let changes: Vec<u8> = pixels.iter().enumerate().map(|(at, &pixel)| if shown.get(at) == Some(&pixel) { UNCHANGED } else { pixel }).collect();
+        let changes: Vec<u8> = pixels
+            .iter()
+            .enumerate()
+            .map(|(at, &pixel)| if shown.get(at) == Some(&pixel) { UNCHANGED } else { pixel })
+            .collect();
         let mut picture = gif::Frame::from_indexed_pixels(width, frame.height(), changes, Some(UNCHANGED));
         picture.delay = DELAYS[if place + 1 == generations.len() { 2 } else { place.min(1) }];
         (shown, earlier) = (pixels, cells);
@@ -63,7 +67,9 @@ pub fn animation(input: &Input, last: u64, frames: u64, width: u16) -> Result<Ve
 mod tests {
     #[test]
     fn a_schedule_covers_the_whole_life_in_order() {
-        for (last, frames) in [(0, 300), (1, 2), (130, 300), (300, 300), (1103, 300), (1201, 300), (52_513, 300), (100_000_000, 10_000)] {
+        for (last, frames) in
+            [(0, 300), (1, 2), (130, 300), (300, 300), (1103, 300), (1201, 300), (52_513, 300), (100_000_000, 10_000)]
+        {
             let generations = super::schedule(last, frames);
             assert_eq!((generations[0], generations[generations.len() - 1]), (0, last));
             assert!(generations.is_sorted_by(|a, b| a < b) && generations.len() as u64 <= frames);

@@ -66,13 +66,19 @@ async fn events(State(shared): State<Shared>) -> impl IntoResponse {
 
 impl Dashboard {
     pub fn start(port: u16) -> Result<Self> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| format!("cannot serve on port {port}; choose another --port"))?;
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+            .with_context(|| format!("cannot serve on port {port}; choose another --port"))?;
         listener.set_nonblocking(true)?;
         let (port, latest) = (listener.local_addr()?.port(), watch::Sender::new(None));
-        let routes = Router::new().route("/", get(page)).route("/events", get(events)).layer(middleware::from_fn(only_local_names));
+        let routes = Router::new()
+            .route("/", get(page))
+            .route("/events", get(events))
+            .layer(middleware::from_fn(only_local_names));
         let routes = routes.with_state(Shared { latest: latest.clone(), rendered: Arc::default() });
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        std::thread::spawn(move || runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await }));
+        std::thread::spawn(move || {
+            runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await })
+        });
         Ok(Self { port, latest })
     }
 
@@ -86,7 +92,8 @@ impl Dashboard {
 
     /// Gives open pages a moment to receive the last view.
     pub fn finish(self, view: View) {
-        let (deadline, mut was_watched) = (Instant::now() + Duration::from_millis(1500), self.latest.receiver_count() > 0);
+        let (deadline, mut was_watched) =
+            (Instant::now() + Duration::from_millis(1500), self.latest.receiver_count() > 0);
         self.show(view);
         while was_watched && Instant::now() < deadline {
             was_watched = self.latest.receiver_count() > 0;

@@ -41,12 +41,21 @@ fn history_chart(history: &[Row], what: &str, columns: &[Column]) -> Result<Stri
     };
     let (logarithmic, title) = (columns.len() > 1, format!("{what} in each search generation"));
     let y_label = if logarithmic { &format!("{what} (logarithmic)") } else { what };
-    Chart { title, x_label: "Search generation", y_label, logarithmic, series: columns.iter().map(series).collect() }.svg()
+    Chart { title, x_label: "Search generation", y_label, logarithmic, series: columns.iter().map(series).collect() }
+        .svg()
 }
 
 pub fn write(view: &View, run: &Run) -> Result<()> {
-    let total: [Column; 3] = [("best", |row| row.best_total_cells as f64), ("mean", |row| row.mean_total_cells), ("worst", |row| row.worst_total_cells as f64)];
-    let lifespan: [Column; 3] = [("best", |row| row.best_lifespan as f64), ("mean", |row| row.mean_lifespan), ("worst", |row| row.worst_lifespan as f64)];
+    let total: [Column; 3] = [
+        ("best", |row| row.best_total_cells as f64),
+        ("mean", |row| row.mean_total_cells),
+        ("worst", |row| row.worst_total_cells as f64),
+    ];
+    let lifespan: [Column; 3] = [
+        ("best", |row| row.best_lifespan as f64),
+        ("mean", |row| row.mean_lifespan),
+        ("worst", |row| row.worst_lifespan as f64),
+    ];
     let texts = [
         page(&view.json(&mut None)),
         history_chart(&view.history, "Total cells", &total)?,

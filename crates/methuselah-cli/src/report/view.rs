@@ -69,9 +69,11 @@ impl View {
     }
 
     fn census<'a>(&self, known: &'a mut KnownCensus) -> Option<&'a [Object]> {
-        let (winner, SearchOptions { rule, universe, max_generations, .. }) = (self.top.first()?.pattern(), &self.options);
+        let (winner, SearchOptions { rule, universe, max_generations, .. }) =
+            (self.top.first()?.pattern(), &self.options);
         if known.as_ref().is_none_or(|known| known.0 != *winner) {
-            let census = Measurer::new(*rule, *universe).and_then(|measurer| measurer.max_generations(*max_generations).census(winner));
+            let census = Measurer::new(*rule, *universe)
+                .and_then(|measurer| measurer.max_generations(*max_generations).census(winner));
             *known = Some((winner.clone(), figures::named(census.ok()?, *rule)));
         }
         known.as_ref().map(|known| known.1.as_slice())
@@ -79,10 +81,16 @@ impl View {
 
     pub fn json(&self, census: &mut KnownCensus) -> String {
         let mut flags = search_args::flags(&self.options);
-        flags.extend(store::from_paths(&self.folder, &self.options).iter().map(|path| ("from", path.display().to_string())));
+        flags.extend(
+            store::from_paths(&self.folder, &self.options).iter().map(|path| ("from", path.display().to_string())),
+        );
         // A count, whatever ended the run, because a time would not stop at the same place.
         let words = flags.iter().map(|(flag, value)| format!("--{flag} {}", shell_word(value)));
-        let command = format!("methuselah search {} --evaluations {}", words.collect::<Vec<_>>().join(" "), self.evaluations.max(1));
+        let command = format!(
+            "methuselah search {} --evaluations {}",
+            words.collect::<Vec<_>>().join(" "),
+            self.evaluations.max(1)
+        );
         flags.extend(self.options.patience.map(|patience| ("patience", patience.to_string())));
         let mut ancestry = self.ancestry.clone();
         ancestry.sort_by_key(Find::id);

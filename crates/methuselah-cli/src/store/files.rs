@@ -19,7 +19,9 @@ pub fn write_whole(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     name.extend([path.file_name().unwrap_or_default(), ".part".as_ref()]);
     let part = path.with_file_name(name);
     let written = fs::write(&part, bytes).and_then(|()| fs::rename(&part, path));
-    written.inspect_err(|_| _ = fs::remove_file(&part)).with_context(|| format!("cannot write {}; {CANNOT_WRITE}", path.display()))
+    written
+        .inspect_err(|_| _ = fs::remove_file(&part))
+        .with_context(|| format!("cannot write {}; {CANNOT_WRITE}", path.display()))
 }
 
 pub fn make_folder(path: &Path) -> Result<()> {
@@ -33,7 +35,9 @@ pub fn dated_folder(prefix: &str) -> Result<PathBuf> {
     let mut path = Path::new("runs").join(&name);
     for copy in 2.. {
         match fs::create_dir(&path) {
-            Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => path.set_file_name(format!("{name}-{copy}")),
+            Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => {
+                path.set_file_name(format!("{name}-{copy}"))
+            }
             made => {
                 made.with_context(|| format!("cannot make the folder {}; {CANNOT_WRITE}", path.display()))?;
                 break;
@@ -51,7 +55,9 @@ pub fn find_file(find: &Find, options: &SearchOptions) -> Result<String> {
     let (left, top) = if options.universe.size().is_some() { (0, 0) } else { find.pattern().position() };
     let pattern = methuselah::Pattern::new(find.pattern().iter().map(|(x, y)| (x - left, y - top)))?;
     let file = PatternFile::new(pattern, options.rule, options.universe);
-    Ok(file.with_comment(&format!("Lifespan {lifespan}, final population {last}, total cells {total}.")).write(Format::Rle)?)
+    Ok(file
+        .with_comment(&format!("Lifespan {lifespan}, final population {last}, total cells {total}."))
+        .write(Format::Rle)?)
 }
 
 /// The RLE files of a run folder, as this process last wrote them.
@@ -62,9 +68,12 @@ impl FindFiles {
     /// Writes only those that have changed.
     pub fn update(&mut self, folder: &Path, search: &Search) -> Result<()> {
         let top = search.top().zip(1..).map(|(find, rank)| (folder.join(TOP).join(format!("{rank:02}.rle")), find));
-        let by_cells = search.best_by_cells().map(|find| (folder.join(BY_CELLS).join(format!("{:03}.rle", find.pattern().population())), find));
+        let by_cells = search
+            .best_by_cells()
+            .map(|find| (folder.join(BY_CELLS).join(format!("{:03}.rle", find.pattern().population())), find));
         let best = search.best().map(|find| (folder.join(BEST), find));
-        let current: BTreeMap<PathBuf, Find> = top.chain(by_cells).chain(best).map(|(path, find)| (path, find.clone())).collect();
+        let current: BTreeMap<PathBuf, Find> =
+            top.chain(by_cells).chain(best).map(|(path, find)| (path, find.clone())).collect();
         [TOP, BY_CELLS].iter().try_for_each(|name| make_folder(&folder.join(name)))?;
         for (path, find) in current.iter().filter(|&(path, find)| self.0.get(path) != Some(find)) {
             write_whole(path, find_file(find, search.options())?)?;

@@ -94,7 +94,8 @@ impl History {
         let Some(last) = self.rows.last() else { return Vec::new() };
         let (stride, mut sample) = (last.generation.div_ceil(count), Vec::<Row>::new());
         for row in &self.rows {
-            let is_news = |before: &Row| row.generation >= before.generation + stride || row.best_so_far != before.best_so_far;
+            let is_news =
+                |before: &Row| row.generation >= before.generation + stride || row.best_so_far != before.best_so_far;
             if sample.last().is_none_or(is_news) || row.generation == last.generation {
                 sample.push(*row);
             }

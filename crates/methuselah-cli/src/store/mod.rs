@@ -41,7 +41,8 @@ pub struct Run {
 
 fn try_lock(folder: &Path) -> Result<Option<File>> {
     let cannot = || format!("cannot write in {}; {CANNOT_WRITE}", folder.display());
-    let file = File::options().create(true).write(true).truncate(false).open(folder.join(".lock")).with_context(cannot)?;
+    let file =
+        File::options().create(true).write(true).truncate(false).open(folder.join(".lock")).with_context(cannot)?;
     match file.try_lock() {
         Ok(()) => Ok(Some(file)),
         Err(TryLockError::WouldBlock) => Ok(None),
@@ -58,8 +59,13 @@ impl Run {
     pub fn check_free(folder: &Path) -> Result<()> {
         let mut ours = [DATABASE, BEST, HISTORY, TOP, BY_CELLS, FROM].into_iter().chain(crate::report::FILES);
         match ours.find(|name| folder.join(name).symlink_metadata().is_ok()) {
-            Some(DATABASE) => bail!("a run already exists in {}; continue it with `methuselah resume`, or choose another --out", folder.display()),
-            Some(name) => bail!("{} already exists, and would be overwritten; choose another --out", folder.join(name).display()),
+            Some(DATABASE) => bail!(
+                "a run already exists in {}; continue it with `methuselah resume`, or choose another --out",
+                folder.display()
+            ),
+            Some(name) => {
+                bail!("{} already exists, and would be overwritten; choose another --out", folder.join(name).display())
+            }
             None => Ok(()),
         }
     }
@@ -77,7 +83,8 @@ impl Run {
             .inspect_err(|_| _ = clear())
             .with_context(|| format!("cannot write {}; {CANNOT_WRITE}", path.display()))?;
         let database = Database::open(&path).with_context(|| path.display().to_string())?;
-        let mut run = Self { folder: folder.into(), database, finds: FindFiles::default(), lock: Some(lock), record, history };
+        let mut run =
+            Self { folder: folder.into(), database, finds: FindFiles::default(), lock: Some(lock), record, history };
         run.write_files(search)?;
         Ok(run)
     }
@@ -86,7 +93,10 @@ impl Run {
     pub fn open(folder: &Path) -> Result<(Self, Search)> {
         let path = folder.join(DATABASE);
         if !path.try_exists().unwrap_or(folder.is_dir()) {
-            bail!("there is no run in {}: {DATABASE} is missing; give the folder that `methuselah search` wrote", folder.display());
+            bail!(
+                "there is no run in {}: {DATABASE} is missing; give the folder that `methuselah search` wrote",
+                folder.display()
+            );
         }
         let lock = try_lock(folder)?;
         let mut database = Database::open(&path).with_context(|| path.display().to_string())?;
@@ -109,7 +119,10 @@ impl Run {
 
     fn unsaved(&self, error: &rusqlite::Error) -> anyhow::Error {
         let path = self.folder.join(DATABASE);
-        anyhow::anyhow!("cannot save to {}: {error}; {CANNOT_WRITE}, then `methuselah resume` goes on from the last checkpoint", path.display())
+        anyhow::anyhow!(
+            "cannot save to {}: {error}; {CANNOT_WRITE}, then `methuselah resume` goes on from the last checkpoint",
+            path.display()
+        )
     }
 
     pub fn save(&mut self, search: &Search) -> Result<()> {

@@ -61,7 +61,9 @@ impl Biography {
         }
         // Wrapping is right for a torus, and merely cautious between walls.
         let grid = self.grid?;
-        near.cells().map(|cell| grid.wrap(cell)).try_fold(NEVER, |first, cell| self.area.contains(cell).then(|| first.min(times[self.area.index(cell)])))
+        near.cells()
+            .map(|cell| grid.wrap(cell))
+            .try_fold(NEVER, |first, cell| self.area.contains(cell).then(|| first.min(times[self.area.index(cell)])))
     }
 
     /// The places in `room` that activity comes near, each with the generation at which it first does.
@@ -86,7 +88,13 @@ impl Biography {
         fingerprint(&self.populations[..=rounded as usize]) ^ rounded
     }
 
-    fn divergence(&self, mark: usize, cells: Vec<Cell>, odd_cells: Vec<Cell>, populations: &[u32]) -> Option<Divergence> {
+    fn divergence(
+        &self,
+        mark: usize,
+        cells: Vec<Cell>,
+        odd_cells: Vec<Cell>,
+        populations: &[u32],
+    ) -> Option<Divergence> {
         let first = |radius| {
             let mut all = cells.iter().chain(&odd_cells);
             all.try_fold((NEVER, (0, 0)), |first, &cell| Some(first.min((self.arrival(mark, cell, radius)?, cell))))
@@ -122,7 +130,8 @@ impl Engine {
         let area = grid.and_then(|grid| grid.overlap(room.grown(MARGIN))).unwrap_or(room.grown(MARGIN));
         // The last ships may still cross the room after the end.
         let crossing = if grid.is_none() { 2 * room.width().max(room.height()) as u64 } else { 0 };
-        let end = (lifespan + crossing).clamp(MARKS[MARKS.len() - 1] + LEG, u64::from(NEVER - 1) * LEG).next_multiple_of(LEG);
+        let end =
+            (lifespan + crossing).clamp(MARKS[MARKS.len() - 1] + LEG, u64::from(NEVER - 1) * LEG).next_multiple_of(LEG);
         let spacing = (end / SNAPSHOTS).next_multiple_of(LAUNCH_EVERY);
         let (mut pictures, mut arrivals, mut snapshots) = (Vec::new(), Vec::<Vec<u16>>::new(), Vec::new());
         let mut seen: Vec<Rows> = Vec::new();
@@ -152,7 +161,10 @@ impl Engine {
                 let fresh = world.change(tile).zip(&seen[tile], |changed, seen| changed & !seen);
                 if !fresh.is_empty() {
                     seen[tile] = seen[tile].zip(&fresh, |seen, fresh| seen | fresh);
-                    fresh.cells(owned.corner()).filter(|&cell| area.contains(cell)).for_each(|cell| times[area.index(cell)] = (now / LEG) as u16);
+                    fresh
+                        .cells(owned.corner())
+                        .filter(|&cell| area.contains(cell))
+                        .for_each(|cell| times[area.index(cell)] = (now / LEG) as u16);
                 }
             }
         }
@@ -161,7 +173,16 @@ impl Engine {
             earlier[mark - 1].iter_mut().zip(&later[0]).for_each(|(time, &later)| *time = later.min(*time));
         }
         let first_near = spread(spread(std::mem::take(&mut arrivals[0]), 1), area.width() as usize);
-        Biography { area, grid, populations: self.populations.clone(), pictures, arrivals, first_near, snapshots, lifespan }
+        Biography {
+            area,
+            grid,
+            populations: self.populations.clone(),
+            pictures,
+            arrivals,
+            first_near,
+            snapshots,
+            lifespan,
+        }
     }
 
     /// Runs the start of a child's life. `None` if it parts from the parent's early.
@@ -171,7 +192,8 @@ impl Engine {
             let [at_mark, next, after] = &parent.pictures[mark];
             self.advance_to(now);
             let difference = self.state.picture(now).difference(at_mark);
-            let is_late = |cell| parent.arrival(mark, cell, 1).is_some_and(|legs| u64::from(legs) * LEG >= now + HEAD_START);
+            let is_late =
+                |cell| parent.arrival(mark, cell, 1).is_some_and(|legs| u64::from(legs) * LEG >= now + HEAD_START);
             if !difference.cells().all(is_late) {
                 return None;
             }
@@ -188,7 +210,13 @@ impl Engine {
     /// Measures a child from the last snapshot that it shares. The result is that of `measure(cells)`.
     ///
     /// Also returns each generation at which activity reaches some of `places`, and how many are left then.
-    pub fn resume(&mut self, parent: &Biography, divergence: &Divergence, cells: &[Cell], places: Vec<Cell>) -> (Measurement, Vec<(u64, usize)>) {
+    pub fn resume(
+        &mut self,
+        parent: &Biography,
+        divergence: &Divergence,
+        cells: &[Cell],
+        places: Vec<Cell>,
+    ) -> (Measurement, Vec<(u64, usize)>) {
         let watched = Rect::around(&places);
         self.lookout = Lookout::new(places, &self.state.world);
         let known = divergence.populations.len();
@@ -199,8 +227,11 @@ impl Engine {
             self.state.watched = watched;
             self.state.world.toggle(divergence.cells.iter().copied());
             self.populations.clone_from(&divergence.populations);
-            let surplus = [known - 1, known - 2].map(|at| divergence.populations[at].wrapping_sub(parent.populations[at]));
-            self.populations.extend((known..=state.generation as usize).map(|at| parent.populations[at].wrapping_add(surplus[at % 2])));
+            let surplus =
+                [known - 1, known - 2].map(|at| divergence.populations[at].wrapping_sub(parent.populations[at]));
+            self.populations.extend(
+                (known..=state.generation as usize).map(|at| parent.populations[at].wrapping_add(surplus[at % 2])),
+            );
             self.state.recheck_ships();
             self.run()
         });

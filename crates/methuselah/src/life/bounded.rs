@@ -65,7 +65,8 @@ impl Hashes {
             let fresh = hash_tile(&world.rows(tile, View::Now), tile);
             self.of_grid ^= std::mem::replace(&mut self.of_tiles[tile], fresh) ^ fresh;
         }
-        self.earlier.extend(self.latest.insert(self.of_grid & self.mask, generation).map(|before| (generation, before)));
+        self.earlier
+            .extend(self.latest.insert(self.of_grid & self.mask, generation).map(|before| (generation, before)));
     }
 
     /// The earlier generations with the same hash, latest first.
@@ -95,7 +96,10 @@ impl Engine {
             if now.is_multiple_of(LEG) {
                 self.trail.offer(&self.state);
             }
-            if now >= EVERY_STEP_FROM || self.max_generations <= 2 * EVERY_STEP_FROM || self.state.world.tile_count() > SMALL_GRID_TILES {
+            if now >= EVERY_STEP_FROM
+                || self.max_generations <= 2 * EVERY_STEP_FROM
+                || self.state.world.tile_count() > SMALL_GRID_TILES
+            {
                 stride = 2;
             }
             self.advance_to(now + stride);
@@ -120,15 +124,19 @@ impl Engine {
         let (now, populations) = (self.state.generation, &self.populations);
         let (present, cycle) = (self.state.picture(now), &populations[earlier as usize..]);
         let (span, mut ahead) = (now - earlier, self.state.clone());
-        let could_be = |&period: &u64| span % period == 0 && cycle.iter().zip(&cycle[period as usize..]).all(|(a, b)| a == b);
-        let period = (1..span).filter(could_be).find(|period| ahead.picture_at(now + period) == present).unwrap_or(span);
+        let could_be =
+            |&period: &u64| span % period == 0 && cycle.iter().zip(&cycle[period as usize..]).all(|(a, b)| a == b);
+        let period =
+            (1..span).filter(could_be).find(|period| ahead.picture_at(now + period) == present).unwrap_or(span);
 
         let differs = |&at: &u64| populations[at as usize] != populations[(at + period) as usize];
         let earliest = (0..earlier).rfind(differs).map_or(0, |at| at + 1);
         self.scratch.copy_from(self.trail.before(earliest)?);
         // A whole number of periods that takes the earliest generation to where `ahead` can still go.
         let lead = (ahead.generation - earliest).next_multiple_of(period);
-        let lifespan = (earliest..earlier).find(|&at| self.scratch.picture_at(at) == ahead.picture_at(at + lead)).unwrap_or(earlier);
+        let lifespan = (earliest..earlier)
+            .find(|&at| self.scratch.picture_at(at) == ahead.picture_at(at + lead))
+            .unwrap_or(earlier);
         Some(Fate::Settled { lifespan, period, ending: None })
     }
 }

@@ -29,7 +29,8 @@ fn within_reach(cells: u128) -> u128 {
 }
 
 fn cells_of(patch: u128) -> Vec<Cell> {
-    let rest = std::iter::successors(Some(patch), |rest| Some(rest & rest.wrapping_sub(1))).take_while(|&rest| rest != 0);
+    let rest =
+        std::iter::successors(Some(patch), |rest| Some(rest & rest.wrapping_sub(1))).take_while(|&rest| rest != 0);
     rest.map(|rest| i64::from(rest.trailing_zeros())).map(|bit| (bit % PATCH, bit / PATCH)).collect()
 }
 
@@ -47,8 +48,12 @@ fn linked(world: &World, tile: usize, seed: Cell) -> Option<(u128, Cell)> {
             linked = more;
         }
         // Each new centring holds more of the cells than the last, so this ends.
-        let bounds = Rect::around(&cells_of(linked)).filter(|bounds| bounds.width().max(bounds.height()) <= SMALL_SIDE)?;
-        corner = (corner.0 + bounds.left - (PATCH - bounds.width()) / 2, corner.1 + bounds.top - (PATCH - bounds.height()) / 2);
+        let bounds =
+            Rect::around(&cells_of(linked)).filter(|bounds| bounds.width().max(bounds.height()) <= SMALL_SIDE)?;
+        corner = (
+            corner.0 + bounds.left - (PATCH - bounds.width()) / 2,
+            corner.1 + bounds.top - (PATCH - bounds.height()) / 2,
+        );
     }
 }
 

@@ -74,7 +74,10 @@ impl Ending {
     /// The period of what stays behind, if 64 bits can hold it.
     pub fn period(&self) -> Option<u64> {
         let ash = if self.ash[0] == self.ash[1] { 1 } else { 2 };
-        self.movers.iter().filter(|mover| !mover.is_ship()).try_fold(ash, |period, mover| lcm(period, mover.cycle.period))
+        self.movers
+            .iter()
+            .filter(|mover| !mover.is_ship())
+            .try_fold(ash, |period, mover| lcm(period, mover.cycle.period))
     }
 
     pub fn ships(&self) -> u64 {
@@ -103,7 +106,8 @@ impl Ending {
     /// The earliest generation from which the real populations are those of the parts run backwards.
     pub fn populations_agree_from(&self, populations: &[u32]) -> u64 {
         let ash = [self.ash[0].population(), self.ash[1].population()];
-        let expected = |at: usize| ash[at % 2] + self.movers.iter().map(|mover| mover.population(at as u64)).sum::<u32>();
+        let expected =
+            |at: usize| ash[at % 2] + self.movers.iter().map(|mover| mover.population(at as u64)).sum::<u32>();
         (0..populations.len()).rfind(|&at| populations[at] != expected(at)).map_or(0, |at| at as u64 + 1)
     }
 

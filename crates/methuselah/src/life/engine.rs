@@ -146,9 +146,11 @@ impl Engine {
 
     pub(super) fn describe(&self, fate: &Fate) -> Measurement {
         match fate {
-            Fate::Settled { lifespan, period, ending } => {
-                Measurement::of_life(&self.populations[..=*lifespan as usize], *period, ending.as_ref().map(Ending::ships))
-            }
+            Fate::Settled { lifespan, period, ending } => Measurement::of_life(
+                &self.populations[..=*lifespan as usize],
+                *period,
+                ending.as_ref().map(Ending::ships),
+            ),
             Fate::Growing => Measurement::unfinished(self.populations[0], Outcome::Growing),
             Fate::Undecided(limit) => Measurement::unfinished(self.populations[0], Outcome::Undecided(*limit)),
         }

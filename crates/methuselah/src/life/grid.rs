@@ -93,7 +93,8 @@ impl Grid {
         let area: Rect = universe.grid()?;
         let torus = matches!(universe, Universe::Torus(..));
         let (across, down) = (Axis::new(area.width(), torus), Axis::new(area.height(), torus));
-        let shapes = std::array::from_fn(|kind| Shape::new(across, down, (across.example(kind % 3), down.example(kind / 3))));
+        let shapes =
+            std::array::from_fn(|kind| Shape::new(across, down, (across.example(kind % 3), down.example(kind / 3))));
         Some(Self { across, down, layout: Layout { origin: area.corner(), pitch: (across.pitch, down.pitch) }, shapes })
     }
 

@@ -82,15 +82,21 @@ fn gather<S: Simd>(simd: S, all: &[Rows], own: &Rows, links: [u32; 8], shape: &S
         cells[i] = (wide & !south_rows[i]) | (south_rows[i] & south[i % 2]);
     }
     let north_rows = u32x8::from_slice(simd, &LAST_LANE);
-    for i in 2..4 {
-        cells[i] = (cells[i] & !north_rows) | (north_rows & wide_row(north, (shape.north_height + i).wrapping_sub(4), shape));
-    }
+    cells[2] = (cells[2] & !north_rows) | (north_rows & wide_row(north, shape.north_height.wrapping_sub(2), shape));
+    cells[3] = (cells[3] & !north_rows) | (north_rows & wide_row(north, shape.north_height - 1, shape));
     cells
 }
 
 /// A tile one generation on.
 #[inline(always)]
-pub(super) fn half_step<S: Simd>(simd: S, logic: impl Logic, all: &[Rows], own: &Rows, links: [u32; 8], shape: &Shape) -> Rows {
+pub(super) fn half_step<S: Simd>(
+    simd: S,
+    logic: impl Logic,
+    all: &[Rows],
+    own: &Rows,
+    links: [u32; 8],
+    shape: &Shape,
+) -> Rows {
     store(masked(simd, generation(logic, gather(simd, all, own, links, shape)), &shape.owned))
 }
 
@@ -108,7 +114,11 @@ impl Trace {
     #[inline(always)]
     pub fn edges(&self, before: &Rows, after: &Rows, shape: &Shape, full_height: bool) -> Edges {
         let flipped = |row| before.row(row) ^ after.row(row);
-        let bottom = if full_height { self.change[1][6] } else { flipped(shape.height.wrapping_sub(2)) | flipped(shape.height - 1) };
+        let bottom = if full_height {
+            self.change[1][6]
+        } else {
+            flipped(shape.height.wrapping_sub(2)) | flipped(shape.height - 1)
+        };
         let mut any = 0;
         for pair in self.change.as_flattened().as_chunks::<2>().0 {
             any |= u64::from(pair[0]) | u64::from(pair[1]) << 32;
@@ -119,11 +129,20 @@ impl Trace {
 
 /// A tile two generations on.
 #[inline(always)]
-pub(super) fn step<S: Simd>(simd: S, logic: impl Logic, all: &[Rows], own: &Rows, links: [u32; 8], shape: &Shape, trace: &mut Trace) -> Rows {
+pub(super) fn step<S: Simd>(
+    simd: S,
+    logic: impl Logic,
+    all: &[Rows],
+    own: &Rows,
+    links: [u32; 8],
+    shape: &Shape,
+    trace: &mut Trace,
+) -> Rows {
     let between = masked(simd, generation(logic, gather(simd, all, own, links, shape)), &shape.habitable);
     trace.between = store(masked(simd, between, &shape.owned));
     let after = masked(simd, generation(logic, between), &shape.owned);
     let before = load(simd, own);
-    trace.change = [*((before[0] ^ after[0]) | (before[1] ^ after[1])), *((before[2] ^ after[2]) | (before[3] ^ after[3]))];
+    trace.change =
+        [*((before[0] ^ after[0]) | (before[1] ^ after[1])), *((before[2] ^ after[2]) | (before[3] ^ after[3]))];
     store(after)
 }

@@ -6,8 +6,15 @@ use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 /// A vector of 32-cell rows.
 pub(super) trait Bits:
-    Copy + Not<Output = Self> + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
-    + BitAnd<u32, Output = Self> + BitXor<u32, Output = Self> + Shl<u32, Output = Self> + Shr<u32, Output = Self>
+    Copy
+    + Not<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + BitAnd<u32, Output = Self>
+    + BitXor<u32, Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
 {
     /// A function of three vectors. AVX-512 has an instruction for any such, which goes by `TABLE`.
     #[inline(always)]
@@ -44,7 +51,12 @@ macro_rules! gate {
             let ($a, $b, $c) = (0xf0, 0xcc, 0xaa);
             $formula & 0xff
         };
-        $a.gate::<TABLE>($b, $c, #[inline(always)] |$a, $b, $c| $formula)
+        $a.gate::<TABLE>(
+            $b,
+            $c,
+            #[inline(always)]
+            |$a, $b, $c| $formula,
+        )
     }};
 }
 

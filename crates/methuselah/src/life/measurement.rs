@@ -83,7 +83,9 @@ pub(super) fn fingerprint(populations: &[u32]) -> u64 {
     let mix = |hash: u64, value: u32| (hash ^ u64::from(value)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
     // A quarter more than the span, because variants of one history differ in how they start.
     match [FINGERPRINT_SPAN, 64].into_iter().find(|span| populations.len() > span + span / 4) {
-        Some(span) => populations[populations.len() - span..].windows(13).map(|run| run[12].wrapping_sub(run[0])).fold(1, mix),
+        Some(span) => {
+            populations[populations.len() - span..].windows(13).map(|run| run[12].wrapping_sub(run[0])).fold(1, mix)
+        }
         None => populations[populations.len() / 2..].iter().copied().fold(2, mix),
     }
 }

@@ -99,7 +99,11 @@ impl Mover {
 
     fn laps_and_phase(&self, generation: u64) -> (i64, usize) {
         let (elapsed, period) = (generation as i64 - self.generation as i64, self.cycle.period as i64);
-        if period == 4 { (elapsed >> 2, elapsed as usize & 3) } else { (elapsed.div_euclid(period), elapsed.rem_euclid(period) as usize) }
+        if period == 4 {
+            (elapsed >> 2, elapsed as usize & 3)
+        } else {
+            (elapsed.div_euclid(period), elapsed.rem_euclid(period) as usize)
+        }
     }
 
     pub fn population(&self, generation: u64) -> u32 {
@@ -110,7 +114,8 @@ impl Mover {
     pub fn cells(&self, generation: u64, like: &World) -> impl Iterator<Item = Cell> + use<'_> {
         let (laps, phase) = self.laps_and_phase(generation);
         let (dx, dy) = (self.offset.0 + laps * self.cycle.shift.0, self.offset.1 + laps * self.cycle.shift.1);
-        let cells = self.cycle.phases.get(phase).map_or_else(|| Cow::Owned(self.cycle.unstored_phase(phase, like)), Cow::from);
+        let cells =
+            self.cycle.phases.get(phase).map_or_else(|| Cow::Owned(self.cycle.unstored_phase(phase, like)), Cow::from);
         (0..cells.len()).map(move |place| (cells[place].0 + dx, cells[place].1 + dy))
     }
 

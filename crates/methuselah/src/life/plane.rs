@@ -61,7 +61,9 @@ impl Engine {
                 match found {
                     Some((None, ending)) => return self.conclude(ending),
                     Some((Some(meeting), _)) => in_transit_until = meeting,
-                    None if !self.is_screening && !calm && !trend::repeats(&self.populations, 12, 6) => self.trail.offer(state),
+                    None if !self.is_screening && !calm && !trend::repeats(&self.populations, 12, 6) => {
+                        self.trail.offer(state)
+                    }
                     None => {}
                 }
             }

@@ -18,7 +18,11 @@ pub(super) fn available() -> Vec<(&'static str, Level)> {
     let native = [("neon", best.as_neon().map(Simd::level))];
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
     let native = [("native", Some(best))];
-    native.into_iter().filter_map(|(name, level)| Some((name, level?))).chain([("portable", Level::fallback())]).collect()
+    native
+        .into_iter()
+        .filter_map(|(name, level)| Some((name, level?)))
+        .chain([("portable", Level::fallback())])
+        .collect()
 }
 
 /// The best instruction set, unless `METHUSELAH_SIMD` names another.
@@ -29,7 +33,11 @@ pub(super) fn chosen() -> Result<Level, Error> {
         let wanted = std::env::var("METHUSELAH_SIMD").unwrap_or_default();
         sets.iter().find(|set| wanted.is_empty() || set.0 == wanted).map(|set| set.1).ok_or_else(|| {
             let names: Vec<_> = sets.iter().map(|set| set.0).collect();
-            Error::Options(format!("METHUSELAH_SIMD is {}, but this processor has {}", excerpt(&wanted), names.join(", ")))
+            Error::Options(format!(
+                "METHUSELAH_SIMD is {}, but this processor has {}",
+                excerpt(&wanted),
+                names.join(", ")
+            ))
         })
     };
     CHOICE.get_or_init(choose).clone()

@@ -98,7 +98,9 @@ impl State {
     fn land_ships(&mut self) {
         let (now, mut index) = (self.generation, 0);
         while let Some(flight) = self.flights.get_mut(index) {
-            if flight.due >= now + LEG && (flight.clear_until >= now + LEG || flight.is_clear(&self.world, self.watched, now)) {
+            if flight.due >= now + LEG
+                && (flight.clear_until >= now + LEG || flight.is_clear(&self.world, self.watched, now))
+            {
                 index += 1;
                 continue;
             }
@@ -126,7 +128,9 @@ impl State {
             if self.watched.is_some_and(|watched| watched.distance(area) == 0) {
                 continue;
             }
-            if let Some(ship) = self.world.newborn(tile).and_then(|seed| catalogue.ship_at(&self.world, tile, seed, now)) {
+            if let Some(ship) =
+                self.world.newborn(tile).and_then(|seed| catalogue.ship_at(&self.world, tile, seed, now))
+            {
                 self.toggle_with_past(&ship);
                 ships.push(ship);
             }
@@ -136,7 +140,10 @@ impl State {
             let mut flight = Flight { ship, due: u64::MAX, clear_until: 0 };
             if !flight.is_clear(&self.world, self.watched, now) {
                 self.toggle_with_past(&flight.ship);
-                self.flights.iter_mut().filter(|other| other.ship.generation == now).for_each(|other| other.clear_until = 0);
+                self.flights
+                    .iter_mut()
+                    .filter(|other| other.ship.generation == now)
+                    .for_each(|other| other.clear_until = 0);
                 continue;
             }
             for other in &mut self.flights {
@@ -164,7 +171,8 @@ impl Flight {
         }
         // For how long nothing can reach the ship, given how far the danger is. It spreads at most a cell a generation.
         let safe_time = |most: i64, distance: &dyn Fn(Rect) -> i64| {
-            let time = |area| watched.map_or(i64::MAX, |watched| watched.distance(area)).min(distance(area)) - REACH - 1;
+            let time =
+                |area| watched.map_or(i64::MAX, |watched| watched.distance(area)).min(distance(area)) - REACH - 1;
             let hoped = time(path).min(most);
             if hoped < 2 * leg { hoped.min(leg) } else { hoped.min(time(way(hoped))) }
         };

@@ -140,7 +140,16 @@ impl Edges {
     #[inline(always)]
     pub fn reach(self, width: u32) -> [bool; 8] {
         let (Self { top, any, bottom }, west, east) = (self, 3 << HALO, 3 << width);
-        [top & west != 0, top != 0, top & east != 0, any & west != 0, any & east != 0, bottom & west != 0, bottom != 0, bottom & east != 0]
+        [
+            top & west != 0,
+            top != 0,
+            top & east != 0,
+            any & west != 0,
+            any & east != 0,
+            bottom & west != 0,
+            bottom != 0,
+            bottom & east != 0,
+        ]
     }
 }
 

@@ -23,7 +23,9 @@ impl Trail {
 
     /// Copies the state if enough work has been done since the last copy.
     pub fn offer(&mut self, state: &State) {
-        if state.world.work >= self.states[self.kept - 1].world.work + UPDATES_PER_TILE * state.world.tile_count() as u64 {
+        if state.world.work
+            >= self.states[self.kept - 1].world.work + UPDATES_PER_TILE * state.world.tile_count() as u64
+        {
             if self.kept == self.states.len() {
                 self.states.swap(1, 2);
             } else {

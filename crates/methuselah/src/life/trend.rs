@@ -10,7 +10,9 @@ const IRREGULAR_FROM: usize = 49_152;
 /// Whether each of the last `span` populations is `gain` more than the one `period` before it.
 fn rises_by(populations: &[u32], gain: u32, period: usize, span: usize) -> bool {
     populations.len() >= span + period
-        && (populations.len() - span..populations.len()).rev().all(|at| populations[at] == populations[at - period] + gain)
+        && (populations.len() - span..populations.len())
+            .rev()
+            .all(|at| populations[at] == populations[at - period] + gain)
 }
 
 pub(super) fn repeats(populations: &[u32], period: usize, span: usize) -> bool {
@@ -19,7 +21,8 @@ pub(super) fn repeats(populations: &[u32], period: usize, span: usize) -> bool {
 
 pub(super) fn period(populations: &[u32], longest: usize) -> Option<usize> {
     let (&last, earlier) = populations.split_last()?;
-    let mut same = earlier.iter().rev().take(longest.min(populations.len() / 3)).zip(1..).filter(|&(&cells, _)| cells == last);
+    let mut same =
+        earlier.iter().rev().take(longest.min(populations.len() / 3)).zip(1..).filter(|&(&cells, _)| cells == last);
     same.find_map(|(_, period)| repeats(populations, period, (2 * period).max(24)).then_some(period))
 }
 
@@ -38,5 +41,6 @@ fn climbs_evenly(populations: &[u32]) -> bool {
     let stretches = populations.rchunks_exact(populations.len() / 28).take(21);
     let sums: Vec<i64> = stretches.map(|stretch| stretch.iter().map(|&cells| i64::from(cells)).sum()).collect();
     let mean = (sums[0] - sums[20]) / 20;
-    mean > (populations.len() / 28) as i64 && sums.windows(2).all(|pair| (mean / 2..=mean * 3 / 2).contains(&(pair[0] - pair[1])))
+    mean > (populations.len() / 28) as i64
+        && sums.windows(2).all(|pair| (mean / 2..=mean * 3 / 2).contains(&(pair[0] - pair[1])))
 }

@@ -49,11 +49,12 @@ fn masked<S: Simd>(simd: S, cells: Window<S>, mask: &Rows) -> Window<S> {
 #[inline(always)]
 fn tall<S: Simd>(simd: S, [north, middle, south]: [&Rows; 3], shape: &Shape) -> Window<S> {
     let mut cells = load(simd, middle);
-    for parity in 0..2 {
+    for (parity, cells) in cells.iter_mut().enumerate() {
         let below = u32x16::splat(simd, south.row((shape.height + parity) % 2));
         let above = u32x16::splat(simd, north.row((shape.north_height + parity).wrapping_sub(2)));
-        let with_south = mask32x16::from_bitmask(simd, 1 << lane(shape.height + (shape.height + parity) % 2)).select(below, cells[parity]);
-        cells[parity] = mask32x16::from_bitmask(simd, 1 << lane(30)).select(above, with_south);
+        let with_south = mask32x16::from_bitmask(simd, 1 << lane(shape.height + (shape.height + parity) % 2))
+            .select(below, *cells);
+        *cells = mask32x16::from_bitmask(simd, 1 << lane(30)).select(above, with_south);
     }
     cells
 }
@@ -86,7 +87,13 @@ pub(super) const fn reaches(height: usize) -> [u64; 8] {
 
 /// Writes a tile two generations on to `after`. `around` is in reading order, with the tile in the middle.
 #[inline(always)]
-pub(super) fn step<S: Simd>(simd: S, logic: impl Logic, around: [&Rows; 9], shape: &Shape, after: &mut Rows) -> Stepped<S> {
+pub(super) fn step<S: Simd>(
+    simd: S,
+    logic: impl Logic,
+    around: [&Rows; 9],
+    shape: &Shape,
+    after: &mut Rows,
+) -> Stepped<S> {
     let west = tall(simd, [around[0], around[3], around[6]], shape);
     let middle = tall(simd, [around[1], around[4], around[7]], shape);
     let east = tall(simd, [around[2], around[5], around[8]], shape);

@@ -10,7 +10,8 @@ const STRIP: i64 = 5;
 fn parts(code: &str) -> Option<(&str, &str)> {
     let (prefix, body) = code.split_once('_')?;
     let kind = prefix.trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_known = matches!(kind, "ov" | "zz") || (kind != prefix && matches!(kind, "xs" | "xp" | "xq" | "yl" | "methuselah" | "messless" | "megasized"));
+    let is_known = matches!(kind, "ov" | "zz")
+        || (kind != prefix && matches!(kind, "xs" | "xp" | "xq" | "yl" | "methuselah" | "messless" | "megasized"));
     is_known.then_some((kind, body))
 }
 
@@ -21,7 +22,9 @@ pub(super) fn is_code(line: &str) -> bool {
 fn decode(code: &str, draft: &mut Draft) -> Result<(), String> {
     let (kind, body) = parts(code).unwrap_or_default();
     if !kind.starts_with('x') {
-        return Err(format!("an apgcode that starts with {kind} is only a label, and encodes no cells; use the pattern's RLE"));
+        return Err(format!(
+            "an apgcode that starts with {kind} is only a label, and encodes no cells; use the pattern's RLE"
+        ));
     }
     let damaged = || format!("the apgcode {} is damaged or cut short", excerpt(code));
     let (mut digits, mut x, mut y) = (body.chars().map(|c| c.to_digit(36).ok_or_else(damaged)), 0, 0);
@@ -41,7 +44,9 @@ fn decode(code: &str, draft: &mut Draft) -> Result<(), String> {
 }
 
 pub(super) fn read(text: &str, draft: &mut Draft) -> Result<(), Error> {
-    for (place, (number, line)) in lines(text).filter(|(_, line)| !line.is_empty() && !line.starts_with('#')).enumerate() {
+    for (place, (number, line)) in
+        lines(text).filter(|(_, line)| !line.is_empty() && !line.starts_with('#')).enumerate()
+    {
         if place > 0 {
             return Err(Error::at_line(number, "more text follows the apgcode; give one code to a file"));
         }

@@ -34,9 +34,9 @@ fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
             return Ok(bytes);
         }
         let mut unpacked = Vec::new();
-        flate2::read::MultiGzDecoder::new(&*bytes).take(MAX_BYTES as u64 + 1).read_to_end(&mut unpacked).map_err(|error| {
-            Error::Pattern(format!("the gzip data is damaged or cut short ({error}); get the file again"))
-        })?;
+        flate2::read::MultiGzDecoder::new(&*bytes).take(MAX_BYTES as u64 + 1).read_to_end(&mut unpacked).map_err(
+            |error| Error::Pattern(format!("the gzip data is damaged or cut short ({error}); get the file again")),
+        )?;
         if unpacked.len() > MAX_BYTES {
             return Err(too_large("the unpacked gzip data"));
         }
@@ -84,7 +84,9 @@ pub(super) fn text(bytes: &[u8]) -> Result<String, Error> {
             '\u{2028}' | '\u{2029}' => text.push('\n'),
             '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' => {}
             '\u{2212}' => text.push('-'),
-            '\0'..='\x06' => return Err(Error::Pattern("this is binary data; save the pattern as text, such as RLE".into())),
+            '\0'..='\x06' => {
+                return Err(Error::Pattern("this is binary data; save the pattern as text, such as RLE".into()));
+            }
             '\n' | '\t' => text.push(c),
             _ => text.push(if c.is_whitespace() { ' ' } else { c }),
         }

@@ -28,7 +28,8 @@ fn code_block(text: &str) -> Option<(String, bool)> {
 
 /// Without the `>` that mail and forums put before each quoted line.
 fn unquoted(text: &str) -> Option<String> {
-    let quoted = |line: &str| line.strip_prefix('>').is_some_and(|rest| rle::is_header(rest.trim_start_matches(['>', ' '])));
+    let quoted =
+        |line: &str| line.strip_prefix('>').is_some_and(|rest| rle::is_header(rest.trim_start_matches(['>', ' '])));
     (lines(text).any(|(_, line)| quoted(line)) || lines(text).all(|(_, line)| line.is_empty() || line.starts_with('>')))
         .then(|| text.lines().flat_map(|line| [line.trim_start_matches(['>', ' ']), "\n"]).collect())
 }
@@ -51,14 +52,18 @@ pub(super) fn read(text: &str) -> Result<Draft, Error> {
     let reader = if first.starts_with('<') {
         return Err(Error::Pattern("this is an HTML web page or XML; download the pattern file itself".into()));
     } else if strip_prefix_any_case(first, "#MCell").is_some() {
-        return Err(Error::Pattern("the MCell format is not supported; open the file in Golly and save it as RLE".into()));
+        return Err(Error::Pattern(
+            "the MCell format is not supported; open the file in Golly and save it as RLE".into(),
+        ));
     } else if first.starts_with("[M") {
         macrocell::read
     } else if lines(text).any(|(_, line)| rle::is_header(line)) {
         rle::read
     } else if has_line("#Life 1.06") {
         life1::read_coordinates
-    } else if has_line("#Life 1.05") || (lines(text).any(|(_, line)| life1::is_block(line)) && plaintext::is_picture(text)) {
+    } else if has_line("#Life 1.05")
+        || (lines(text).any(|(_, line)| life1::is_block(line)) && plaintext::is_picture(text))
+    {
         life1::read_blocks
     } else if plaintext::is_picture(text) {
         plaintext::read

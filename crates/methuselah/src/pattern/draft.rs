@@ -71,7 +71,10 @@ impl Draft {
     pub fn is_alive(&self, state: u64) -> Result<bool, String> {
         match (state, self.has_history) {
             (0 | 1, _) | (2..=5, true) => Ok(state % 2 == 1),
-            (6, true) => Err("LifeHistory boundary cells (F) block births, so the pattern does not follow Life; remove them".into()),
+            (6, true) => {
+                Err("LifeHistory boundary cells (F) block births, so the pattern does not follow Life; remove them"
+                    .into())
+            }
             _ => Err(format!("a cell has state {state}, which this rule does not have; check the rule")),
         }
     }

@@ -42,7 +42,15 @@ impl PatternFile {
     /// A file that holds `pattern` where it stands.
     pub fn new(pattern: Pattern, rule: Rule, universe: Universe) -> Self {
         let (rule, universe) = (Some(rule), Some(universe));
-        Self { cells: pattern, placement: Placement::Fixed, rule, universe, name: None, comments: Vec::new(), warnings: Vec::new() }
+        Self {
+            cells: pattern,
+            placement: Placement::Fixed,
+            rule,
+            universe,
+            name: None,
+            comments: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     /// Reads RLE, plaintext, Life 1.05 and 1.06, macrocell, an apgcode, or a grid of 0 and 1.
@@ -70,11 +78,15 @@ impl PatternFile {
     /// The cells as they start in `universe`: on a grid they are centred, unless the file places them.
     /// Fails if they do not fit.
     pub fn pattern(&self, universe: Universe) -> Result<Pattern, Error> {
-        let (Some(grid), Some(bounds)) = (universe.validated()?.grid(), self.cells.bounds()) else { return Ok(self.cells.clone()) };
+        let (Some(grid), Some(bounds)) = (universe.validated()?.grid(), self.cells.bounds()) else {
+            return Ok(self.cells.clone());
+        };
         let centred = |frame: Rect| Rect::centred(frame.width(), frame.height());
         let pattern = match self.placement {
             Placement::Fixed => self.cells.clone(),
-            Placement::Header(frame) if frame.encloses(bounds) && grid.encloses(centred(frame)) => self.cells.moved(centred(frame).corner()),
+            Placement::Header(frame) if frame.encloses(bounds) && grid.encloses(centred(frame)) => {
+                self.cells.moved(centred(frame).corner())
+            }
             Placement::Board(frame) if centred(frame) == grid => self.cells.moved(grid.corner()),
             _ => self.cells.centred(),
         };
@@ -107,22 +119,38 @@ impl PatternFile {
         let (rule, universe) = (self.rule.unwrap_or_default(), self.universe.unwrap_or_default());
         let (pattern, full_rule) = (self.pattern(universe)?, format!("{rule}{}", universe.suffix()));
         let notes = |name_tag: &str, comment_tag: &str| -> String {
-            let tagged = self.name.iter().map(|name| (name_tag, name)).chain(self.comments.iter().map(|text| (comment_tag, text)));
-            tagged.map(|(tag, text)| format!("{tag}{}", text.replace(char::is_control, " ")).trim_end().to_owned() + "\n").collect()
+            let tagged = self
+                .name
+                .iter()
+                .map(|name| (name_tag, name))
+                .chain(self.comments.iter().map(|text| (comment_tag, text)));
+            tagged
+                .map(|(tag, text)| format!("{tag}{}", text.replace(char::is_control, " ")).trim_end().to_owned() + "\n")
+                .collect()
         };
         Ok(match format {
             Format::Rle => {
                 let (x, y) = pattern.position();
                 // First, because Golly ignores it after a comment.
-                let position = if universe == Universe::Plane && (x, y) == (0, 0) { String::new() } else { format!("#CXRLE Pos={x},{y}\n") };
+                let position = if universe == Universe::Plane && (x, y) == (0, 0) {
+                    String::new()
+                } else {
+                    format!("#CXRLE Pos={x},{y}\n")
+                };
                 let header = format!("x = {}, y = {}, rule = {full_rule}", pattern.width(), pattern.height());
                 format!("{position}{}{header}\n{}\n", notes("#N ", "#C "), rle::body(&pattern, 70))
             }
             Format::Plaintext => {
-                let rule = if (rule, universe) == Default::default() { String::new() } else { format!("!Rule: {full_rule}\n") };
+                let rule = if (rule, universe) == Default::default() {
+                    String::new()
+                } else {
+                    format!("!Rule: {full_rule}\n")
+                };
                 notes("!Name: ", "!") + &rule + &plaintext::body(&pattern)?
             }
-            Format::Life106 => pattern.iter().fold("#Life 1.06\n".into(), |text: String, (x, y)| text + &format!("{x} {y}\n")),
+            Format::Life106 => {
+                pattern.iter().fold("#Life 1.06\n".into(), |text: String, (x, y)| text + &format!("{x} {y}\n"))
+            }
         })
     }
 }

@@ -42,19 +42,26 @@ fn leaf(line: &str) -> Result<Node, String> {
 fn branch(line: &str, nodes: &[Node], draft: &Draft) -> Result<Node, String> {
     let numbers: Option<Vec<u32>> = line.split_whitespace().take(6).map(|word| word.parse().ok()).collect();
     let Some(&[level @ 1..=u32::MAX, a, b, c, d]) = numbers.as_deref() else {
-        return Err(format!("`{}` is not a macrocell node (a level and four children); the file may be truncated", excerpt(line)));
+        return Err(format!(
+            "`{}` is not a macrocell node (a level and four children); the file may be truncated",
+            excerpt(line)
+        ));
     };
     if level > MAX_LEVEL {
         return Err(format!("the macrocell nesting is over the limit of {MAX_LEVEL} levels"));
     }
     if level == 1 {
         let bit = |(state, place): (u32, u32)| Ok(u64::from(draft.is_alive(state.into())?) << place);
-        return Ok(Node::of_cells(1, [(a, 0), (b, 1), (c, 8), (d, 9)].into_iter().map(bit).sum::<Result<_, String>>()?));
+        return Ok(Node::of_cells(
+            1,
+            [(a, 0), (b, 1), (c, 8), (d, 9)].into_iter().map(bit).sum::<Result<_, String>>()?,
+        ));
     }
     let mut population = 0u64;
     for child in [a, b, c, d].into_iter().filter(|&child| child != 0) {
         let node = nodes.get(child as usize).filter(|node| node.level + 1 == level);
-        let node = node.ok_or_else(|| format!("macrocell node {child} is not an earlier node of level {}", level - 1))?;
+        let node =
+            node.ok_or_else(|| format!("macrocell node {child} is not an earlier node of level {}", level - 1))?;
         population = population.saturating_add(node.population);
     }
     Ok(Node { level, population, content: Content::Quarters([a, b, c, d]) })

@@ -1,8 +1,8 @@
 //! Lists of lists, as Python, numpy and JSON print them. They are read as data, and never run.
 
+use super::Rect;
 use super::draft::{Draft, Placement};
 use super::table::{bad_value, cell_value, is_bit_string, refuse_elision};
-use super::Rect;
 use crate::error::Error;
 
 /// A line number, and a bracket or the text between brackets, commas and spaces.
@@ -61,7 +61,8 @@ impl Rows<'_> {
     fn end_row(&mut self, line: usize) -> Result<(), Error> {
         let (length, width) = (self.at.0, *self.width.get_or_insert(self.at.0));
         self.at = (0, self.at.1 + 1);
-        let uneven = || Error::at_line(line, format!("this row has {length} cells and the first has {width}; make them equal"));
+        let uneven =
+            || Error::at_line(line, format!("this row has {length} cells and the first has {width}; make them equal"));
         if length == width { Ok(()) } else { Err(uneven()) }
     }
 
@@ -87,7 +88,9 @@ impl Rows<'_> {
             match tokens.next().ok_or_else(truncated)? {
                 (_, token) if opens(token) => self.read_list(tokens)?,
                 (_, token) if closes(token) => return Ok(()),
-                (line, _) => return Err(Error::at_line(line, "a value stands between the rows; give one list of rows")),
+                (line, _) => {
+                    return Err(Error::at_line(line, "a value stands between the rows; give one list of rows"));
+                }
             }
         }
     }
@@ -129,7 +132,9 @@ pub(super) fn read(text: &str, draft: &mut Draft) -> Result<(), Error> {
             rows.read_lists(&mut tokens)?;
         }
     }
-    let Some(width) = rows.width else { return Err(Error::Pattern("no list of 0 and 1 values was found; give one list of rows".into())) };
+    let Some(width) = rows.width else {
+        return Err(Error::Pattern("no list of 0 and 1 values was found; give one list of rows".into()));
+    };
     if rows.at.1 == 1 {
         rows.draft.warn("the list has a single row; a flattened grid must be reshaped first");
     }

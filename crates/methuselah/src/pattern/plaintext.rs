@@ -35,7 +35,10 @@ pub(super) fn read_row(row: impl Iterator<Item = char>, start: Cell, draft: &mut
         if ALIVE.contains(c) {
             draft.add((start.0 + length, start.1))?;
         } else if c != ' ' && !DEAD.contains(c) {
-            return Err(format!("`{}` is not a cell; write O or * for a live one, and . for a dead one", excerpt(&c.to_string())));
+            return Err(format!(
+                "`{}` is not a cell; write O or * for a live one, and . for a dead one",
+                excerpt(&c.to_string())
+            ));
         }
         length += 1;
     }

@@ -1,6 +1,8 @@
 //! Run-length encoding, with Golly's extensions.
 
-use super::draft::{Draft, MAX_CELLS, MAX_COORDINATE, Placement, coordinates, lines, strip_prefix_any_case, too_far, too_many_cells};
+use super::draft::{
+    Draft, MAX_CELLS, MAX_COORDINATE, Placement, coordinates, lines, strip_prefix_any_case, too_far, too_many_cells,
+};
 use super::{Cell, Pattern, Rect};
 use crate::error::{Error, excerpt};
 use std::fmt::Write;
@@ -28,9 +30,13 @@ pub(super) fn is_bare(text: &str) -> bool {
     let mut data = lines(text).filter(|(_, line)| !line.starts_with('#')).flat_map(|(_, line)| line.chars());
     let mut runs = data.clone().take_while(|&c| c != '!');
     let is_run = |c: char| c.is_ascii_digit() || "bo$ \t".contains(c);
-    let first_line = lines(text).map(|(_, line)| line).find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
+    let first_line =
+        lines(text).map(|(_, line)| line).find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
     (runs.clone().all(is_run) && runs.any(|c| "bo$".contains(c)))
-        || (first_line.contains(['$', '!']) && !first_line.starts_with('!') && first_line.starts_with(|c| is_run(c) || ".Axy".contains(c)) && !first_line.contains([' ', ',', ';', '\t']))
+        || (first_line.contains(['$', '!'])
+            && !first_line.starts_with('!')
+            && first_line.starts_with(|c| is_run(c) || ".Axy".contains(c))
+            && !first_line.contains([' ', ',', ';', '\t']))
         || (data.next() == Some('!') && data.next().is_none())
 }
 
@@ -56,7 +62,9 @@ impl Runs {
                     continue;
                 }
                 ' ' | '\t' => continue,
-                '!' if self.count.is_some() => return Err("the data ends with a count that has no b, o or $ after it".into()),
+                '!' if self.count.is_some() => {
+                    return Err("the data ends with a count that has no b, o or $ after it".into());
+                }
                 '!' => {
                     self.closed = true;
                     return Ok(());
@@ -64,7 +72,12 @@ impl Runs {
                 'b' | '.' | '$' => false,
                 'o' | 'x' | 'y' | 'z' => true,
                 'A'..='X' => draft.is_alive(u64::from(c as u8 - b'A') + 1)?,
-                _ => return Err(format!("`{}` is not RLE; cell data holds counts, b, o, $ and a closing !", excerpt(&c.to_string()))),
+                _ => {
+                    return Err(format!(
+                        "`{}` is not RLE; cell data holds counts, b, o, $ and a closing !",
+                        excerpt(&c.to_string())
+                    ));
+                }
             };
             let (count, (x, y)) = (self.count.take().unwrap_or(1), self.at);
             if count == 0 {
@@ -85,7 +98,8 @@ impl Runs {
     }
 
     fn check_end(&self) -> Result<(), String> {
-        self.count.map_or(Ok(()), |_| Err("the data ends after a count, so it is truncated; get the whole pattern".into()))
+        self.count
+            .map_or(Ok(()), |_| Err("the data ends after a count, so it is truncated; get the whole pattern".into()))
     }
 }
 
@@ -106,7 +120,8 @@ pub(super) fn read_bare(text: &str) -> Result<Pattern, Error> {
 fn read_comment(line: &str, number: usize, runs: &mut Runs, draft: &mut Draft) -> Result<(), Error> {
     if let Some(fields) = line.strip_prefix("#CXRLE") {
         if let Some((_, position)) = fields.split_once("Pos") {
-            let position = position.split(char::is_alphabetic).next().unwrap_or_default().trim_start_matches([' ', '=']);
+            let position =
+                position.split(char::is_alphabetic).next().unwrap_or_default().trim_start_matches([' ', '=']);
             runs.origin = coordinates(position).map_err(|cause| Error::at_line(number, cause))?;
             draft.placement = Placement::Fixed;
         }
@@ -147,7 +162,9 @@ pub(super) fn read(text: &str, draft: &mut Draft) -> Result<(), Error> {
         } else if number < header_line || line.is_empty() {
             continue;
         } else if let Some((width, height, rest)) = header(line).filter(|_| number == header_line) {
-            if draft.placement != Placement::Fixed && [width, height].iter().all(|side| (1..=MAX_COORDINATE).contains(side)) {
+            if draft.placement != Placement::Fixed
+                && [width, height].iter().all(|side| (1..=MAX_COORDINATE).contains(side))
+            {
                 draft.placement = Placement::Header(Rect::new((0, 0), width, height));
             }
             data = read_rule(rest, number, draft)?;
@@ -157,7 +174,10 @@ pub(super) fn read(text: &str, draft: &mut Draft) -> Result<(), Error> {
     }
     runs.check_end().map_err(|cause| Error::at_line(last, cause))?;
     if !runs.closed && runs.at == (0, 0) {
-        return Err(Error::at_line(last, "the file ends before any cell data, so it is truncated; get the whole pattern"));
+        return Err(Error::at_line(
+            last,
+            "the file ends before any cell data, so it is truncated; get the whole pattern",
+        ));
     }
     if !runs.closed {
         draft.warn("the RLE has no closing `!`, so it may be cut short");

@@ -92,7 +92,8 @@ impl FromStr for Rule {
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digits = |set: u16| (0..9u8).filter(|n| set >> n & 1 == 1).map(|n| char::from(b'0' + n)).collect::<String>();
+        let digits =
+            |set: u16| (0..9u8).filter(|n| set >> n & 1 == 1).map(|n| char::from(b'0' + n)).collect::<String>();
         write!(f, "B{}/S{}", digits(self.birth), digits(self.survival))
     }
 }

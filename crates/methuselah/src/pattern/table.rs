@@ -12,7 +12,12 @@ pub(super) fn cell_value(field: &str) -> Option<bool> {
         _ if field.eq_ignore_ascii_case("true") => Some(true),
         // With no point, 01 is two cells and 1,000 is a thousand.
         _ if is_bit_string(field) || field == "1,000" => None,
-        _ => field.replace(',', ".").parse::<f64>().ok().filter(|&value| value == 0.0 || value == 1.0).map(|value| value == 1.0),
+        _ => field
+            .replace(',', ".")
+            .parse::<f64>()
+            .ok()
+            .filter(|&value| value == 0.0 || value == 1.0)
+            .map(|value| value == 1.0),
     }
 }
 
@@ -26,9 +31,13 @@ pub(super) fn bad_value(line: usize, field: &str) -> Error {
 }
 
 pub(super) fn refuse_elision(text: &str) -> Result<(), Error> {
-    let is_elided = |line: &str| !line.starts_with('#') && line.split([' ', ',', '\t']).any(|word| word == "..." || word == "…");
+    let is_elided =
+        |line: &str| !line.starts_with('#') && line.split([' ', ',', '\t']).any(|word| word == "..." || word == "…");
     lines(text).find(|(_, line)| is_elided(line)).map_or(Ok(()), |(number, _)| {
-        Err(Error::at_line(number, "`...` shows that cells were omitted from this printout; write the grid with numpy.savetxt"))
+        Err(Error::at_line(
+            number,
+            "`...` shows that cells were omitted from this printout; write the grid with numpy.savetxt",
+        ))
     })
 }
 
@@ -43,7 +52,12 @@ enum Separator {
 impl Separator {
     /// Judged from the last row of numbers, since titles above the grid may hold any punctuation.
     fn of(text: &str) -> Self {
-        let has_numbers = |line: &&str| !line.trim_start().starts_with('#') && line.split([',', ';', '\t', '|', ' ']).any(|field| cell_value(clean(field)).is_some() || is_bit_string(field));
+        let has_numbers = |line: &&str| {
+            !line.trim_start().starts_with('#')
+                && line
+                    .split([',', ';', '\t', '|', ' '])
+                    .any(|field| cell_value(clean(field)).is_some() || is_bit_string(field))
+        };
         let row = text.lines().rev().find(has_numbers).unwrap_or_default();
         // Tabs at the ends are only indentation, unless they stand for empty cells.
         let tabbed = text.lines().any(|line| line.trim().contains('\t'));
@@ -107,7 +121,8 @@ impl<'a> Table<'a> {
         let is_word = |field: &str| field.chars().any(char::is_alphabetic) && cell_value(field).is_none();
         let has_words = self.filled(line).any(is_word);
         let numbers = || self.filled(line).skip_while(|field| is_word(field));
-        let is_sentence = self.separator == Separator::Spaces && self.filled(line).filter(|field| cell_value(field).is_some()).count() < 2;
+        let is_sentence = self.separator == Separator::Spaces
+            && self.filled(line).filter(|field| cell_value(field).is_some()).count() < 2;
         strip_prefix_any_case(line, "sep=").is_some()
             || (has_words && (is_sentence || self.filled(line).all(|field| cell_value(field).is_none())))
             || counts_up(numbers()).is_some_and(|last| last >= 2)
@@ -117,16 +132,32 @@ impl<'a> Table<'a> {
     fn start(&self) -> Option<(usize, bool)> {
         let is_blank = |line| self.filled(line).next().is_none();
         let (first, line) = self.rows(1).find(|&(_, line)| !is_blank(line) && !self.is_heading(line))?;
-        let first_column = |from| self.rows(from).filter(|&(_, line)| !is_blank(line)).filter_map(|(_, line)| self.separator.fields(line).next());
-        let has_corner = |line| self.separator.fields(line).next() == Some("") && counts_up(self.separator.fields(line).skip(1)).is_some();
+        let first_column = |from| {
+            self.rows(from)
+                .filter(|&(_, line)| !is_blank(line))
+                .filter_map(|(_, line)| self.separator.fields(line).next())
+        };
+        let has_corner = |line| {
+            self.separator.fields(line).next() == Some("") && counts_up(self.separator.fields(line).skip(1)).is_some()
+        };
         // Too few columns for the labels to pass 1, so only the corner and the index give them away.
-        if has_corner(line) && self.filled(line).next() == Some("0") && first_column(first + 1).next() == Some("0") && counts_up(first_column(first + 1)).is_some() {
+        if has_corner(line)
+            && self.filled(line).next() == Some("0")
+            && first_column(first + 1).next() == Some("0")
+            && counts_up(first_column(first + 1)).is_some()
+        {
             return Some((first + 1, true));
         }
-        let heading = self.rows(1).take_while(|&(number, _)| number < first).filter(|&(_, line)| !is_blank(line)).last();
+        let heading =
+            self.rows(1).take_while(|&(number, _)| number < first).filter(|&(_, line)| !is_blank(line)).last();
         let labels_skip_first = heading.is_some_and(|(_, heading)| match self.separator {
-            Separator::Spaces => counts_up(self.filled(heading)).is_some() && self.filled(heading).count() < self.filled(line).count(),
-            _ => self.separator.fields(heading).next() == Some("") && self.filled(heading).count() + 1 == self.separator.fields(line).count(),
+            Separator::Spaces => {
+                counts_up(self.filled(heading)).is_some() && self.filled(heading).count() < self.filled(line).count()
+            }
+            _ => {
+                self.separator.fields(heading).next() == Some("")
+                    && self.filled(heading).count() + 1 == self.separator.fields(line).count()
+            }
         });
         let has_index = counts_up(first_column(first)).is_some_and(|last| last >= 2 || labels_skip_first)
             || (labels_skip_first && first_column(first).all(|field| !field.is_empty() && cell_value(field).is_none()));

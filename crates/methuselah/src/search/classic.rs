@@ -25,7 +25,8 @@ fn mate(parents: [&Pattern; 2], problem: &Problem, dice: &mut Dice) -> Pattern {
 
 impl Classic {
     pub fn propose(&self, problem: &Problem, generation: u64, shift: &Shift) -> Vec<Find> {
-        let fitness: Vec<u64> = self.population.iter().map(|find| problem.score(&find.measurement).unwrap_or(0)).collect();
+        let fitness: Vec<u64> =
+            self.population.iter().map(|find| problem.score(&find.measurement).unwrap_or(0)).collect();
         let selector = Selector::new(&fitness, &problem.options);
         let elite: Vec<usize> = fittest_first(&fitness).into_iter().take(problem.options.elite as usize).collect();
         shift.measure(problem.population, |engine, index| {
@@ -33,20 +34,21 @@ impl Classic {
                 return self.population[place].clone();
             }
             let dice = &mut problem.dice([generation, index as u64]);
-            let (operator, parents, chromosome) = if let Some(newcomer) = self.newcomers.get(problem.population - 1 - index) {
-                let pattern = &newcomer.pattern;
-                if pattern.bounds().is_none_or(|bounds| problem.frame.encloses(bounds)) {
-                    return newcomer.clone();
-                }
-                (newcomer.operator, vec![newcomer.id], pattern.centred())
-            } else if self.population.is_empty() {
-                (Operator::Soup, Vec::new(), problem.soup(problem.frame, 0.5, dice))
-            } else {
-                let mut pair = [selector.draw(dice), selector.draw(dice)];
-                let child = mate(pair.map(|place| &self.population[place].pattern), problem, dice);
-                pair.sort_by_key(|&place| std::cmp::Reverse(fitness[place]));
-                (Operator::Crossover, pair.map(|place| self.population[place].id).into(), child)
-            };
+            let (operator, parents, chromosome) =
+                if let Some(newcomer) = self.newcomers.get(problem.population - 1 - index) {
+                    let pattern = &newcomer.pattern;
+                    if pattern.bounds().is_none_or(|bounds| problem.frame.encloses(bounds)) {
+                        return newcomer.clone();
+                    }
+                    (newcomer.operator, vec![newcomer.id], pattern.centred())
+                } else if self.population.is_empty() {
+                    (Operator::Soup, Vec::new(), problem.soup(problem.frame, 0.5, dice))
+                } else {
+                    let mut pair = [selector.draw(dice), selector.draw(dice)];
+                    let child = mate(pair.map(|place| &self.population[place].pattern), problem, dice);
+                    pair.sort_by_key(|&place| std::cmp::Reverse(fitness[place]));
+                    (Operator::Crossover, pair.map(|place| self.population[place].id).into(), child)
+                };
             let measurement = engine.measure(chromosome.cells());
             Find::new(operator, parents, chromosome, measurement)
         })
@@ -74,7 +76,9 @@ mod tests {
     fn live_share(full: [bool; 2], mutation: f64) -> f64 {
         let problem = Problem::new(SearchOptions { mutation, ..SearchOptions::default() }).unwrap();
         let parents = full.map(|full| Pattern::of(problem.frame.cells().filter(|_| full)));
-        let cells: u64 = (0..1000).map(|child| mate([&parents[0], &parents[1]], &problem, &mut Dice::new([child])).population()).sum();
+        let cells: u64 = (0..1000)
+            .map(|child| mate([&parents[0], &parents[1]], &problem, &mut Dice::new([child])).population())
+            .sum();
         cells as f64 / 256_000.0
     }
 

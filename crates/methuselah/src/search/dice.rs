@@ -17,7 +17,8 @@ impl Dice {
     /// A stream named by a path such as (seed, generation, index), so that no draw depends on
     /// which thread came first, and no generator state has to be stored.
     pub fn new(path: impl IntoIterator<Item = u64> + Clone) -> Self {
-        let half = |salt| u128::from(path.clone().into_iter().fold(salt, |hash: u64, step| scramble(scramble(hash) ^ step)));
+        let half =
+            |salt| u128::from(path.clone().into_iter().fold(salt, |hash: u64, step| scramble(scramble(hash) ^ step)));
         Self(Pcg64Mcg::new(half(1) << 64 | half(2)))
     }
 

@@ -151,7 +151,9 @@ impl Search {
         let (number, mut plan) = (tally.generations + 1, None);
         let (mut finds, planned, parents): (_, _, &[Find]) = match breeder {
             Breeder::Random => (random::propose(problem, &tally.records, number, &shift), problem.population, &[]),
-            Breeder::Classic(classic) => (classic.propose(problem, number, &shift), problem.population, &classic.population),
+            Breeder::Classic(classic) => {
+                (classic.propose(problem, number, &shift), problem.population, &classic.population)
+            }
             Breeder::Evolve(evolve) => {
                 let (finds, made) = evolve.propose(problem, &tally.records, number, &shift, &mut self.studies)?;
                 let plan = plan.insert(made);
@@ -224,8 +226,6 @@ impl Search {
         }
     }
 
-    /// tmp
-    pub fn work(&self) -> f64 { if let Breeder::Evolve(e) = &self.state.breeder { e.stock.effort.total } else { 0.0 } }
     fn tally(&self) -> &Tally {
         self.state.provisional.as_ref().unwrap_or(&self.state.tally)
     }
@@ -260,30 +260,36 @@ impl Search {
         self.tally().records.by_cells.values()
     }
 
-    /// A listed find's fitter parent, that one's fitter parent, and so on as far as they are kept.
+    /// A listed find's first parent, that one's first parent, and so on as far as they are kept.
     pub fn ancestry<'a>(&'a self, find: &'a Find) -> impl Iterator<Item = &'a Find> {
         self.tally().records.ancestry(find)
     }
 
     /// Everything needed to go on later, as JSON that every later release can restore.
     pub fn checkpoint(&self) -> String {
-        serde_json::to_string(&(CHECKPOINT_VERSION, &self.problem.options, &self.state)).expect("the state is plain data")
+        serde_json::to_string(&(CHECKPOINT_VERSION, &self.problem.options, &self.state))
+            .expect("the state is plain data")
     }
 
     /// Goes on from a [`checkpoint`](Self::checkpoint), exactly as if there had been no break.
     pub fn restore(checkpoint: &str) -> Result<Self, Error> {
         let version = checkpoint.strip_prefix('[').and_then(|rest| rest.split_once(',')?.0.parse::<u32>().ok());
         if let Some(version) = version.filter(|&version| version > CHECKPOINT_VERSION) {
-            return Err(Error::Checkpoint(format!("the checkpoint has version {version}, which is newer than this program; upgrade it")));
+            return Err(Error::Checkpoint(format!(
+                "the checkpoint has version {version}, which is newer than this program; upgrade it"
+            )));
         }
-        let (_, options, state): (u32, _, _) =
-            serde_json::from_str(checkpoint).map_err(|error| Error::Checkpoint(format!("the checkpoint is damaged: {error}")))?;
+        let (_, options, state): (u32, _, _) = serde_json::from_str(checkpoint)
+            .map_err(|error| Error::Checkpoint(format!("the checkpoint is damaged: {error}")))?;
         Self::assemble(options, state)
     }
 }
 
 impl std::fmt::Debug for Search {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Search").field("options", self.options()).field("evaluations", &self.evaluations()).finish_non_exhaustive()
+        f.debug_struct("Search")
+            .field("options", self.options())
+            .field("evaluations", &self.evaluations())
+            .finish_non_exhaustive()
     }
 }

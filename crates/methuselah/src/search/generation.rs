@@ -36,12 +36,15 @@ pub struct Generation {
 
 fn spread(finds: &[Find], figure: fn(&Measurement) -> Option<u64>) -> (u64, f64, u64) {
     let values = finds.iter().map(|find| figure(&find.measurement).unwrap_or(0));
-    let (best, sum, worst) = values.fold((0, 0u128, u64::MAX), |(best, sum, worst), value| (best.max(value), sum + u128::from(value), worst.min(value)));
+    let (best, sum, worst) = values.fold((0, 0u128, u64::MAX), |(best, sum, worst), value| {
+        (best.max(value), sum + u128::from(value), worst.min(value))
+    });
     (best, sum as f64 / finds.len() as f64, worst)
 }
 
 fn diversity(finds: &[Find], frame: Rect) -> f64 {
-    let sample: Vec<&Pattern> = finds.iter().step_by(finds.len().div_ceil(DIVERSITY_SAMPLE)).map(Find::pattern).collect();
+    let sample: Vec<&Pattern> =
+        finds.iter().step_by(finds.len().div_ceil(DIVERSITY_SAMPLE)).map(Find::pattern).collect();
     // Cells outside the box wrap into it. No pattern is larger than the box, so none overlaps itself.
     let wrap = |(x, y): Cell| if frame.contains((x, y)) { (x, y) } else { frame.wrap((x, y)) };
     let mut counts = vec![0u64; frame.area()];

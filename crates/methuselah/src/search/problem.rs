@@ -5,7 +5,7 @@ use super::find::Operator;
 use super::options::{Objective, SearchOptions, Strategy};
 use crate::error::Error;
 use crate::life::{Measurement, Setting};
-use crate::pattern::{Pattern, Rect, Universe};
+use crate::pattern::{Pattern, Rect};
 
 const MAX_BOX_SIDE: u32 = 512;
 const MAX_POPULATION: usize = 1_000_000;
@@ -39,25 +39,35 @@ impl Problem {
         let most = MAX_POPULATION.min(MAX_POPULATION_CELLS / frame.area());
         let usual = if strategy == Strategy::Random { 4000.min(most / 8) } else { 200.min(most) };
         let population = options.population.map_or(usual, |population| population as usize);
-        require((1..=most).contains(&population), || format!("population must be from 1 to the limit of {most} for this box"))?;
+        require((1..=most).contains(&population), || {
+            format!("population must be from 1 to the limit of {most} for this box")
+        })?;
         let density = options.density.unwrap_or(0.5);
         for (name, chance) in [("density", density), ("mutation", options.mutation), ("crossover", options.crossover)] {
-            require((0.0..=1.0).contains(&chance), || format!("{name} is {chance}, but a probability must be from 0 to 1"))?;
+            require((0.0..=1.0).contains(&chance), || {
+                format!("{name} is {chance}, but a probability must be from 0 to 1")
+            })?;
         }
-        require(options.truncation > 0.0 && options.truncation <= 1.0, || "truncation must be above 0, and at most 1".into())?;
+        require(options.truncation > 0.0 && options.truncation <= 1.0, || {
+            "truncation must be above 0, and at most 1".into()
+        })?;
         require((1..=1000).contains(&options.tournament_size), || "tournament-size must be from 1 to 1000".into())?;
-        require((options.elite as usize) < population, || format!("elite must be less than the population, {population}"))?;
+        require((options.elite as usize) < population, || {
+            format!("elite must be less than the population, {population}")
+        })?;
         require(options.max_cells != Some(0), || "max-cells must be at least 1".into())?;
         require(options.patience != Some(0), || "patience must be at least 1".into())?;
         require(strategy != Strategy::Classic || options.max_cells.is_none(), || {
             "the classic strategy cannot honour max-cells, since its children take any number of cells; use evolve or random".into()
         })?;
-        require([Operator::Core, Operator::Pieces, Operator::Soup].iter().any(|source| !options.without.contains(source)), || {
-            "evolve needs a source of fresh patterns; keep core, pieces or soup".into()
-        })?;
+        require(
+            [Operator::Core, Operator::Pieces, Operator::Soup].iter().any(|source| !options.without.contains(source)),
+            || "evolve needs a source of fresh patterns; keep core, pieces or soup".into(),
+        )?;
         setting.max_generations = options.max_generations;
         // Far above any methuselah of the box, and low enough that an explosive rule cannot stall a search.
-        let headroom = if options.objective == Objective::Diehard && strategy == Strategy::Evolve { 400 } else { 60_000 };
+        let headroom =
+            if options.objective == Objective::Diehard && strategy == Strategy::Evolve { 400 } else { 60_000 };
         setting.max_population = headroom + frame.area() as u64;
         let max_cells = options.max_cells.map_or(frame.area(), |cells| cells.min(frame.area() as u64) as usize);
         let problem = Self { options, frame, population, max_cells, setting };
@@ -78,7 +88,11 @@ impl Problem {
     pub fn check(&self, pattern: &Pattern) -> Result<(), Error> {
         let (width, height) = self.options.box_size;
         let fault = if pattern.width() > width.into() || pattern.height() > height.into() {
-            format!("the {}x{} pattern does not fit the box {width}x{height}; use a larger box", pattern.width(), pattern.height())
+            format!(
+                "the {}x{} pattern does not fit the box {width}x{height}; use a larger box",
+                pattern.width(),
+                pattern.height()
+            )
         } else if pattern.cells().len() > self.max_cells {
             format!("the pattern has {} cells, and max-cells is {}; raise it", pattern.population(), self.max_cells)
         } else {
@@ -87,19 +101,13 @@ impl Problem {
         Err(Error::Pattern(fault))
     }
 
-    /// Where a child of this pattern may have cells. On the plane the box limits size and not position.
+    /// Where a child of this pattern may have cells. The box limits size and not position.
     pub fn room(&self, pattern: &Pattern) -> Rect {
         let Some(bounds) = pattern.bounds() else { return self.frame };
         let (spare_width, spare_height) = (self.frame.width() - bounds.width(), self.frame.height() - bounds.height());
-        match self.options.universe {
-            Universe::Plane => Rect {
-                left: bounds.left - spare_width,
-                top: bounds.top - spare_height,
-                right: bounds.right + spare_width,
-                bottom: bounds.bottom + spare_height,
-            },
-            _ => self.frame.union(bounds),
-        }
+        let (left, top) = (bounds.left - spare_width, bounds.top - spare_height);
+        let room = Rect { left, top, right: bounds.right + spare_width, bottom: bounds.bottom + spare_height };
+        self.options.universe.grid().and_then(|grid| grid.overlap(room)).unwrap_or(room)
     }
 
     /// Whether a child, made within its parent's room, keeps to the limits.

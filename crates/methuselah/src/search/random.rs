@@ -10,7 +10,8 @@ use crate::life::Measurement;
 pub(super) fn propose(problem: &Problem, records: &Records, generation: u64, shift: &Shift) -> Vec<Find> {
     let mut soups = shift.measure(problem.population, |engine, index| {
         let soup = problem.soup(problem.frame, 0.5, &mut problem.dice([generation, index as u64]));
-        let (estimate, ceiling) = if generation == 1 { (engine.measure(soup.cells()), None) } else { engine.screen(soup.cells()) };
+        let (estimate, ceiling) =
+            if generation == 1 { (engine.measure(soup.cells()), None) } else { engine.screen(soup.cells()) };
         let mut find = Find::new(Operator::Soup, Vec::new(), soup, ceiling.unwrap_or(estimate));
         let matters = ceiling.is_some() && records.might_keep(&find, problem);
         find.measurement = if matters { engine.measure(find.pattern.cells()) } else { estimate };
@@ -37,7 +38,14 @@ mod tests {
     fn screening_picks_the_same_winners_as_exact_measurement() {
         use Objective::{Diehard, FinalCells, Lifespan, PeakCells, TotalCells};
         for (objective, seed) in [Lifespan, TotalCells, PeakCells, FinalCells, Diehard].into_iter().zip(0..) {
-            let options = SearchOptions { strategy: Strategy::Random, objective, seed, box_size: (6, 6), population: Some(50), ..SearchOptions::default() };
+            let options = SearchOptions {
+                strategy: Strategy::Random,
+                objective,
+                seed,
+                box_size: (6, 6),
+                population: Some(50),
+                ..SearchOptions::default()
+            };
             let (mut search, problem) = (Search::new(options.clone()).unwrap(), Problem::new(options).unwrap());
             let (mut engine, mut records) = (Engine::new(problem.setting), Records::default());
             while let Some(generation) = search.step(Budget::new(None, Some(40)), || false) {

@@ -48,7 +48,8 @@ impl Records {
         if !self.enters_top(find, problem) {
             return false;
         }
-        let variant = self.top.iter().position(|other| other.measurement.fingerprint() == find.measurement.fingerprint());
+        let variant =
+            self.top.iter().position(|other| other.measurement.fingerprint() == find.measurement.fingerprint());
         match variant {
             Some(place) if merit(find, problem) > merit(&self.top[place], problem) => self.top[place] = find.clone(),
             Some(_) => {}
@@ -78,7 +79,8 @@ impl Records {
     pub fn tidy<'a>(&mut self, living: impl Iterator<Item = &'a Find>, problem: &Problem) {
         let mut cells: u64 = self.by_cells.keys().sum();
         while cells > ARCHIVE_CELLS {
-            let weakest = self.by_cells.iter().min_by_key(|(_, find)| merit(find, problem)).map_or(0, |(&count, _)| count);
+            let weakest =
+                self.by_cells.iter().min_by_key(|(_, find)| merit(find, problem)).map_or(0, |(&count, _)| count);
             self.by_cells.remove(&weakest);
             cells -= weakest;
         }

@@ -34,13 +34,19 @@ impl<'a> Selector<'a> {
         let count = fitness.len();
         let breeders = (count as f64 * options.truncation).round().max(1.0) as usize;
         let mut totals = match options.selection {
-            Selection::Roulette if fitness.iter().any(|&value| value > 0) => fitness.iter().map(|&value| value as f64).collect(),
+            Selection::Roulette if fitness.iter().any(|&value| value > 0) => {
+                fitness.iter().map(|&value| value as f64).collect()
+            }
             Selection::Roulette | Selection::Tournament => vec![1.0; count],
             Selection::Rank => by_position(fitness, |position| (count - position) as f64),
             Selection::Truncation => by_position(fitness, |position| f64::from(position < breeders)),
         };
         (1..count).for_each(|place| totals[place] += totals[place - 1]);
-        Self { fitness, totals, draws: if options.selection == Selection::Tournament { options.tournament_size } else { 1 } }
+        Self {
+            fitness,
+            totals,
+            draws: if options.selection == Selection::Tournament { options.tournament_size } else { 1 },
+        }
     }
 
     pub fn draw(&self, dice: &mut Dice) -> usize {

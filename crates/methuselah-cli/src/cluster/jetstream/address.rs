@@ -25,12 +25,21 @@ fn variable(name: &str) -> Option<String> {
 
 impl Address {
     pub fn parse(text: &str) -> Result<Self> {
-        let decode = |part: &str| (!part.is_empty()).then(|| percent_encoding::percent_decode_str(part).decode_utf8_lossy().into_owned());
+        let decode = |part: &str| {
+            (!part.is_empty()).then(|| percent_encoding::percent_decode_str(part).decode_utf8_lossy().into_owned())
+        };
         let parse = |url: Url| {
             let name = Some(url.path().trim_matches('/')).filter(|name| !name.is_empty()).unwrap_or("default");
-            let is_valid = matches!(url.scheme(), "nats" | "tls") && is_name(name) && url.query().or(url.fragment()).is_none();
-            let server = format!("{}://{}:{}", url.scheme(), url.host_str().filter(|_| is_valid)?, url.port().unwrap_or(4222));
-            Some(Self { server, name: name.into(), user: decode(url.username()), password: url.password().and_then(decode) })
+            let is_valid =
+                matches!(url.scheme(), "nats" | "tls") && is_name(name) && url.query().or(url.fragment()).is_none();
+            let server =
+                format!("{}://{}:{}", url.scheme(), url.host_str().filter(|_| is_valid)?, url.port().unwrap_or(4222));
+            Some(Self {
+                server,
+                name: name.into(),
+                user: decode(url.username()),
+                password: url.password().and_then(decode),
+            })
         };
         // The text is not repeated in the error, since it may hold a password.
         let wrong = "write the hunt's address as nats://HOST:PORT/NAME or tls://HOST:PORT/NAME, with only letters, digits, - and _ \
@@ -55,10 +64,15 @@ impl Address {
             (token, _) => token.or_else(|| variable("NATS_TOKEN")).into_iter().fold(options, ConnectOptions::token),
         };
         if let Some(path) = variable("NATS_CREDS") {
-            options = options.credentials_file(path).await.context("cannot read the credentials file that NATS_CREDS names")?;
+            options = options
+                .credentials_file(path)
+                .await
+                .context("cannot read the credentials file that NATS_CREDS names")?;
         }
         if let Some(path) = variable("NATS_NKEY") {
-            options = options.nkey(std::fs::read_to_string(path).context("cannot read the seed file that NATS_NKEY names")?.trim().into());
+            options = options.nkey(
+                std::fs::read_to_string(path).context("cannot read the seed file that NATS_NKEY names")?.trim().into(),
+            );
         }
         if let Some(path) = variable("NATS_CA") {
             options = options.add_root_certificates(path.into()).require_tls(true);

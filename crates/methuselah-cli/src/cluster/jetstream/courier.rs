@@ -145,7 +145,8 @@ impl Courier {
         self.link = Some(link);
         let counts = &mut self.mailbox.lock().counts;
         counts.messages_sent = statistics.out_messages.load(Relaxed);
-        (counts.bytes_sent, counts.bytes_received) = (statistics.out_bytes.load(Relaxed), statistics.in_bytes.load(Relaxed));
+        (counts.bytes_sent, counts.bytes_received) =
+            (statistics.out_bytes.load(Relaxed), statistics.in_bytes.load(Relaxed));
         Ok(())
     }
 
@@ -156,7 +157,11 @@ impl Courier {
             let is_last = tokio::time::timeout(ROUND_EVERY, &mut leaving).await.is_ok();
             let round = self.round().await;
             match (&round, was_linked) {
-                (Err(error), true) => self.mailbox.lock().news.push(format!("warning: lost touch with the hunt ({error:#}); the search goes on")),
+                (Err(error), true) => self
+                    .mailbox
+                    .lock()
+                    .news
+                    .push(format!("warning: lost touch with the hunt ({error:#}); the search goes on")),
                 (Ok(()), false) => self.mailbox.lock().news.push("Back in touch with the hunt.".into()),
                 _ => {}
             }

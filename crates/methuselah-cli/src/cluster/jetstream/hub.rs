@@ -76,10 +76,17 @@ impl Hub {
     }
 
     pub async fn problem(&self) -> Result<Problem> {
-        let missing = || format!("there is no hunt at {}; check its name, or start it with `methuselah search --cluster`", self.address);
+        let missing = || {
+            format!(
+                "there is no hunt at {}; check its name, or start it with `methuselah search --cluster`",
+                self.address
+            )
+        };
         let bytes = self.latest(Topic::Problem, "first").await.with_context(missing)?.with_context(missing)?;
         messages::decode(&bytes).with_context(|| match serde_json::from_slice::<Versioned<()>>(&bytes) {
-            Ok(Versioned { version, .. }) if version > VERSION => format!("the hunt uses message version {version}; install a newer methuselah"),
+            Ok(Versioned { version, .. }) if version > VERSION => {
+                format!("the hunt uses message version {version}; install a newer methuselah")
+            }
             _ => format!("the problem recorded at {} cannot be read; start a hunt with another name", self.address),
         })
     }
@@ -88,14 +95,23 @@ impl Hub {
     pub async fn enrol(&self, own: &Problem) -> Result<()> {
         for topic in [Topic::Problem, Topic::Finds, Topic::Islands] {
             let made = self.context.get_or_create_stream(self.config(topic)).await.map_err(|error| anyhow!("{error}"));
-            made.with_context(|| format!("cannot set up the hunt at {}; the server needs JetStream (`nats-server -js`)", self.address))?;
+            made.with_context(|| {
+                format!("cannot set up the hunt at {}; the server needs JetStream (`nats-server -js`)", self.address)
+            })?;
         }
         // The server refuses every problem but the first, so the reading below decides.
         let _ = self.publish(Topic::Problem, "first", messages::encode(own)).await;
         let parts = self.problem().await?.parts().into_iter().zip(own.parts());
-        let differences: Vec<String> = parts.filter(|(theirs, ours)| theirs != ours).map(|(theirs, ours)| format!("{theirs}, not {ours}")).collect();
+        let differences: Vec<String> = parts
+            .filter(|(theirs, ours)| theirs != ours)
+            .map(|(theirs, ours)| format!("{theirs}, not {ours}"))
+            .collect();
         if !differences.is_empty() {
-            bail!("the hunt at {} has {}; use its options, or another hunt name", self.address, differences.join(", and "));
+            bail!(
+                "the hunt at {} has {}; use its options, or another hunt name",
+                self.address,
+                differences.join(", and ")
+            );
         }
         Ok(())
     }
@@ -119,7 +135,9 @@ impl Reader {
     pub async fn drain(&self, mut take: impl FnMut(Message)) -> Result<()> {
         loop {
             let (mut batch, mut count) = (self.0.fetch().max_messages(FETCH).messages().await?, 0);
-            while let Some(message) = tokio::time::timeout(TIMEOUT, batch.try_next()).await?.map_err(|error| anyhow!("{error}"))? {
+            while let Some(message) =
+                tokio::time::timeout(TIMEOUT, batch.try_next()).await?.map_err(|error| anyhow!("{error}"))?
+            {
                 take(message);
                 count += 1;
             }

@@ -30,7 +30,10 @@ pub struct Island {
 
 fn is_wanted(claim: &Claim, search: &Search) -> bool {
     let as_good = |find: &Find| search.options().objective.score(find.measurement()) >= Some(claim.score);
-    !search.top().enumerate().any(|(rank, find)| as_good(find) && (rank + 1 >= RANK_TO_BEAT || history_of(find) == claim.history))
+    !search
+        .top()
+        .enumerate()
+        .any(|(rank, find)| as_good(find) && (rank + 1 >= RANK_TO_BEAT || history_of(find) == claim.history))
 }
 
 impl Island {
@@ -43,7 +46,8 @@ impl Island {
             (mailbox.status.running, mailbox.status.threads) = (true, rayon::current_num_threads() as u32);
         }
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let mut courier = Courier::new(runtime.block_on(Hub::connect(address))?, Problem::of(search.options()), mailbox.clone());
+        let mut courier =
+            Courier::new(runtime.block_on(Hub::connect(address))?, Problem::of(search.options()), mailbox.clone());
         runtime.block_on(courier.round())?;
         let ((leaving, leave), (going, gone)) = (tokio::sync::oneshot::channel(), mpsc::channel());
         std::thread::spawn(move || {
@@ -51,7 +55,15 @@ impl Island {
             drop(going);
         });
         let earlier_evaluations = search.evaluations();
-        Ok(Self { mailbox, leaving, gone, start: Instant::now(), earlier_evaluations, last_exchange: None, credit: ALLOWANCE })
+        Ok(Self {
+            mailbox,
+            leaving,
+            gone,
+            start: Instant::now(),
+            earlier_evaluations,
+            last_exchange: None,
+            credit: ALLOWANCE,
+        })
     }
 
     fn offer(&self, search: &Search, running: bool) {
@@ -60,7 +72,9 @@ impl Island {
         mailbox.outbox = own.map(|find| Claim::new(&mailbox.status.island, find, options)).collect();
         let status = &mut mailbox.status;
         (status.running, status.evaluations) = (running, search.evaluations());
-        status.rate = ((search.evaluations() - self.earlier_evaluations) as f64 / self.start.elapsed().as_secs_f64().max(0.001)).round();
+        status.rate = ((search.evaluations() - self.earlier_evaluations) as f64
+            / self.start.elapsed().as_secs_f64().max(0.001))
+        .round();
         status.best = search.best().and_then(|best| options.objective.score(best.measurement()));
     }
 

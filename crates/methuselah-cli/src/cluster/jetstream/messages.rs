@@ -48,14 +48,24 @@ impl Claim {
         // On the plane the position means nothing, and may be anywhere.
         let (x, y) = if options.universe.size().is_some() { find.pattern().position() } else { (0, 0) };
         let score = options.objective.score(find.measurement()).unwrap_or(0);
-        Self { island: island.into(), score, history: history_of(find), rle: find.pattern().to_string(), x: x as i32, y: y as i32 }
+        Self {
+            island: island.into(),
+            score,
+            history: history_of(find),
+            rle: find.pattern().to_string(),
+            x: x as i32,
+            y: y as i32,
+        }
     }
 
     /// Checks what can be checked without building the pattern, which a few bytes can make huge.
     pub fn decode(bytes: &[u8], problem: &Problem) -> Option<Self> {
         let claim: Self = decode(bytes)?;
         let (width, height) = (u64::from(problem.box_size.0), u64::from(problem.box_size.1));
-        let mut counts = claim.rle.split(['b', 'o', '$', '!']).map(|count| if count.is_empty() { Some(1) } else { count.parse::<u16>().ok() });
+        let mut counts = claim
+            .rle
+            .split(['b', 'o', '$', '!'])
+            .map(|count| if count.is_empty() { Some(1) } else { count.parse::<u16>().ok() });
         let span = counts.try_fold(0, |span, count| Some(span + u64::from(count?)))?;
         (is_name(&claim.island) && claim.history.len() == 16 && span <= (width + 1) * height + 2).then_some(claim)
     }

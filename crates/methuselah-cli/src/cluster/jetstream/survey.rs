@@ -19,7 +19,8 @@ pub fn survey(address: &Address) -> Result<Survey> {
         let hub = Hub::connect(address).await?;
         let problem = hub.problem().await?;
         let sight = |message: async_nats::jetstream::Message| {
-            let is_recent = message.info().is_ok_and(|info| SystemTime::from(info.published) + SILENCE > SystemTime::now());
+            let is_recent =
+                message.info().is_ok_and(|info| SystemTime::from(info.published) + SILENCE > SystemTime::now());
             match messages::decode::<Status>(&message.payload).filter(|status| is_name(&status.island)) {
                 Some(status) => islands.push(Sighting { is_active: status.running && is_recent, status }),
                 None => rejected += 1,

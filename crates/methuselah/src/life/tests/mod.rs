@@ -27,13 +27,18 @@ fn soup(side: i64, spread: i64) -> impl Strategy<Value = Vec<Cell>> {
 }
 
 fn any_rule() -> impl Strategy<Value = Rule> {
-    prop_oneof![Just(Rule::LIFE), (0..256u16, 0..512u16).prop_map(|(birth, survival)| Rule { birth: birth << 1, survival })]
+    prop_oneof![
+        Just(Rule::LIFE),
+        (0..256u16, 0..512u16).prop_map(|(birth, survival)| Rule { birth: birth << 1, survival })
+    ]
 }
 
 /// Sides are often tiny, or next to a multiple of the tile's.
 fn any_grid(longest: u32) -> impl Strategy<Value = Universe> {
     let side = || prop_oneof![1..5u32, 26..31u32, 55..59u32, 1..=longest].prop_map(move |side| side.min(longest));
-    (side(), side(), any::<bool>()).prop_map(|(width, height, wraps)| if wraps { Universe::Torus(width, height) } else { Universe::Walls(width, height) })
+    (side(), side(), any::<bool>()).prop_map(|(width, height, wraps)| {
+        if wraps { Universe::Torus(width, height) } else { Universe::Walls(width, height) }
+    })
 }
 
 /// Distinct cells inside the universe.

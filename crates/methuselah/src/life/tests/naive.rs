@@ -15,7 +15,8 @@ pub fn step(cells: &[Cell], rule: Rule, universe: Universe) -> Vec<Cell> {
             }
         }
     }
-    let mut next: Vec<Cell> = counts.into_iter().filter(|&(_, (alive, count))| rule.next(alive, count)).map(|(cell, _)| cell).collect();
+    let mut next: Vec<Cell> =
+        counts.into_iter().filter(|&(_, (alive, count))| rule.next(alive, count)).map(|(cell, _)| cell).collect();
     next.sort_unstable();
     next
 }
@@ -27,13 +28,17 @@ pub fn history(cells: Vec<Cell>, rule: Rule, universe: Universe) -> impl Iterato
 /// The lifespan and period on a grid, by remembering every generation.
 pub fn first_repeat(cells: Vec<Cell>, rule: Rule, universe: Universe, limit: usize) -> Option<(u64, u64)> {
     let mut seen = FxHashMap::default();
-    history(cells, rule, universe).take(limit).zip(0..).find_map(|(cells, now)| seen.insert(cells, now).map(|first| (first, now - first)))
+    history(cells, rule, universe)
+        .take(limit)
+        .zip(0..)
+        .find_map(|(cells, now)| seen.insert(cells, now).map(|first| (first, now - first)))
 }
 
 /// The lifespan on the plane, if by generation `horizon` there are only objects with periods that divide 4,
 /// each clear of the others. They are run backwards, and compared with every real generation.
 pub fn lifespan(cells: Vec<Cell>, horizon: usize) -> Option<u64> {
-    let run = |cells, generations| history(cells, Rule::LIFE, Universe::Plane).take(generations + 1).collect::<Vec<_>>();
+    let run =
+        |cells, generations| history(cells, Rule::LIFE, Universe::Plane).take(generations + 1).collect::<Vec<_>>();
     let real = run(cells, horizon);
     let (mut left, mut objects) = (real[horizon].clone(), Vec::new());
     while let Some(seed) = left.pop() {
@@ -51,7 +56,9 @@ pub fn lifespan(cells: Vec<Cell>, horizon: usize) -> Option<u64> {
     let expected = |generation: usize| {
         let elapsed = generation as i64 - horizon as i64;
         let (laps, phase) = (elapsed.div_euclid(4), elapsed.rem_euclid(4) as usize);
-        let cells = objects.iter().flat_map(|(phases, (dx, dy))| phases[phase].iter().map(move |(x, y)| (x + laps * dx, y + laps * dy)));
+        let cells = objects
+            .iter()
+            .flat_map(|(phases, (dx, dy))| phases[phase].iter().map(move |(x, y)| (x + laps * dx, y + laps * dy)));
         super::fitted(cells.collect(), Universe::Plane)
     };
     Some((0..horizon).rfind(|&generation| real[generation] != expected(generation)).map_or(0, |last| last as u64 + 1))

@@ -15,7 +15,8 @@ fn the_cache_gives_the_figures_of_a_full_run_in_every_orientation() {
         for cells in [pattern.clone(), pattern.turned(way % 8)] {
             let mut cached = cache.measure(&mut engine, cells.cells());
             if expected.lifespan() < Some(Cache::TRUE_FINGERPRINT_FROM) {
-                cached.life = cached.life.zip(expected.life).map(|(life, Life { fingerprint, .. })| Life { fingerprint, ..life });
+                cached.life =
+                    cached.life.zip(expected.life).map(|(life, Life { fingerprint, .. })| Life { fingerprint, ..life });
             }
             assert_eq!(cached, expected, "{pattern:?}");
         }
@@ -29,7 +30,10 @@ fn a_child_resumed_from_a_snapshot_has_the_figures_of_a_full_run() {
         let (mut engine, mut late_children) = (Engine::new(setting(Rule::LIFE, universe)), 0);
         while late_children < 150 {
             let parent = fitted(soup(7, 20).new_tree(&mut runner).unwrap().current(), universe);
-            let Some(lifespan) = engine.measure(&parent).lifespan().filter(|lifespan| (500..4000).contains(lifespan)) else { continue };
+            let Some(lifespan) = engine.measure(&parent).lifespan().filter(|lifespan| (500..4000).contains(lifespan))
+            else {
+                continue;
+            };
             let biography = engine.study(&parent, lifespan, Rect::centred(80, 80));
             for _ in 0..40 {
                 let patch = fitted(soup(4, 35).new_tree(&mut runner).unwrap().current(), universe);

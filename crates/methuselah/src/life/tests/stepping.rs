@@ -9,7 +9,8 @@ fn sorted(world: &World, view: View) -> Vec<Cell> {
 
 /// Every view and population of every generation, on every instruction set that this machine has.
 fn check_steps(cells: Vec<Cell>, rule: Rule, universe: Universe, steps: usize) {
-    let expected: Vec<Vec<Cell>> = naive::history(fitted(cells, universe), rule, universe).take(2 * steps + 1).collect();
+    let expected: Vec<Vec<Cell>> =
+        naive::history(fitted(cells, universe), rule, universe).take(2 * steps + 1).collect();
     let mut work = None;
     for (name, level) in simd::available() {
         let mut world = World::new(level, rule, universe);

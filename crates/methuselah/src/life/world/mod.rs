@@ -8,11 +8,13 @@ use super::grid::{Grid, Shape, effective_rule};
 use super::kernel::{self, PLANE_SHAPE, Trace};
 use super::logic::{Life, Table};
 use super::picture::Picture;
-use super::tile::{DIRECTIONS, Edges, FIRST_TILE, HALO, Key, Layout, Rows, SIDE, Tile, UNMADE, WALL, columns, directions, take_lowest};
+use super::tile::{
+    DIRECTIONS, Edges, FIRST_TILE, HALO, Key, Layout, Rows, SIDE, Tile, UNMADE, WALL, columns, directions, take_lowest,
+};
 use crate::pattern::{Cell, Rect, Rule, Universe};
+use directory::Directory;
 use fearless_simd::{Level, dispatch};
 use roster::Roster;
-use directory::Directory;
 use std::sync::Arc;
 
 /// Which generation to look at, relative to the world's own, which is always even.
@@ -133,7 +135,9 @@ impl World {
     fn make_tile(&mut self, key: Key) -> usize {
         let (index, area) = (self.tiles.len(), self.layout.area(key));
         self.directory.add(key, index as u32);
-        let links = std::array::from_fn(|direction| self.neighbour(key, direction).map_or(WALL, |key| self.directory.find(key)));
+        let links = std::array::from_fn(|direction| {
+            self.neighbour(key, direction).map_or(WALL, |key| self.directory.find(key))
+        });
         let shape = self.grid.as_ref().map_or(0, |grid| grid.shape_index(key));
         self.tiles.push(Tile { links, key, shape, population: [0; 2] });
         self.cells.push(Rows::default());
@@ -151,7 +155,9 @@ impl World {
     fn wake_neighbours(&mut self, index: usize, mut directions: u32) {
         while let Some(direction) = take_lowest(&mut directions) {
             let link = match self.tiles[index].links[direction as usize] {
-                UNMADE => self.neighbour(self.key(index), direction as usize).map_or(WALL as usize, |key| self.tile_at(key)),
+                UNMADE => {
+                    self.neighbour(self.key(index), direction as usize).map_or(WALL as usize, |key| self.tile_at(key))
+                }
                 link => link as usize,
             };
             self.roster.wake(link);
@@ -215,7 +221,11 @@ impl World {
     /// Whether a tile, and each awake one around it, has as many cells as a generation ago, as gliders and most ash do.
     pub fn is_level_around(&self, index: usize) -> bool {
         let is_level = |index: usize| self.tiles[index].population[0] == self.tiles[index].population[1];
-        is_level(index) && self.tiles[index].links.iter().fold(true, |level, &link| level & (is_level(link as usize) | !self.roster.is_awake(link as usize)))
+        is_level(index)
+            && self.tiles[index]
+                .links
+                .iter()
+                .fold(true, |level, &link| level & (is_level(link as usize) | !self.roster.is_awake(link as usize)))
     }
 
     pub fn rows(&self, index: usize, view: View) -> Rows {
@@ -223,8 +233,12 @@ impl World {
         let all = if view == View::Previous { &self.older } else { &self.cells };
         match view {
             View::Now => all[index],
-            _ if self.rule == Rule::LIFE => dispatch!(self.level, simd => kernel::half_step(simd, Life, all, &all[index], links, shape)),
-            _ => dispatch!(self.level, simd => kernel::half_step(simd, Table::new(self.rule), all, &all[index], links, shape)),
+            _ if self.rule == Rule::LIFE => {
+                dispatch!(self.level, simd => kernel::half_step(simd, Life, all, &all[index], links, shape))
+            }
+            _ => {
+                dispatch!(self.level, simd => kernel::half_step(simd, Table::new(self.rule), all, &all[index], links, shape))
+            }
         }
     }
 
@@ -257,7 +271,12 @@ impl World {
 
     /// No cell nearer to `area` than this was flipped by the last step.
     pub fn calm_around(&self, area: Rect) -> i64 {
-        self.roster.awake().iter().map(|&index| self.layout.area(self.key(index as usize)).distance(area)).min().unwrap_or(i64::MAX)
+        self.roster
+            .awake()
+            .iter()
+            .map(|&index| self.layout.area(self.key(index as usize)).distance(area))
+            .min()
+            .unwrap_or(i64::MAX)
     }
 
     /// Whether the last step flipped no cell in `area`.
@@ -299,7 +318,9 @@ impl World {
         let (across, column) = (usize::from(left >= 0), (left + SIDE) % SIDE + i64::from(HALO));
         (0..side).rev().fold(0, |patch, down| {
             let y = (top + down + SIDE) as usize;
-            let part = |across: usize| u64::from(self.cells[around[y / SIDE as usize][across] as usize].row(y % SIDE as usize));
+            let part = |across: usize| {
+                u64::from(self.cells[around[y / SIDE as usize][across] as usize].row(y % SIDE as usize))
+            };
             patch << side | u128::from((part(across) | part(across + 1) << SIDE) >> column & ((1 << side) - 1))
         })
     }

@@ -53,7 +53,11 @@ impl World {
                 ..=64 if is_wide => self.step_few::<S, 1>(simd, logic, grid, populations),
                 ..=256 if is_wide => self.step_few::<S, 4>(simd, logic, grid, populations),
                 _ => {
-                    if is_wide { self.step_wide(simd, logic, grid) } else { self.step_narrow(simd, logic, grid) }
+                    if is_wide {
+                        self.step_wide(simd, logic, grid)
+                    } else {
+                        self.step_narrow(simd, logic, grid)
+                    }
                     populations[0] = [self.population[1], self.population[0]];
                     self.work += self.roster.last_count as u64;
                     1
@@ -74,21 +78,30 @@ impl World {
     /// A small world has too little work in a step to hide the wait for who is awake next. So that is kept
     /// as bits in registers, and while it stays the same the processor can run ahead into the next step.
     #[inline(always)]
-    fn step_few<S: Simd, const WORDS: usize>(&mut self, simd: S, logic: impl Logic, grid: Option<&Grid>, populations: &mut [[u32; 2]]) -> usize {
+    fn step_few<S: Simd, const WORDS: usize>(
+        &mut self,
+        simd: S,
+        logic: impl Logic,
+        grid: Option<&Grid>,
+        populations: &mut [[u32; 2]],
+    ) -> usize {
         let (count, mut total, mut steps, mut work) = (self.tiles.len(), self.population, 0, 0);
-        let (mut before, mut after, tiles) = (&mut self.cells[..count], &mut self.older[..count], &mut self.tiles[..count]);
+        let (mut before, mut after, tiles) =
+            (&mut self.cells[..count], &mut self.older[..count], &mut self.tiles[..count]);
         let mut awake: [u64; WORDS] = self.roster.take_flags(simd);
         let (zero, one) = (u64x8::splat(simd, 0), u64x8::splat(simd, 1));
         loop {
             let (mut changed, mut reached) = ([0; WORDS], [zero; WORDS]);
             for &index in self.roster.stepped() {
                 let (index, tile) = (index as usize, &mut tiles[index as usize]);
-                let stepped = wide::step(simd, logic, around(before, index, tile), shape_of(tile, grid), &mut after[index]);
+                let stepped =
+                    wide::step(simd, logic, around(before, index, tile), shape_of(tile, grid), &mut after[index]);
                 recount(&mut total, tile, stepped.population);
                 let links = u64x8::from_fn(simd, |direction| tile.links[direction].into());
                 for word in 0..WORDS {
-                    // AVX-512 shifts by 64 or more to zero, which drops the links of other words.
-                    reached[word] = stepped.reach.select(reached[word] | one << (links - 64 * word as u64), reached[word]);
+                    // AVX-512, the only set that comes here, shifts by 64 or more to zero, which drops the links of other words.
+                    reached[word] =
+                        stepped.reach.select(reached[word] | one << (links - 64 * word as u64), reached[word]);
                     changed[word] |= u64::from(stepped.changed && (WORDS == 1 || index / 64 == word)) << (index % 64);
                 }
             }

@@ -2,7 +2,6 @@
 
 use super::late::{Child, Study};
 use super::lines::{Line, Memory};
-use super::tune;
 use super::worth::{Outlook, SCHOOLS};
 use crate::search::find::Find;
 use crate::search::lab::Shift;
@@ -13,6 +12,8 @@ use std::sync::Arc;
 /// Trials are dealt to threads in lots of about this much work.
 const LOT: u64 = 12_000;
 const KEPT_STUDIES: usize = 24;
+/// A line is valued by this many-th of its children, since one that has few is worth less than its best suggests.
+const PROMISE_RANK: usize = 4;
 
 /// Recent studies, newest first. Keeping them saves time and changes nothing else.
 #[derive(Default)]
@@ -109,9 +110,10 @@ impl Brood<'_> {
     /// The school's `count` worthiest picks, and what each visited line promises, if it has children.
     pub fn choose(&self, picks: Vec<Pick>, count: usize, school: usize) -> (Vec<Pick>, Vec<Option<[f64; SCHOOLS]>>) {
         let rankings: [_; SCHOOLS] = std::array::from_fn(|school| self.ranking(&picks, school));
-        // A line that offers few good children is worth less than its very best suggests.
         let promise = |visit| {
-            let offer = |ranking: &Vec<(f64, usize)>| Some(ranking.iter().filter(|offer| picks[offer.1].visit == visit).take(tune("DEPTH", 4.0) as usize).last()?.0);
+            let offer = |ranking: &Vec<(f64, usize)>| {
+                Some(ranking.iter().filter(|offer| picks[offer.1].visit == visit).take(PROMISE_RANK).last()?.0)
+            };
             rankings.iter().map(offer).collect::<Option<Vec<_>>>()?.try_into().ok()
         };
         let promises = (0..self.visits.len()).map(promise).collect();

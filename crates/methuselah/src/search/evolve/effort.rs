@@ -11,6 +11,8 @@ const EARNED_SHARE: f64 = 0.6;
 const MEMORY: f64 = 0.97;
 /// With at most this many cells, nothing can be added to a parent, and sampling small clusters does best.
 const FEW_CELLS: usize = 14;
+/// A box of at most this area leaves little room beside a core, and full soups do best.
+const SMALL_BOX: usize = 64;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Account {
@@ -24,12 +26,12 @@ struct Account {
 
 /// `Decoration` holds the account for both late operators, and `Prune` for both polishing ones.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Effort {
+pub(super) struct Effort {
     accounts: BTreeMap<Operator, Account>,
-    pub total: f64,
+    total: f64,
 }
 
-pub(super) fn account_of(operator: Operator) -> Operator {
+fn account_of(operator: Operator) -> Operator {
     match operator {
         Operator::Reshape => Operator::Decoration,
         Operator::Predecessor => Operator::Prune,
@@ -39,20 +41,22 @@ pub(super) fn account_of(operator: Operator) -> Operator {
 
 fn fixed_shares(problem: &Problem) -> Vec<(Operator, f64)> {
     use Operator::{Core, Crossover, Decoration, Mutation, Pieces, Predecessor, Prune, Reshape, Soup};
-    let shares = if problem.max_cells <= FEW_CELLS {
-        [(Pieces, 84.0), (Core, 1.0), (Soup, 1.0), (Mutation, 5.0), (Crossover, 2.0), (Decoration, 2.0), (Prune, 5.0)]
-    } else {
-        [(Pieces, 2.0), (Core, super::tune("CORE", 25.0)), (Soup, 3.0), (Mutation, 3.0), (Crossover, 2.0), (Decoration, 60.0), (Prune, 5.0)]
+    let shares = match (problem.max_cells, problem.frame.area()) {
+        (..=FEW_CELLS, _) => [84.0, 1.0, 1.0, 5.0, 2.0, 2.0, 5.0],
+        (_, ..=SMALL_BOX) => [2.0, 12.0, 60.0, 3.0, 1.0, 20.0, 2.0],
+        _ => [2.0, 22.0, 3.0, 3.0, 2.0, 64.0, 4.0],
     };
+    let shares = [Pieces, Core, Soup, Mutation, Crossover, Decoration, Prune].into_iter().zip(shares);
     let used = |operator: &Operator| !problem.options.without.contains(operator);
-    let is_open = |account: Operator| [account, Reshape, Predecessor].iter().any(|one| account_of(*one) == account && used(one));
-    shares.into_iter().filter(|&(account, _)| is_open(account)).collect()
+    let is_open =
+        |account: Operator| [account, Reshape, Predecessor].iter().any(|one| account_of(*one) == account && used(one));
+    shares.filter(|&(account, _)| is_open(account)).collect()
 }
 
 impl Effort {
     /// Generations start small, for quick results, and grow with the search, to keep many cores busy.
-    pub fn batch_work(&self) -> f64 {
-        (self.total / super::tune("BATCHES", 64.0)).clamp(200_000.0, 16_000_000.0)
+    fn batch_work(&self) -> f64 {
+        (self.total / 128.0).clamp(200_000.0, 16_000_000.0)
     }
 
     /// Hands out one generation's work.
@@ -65,7 +69,8 @@ impl Effort {
         let all_work: f64 = self.accounts.values().map(|account| account.work).sum();
         let usual_cost = (all_work + batch) / (all_earnings + 1.0);
         let claim = |&(operator, share): &(Operator, f64)| {
-            let (earnings, work) = self.accounts.get(&operator).map_or((0.0, 0.0), |account| (account.earnings, account.work));
+            let (earnings, work) =
+                self.accounts.get(&operator).map_or((0.0, 0.0), |account| (account.earnings, account.work));
             let rate = (earnings + 1.0) / (work / usual_cost + 1.0);
             share * rate * rate
         };
@@ -87,7 +92,8 @@ impl Effort {
 
     /// How many jobs the credit pays for, going by their cost so far, or else by `guess`.
     pub fn jobs(&self, operator: Operator, guess: f64) -> usize {
-        let cost = self.accounts.get(&operator).map_or(guess, |account| (account.work + 4.0 * guess) / (account.jobs + 4.0));
+        let cost =
+            self.accounts.get(&operator).map_or(guess, |account| (account.work + 4.0 * guess) / (account.jobs + 4.0));
         (self.credit(operator) / cost).ceil() as usize
     }
 

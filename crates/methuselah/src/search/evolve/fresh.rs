@@ -5,37 +5,40 @@ use crate::search::dice::Dice;
 use crate::search::find::{Find, Operator};
 use crate::search::problem::Problem;
 
-pub(super) const OPERATORS: [Operator; 5] = [Operator::Soup, Operator::Crossover, Operator::Mutation, Operator::Core, Operator::Pieces];
+pub(super) const OPERATORS: [Operator; 5] =
+    [Operator::Soup, Operator::Crossover, Operator::Mutation, Operator::Core, Operator::Pieces];
 /// After this many failures to keep to the limits, an operator gives way to a small soup.
 const TRIES: usize = 8;
 
-/// Somewhere in the box for a shape of this size.
-fn spot(problem: &Problem, width: i64, height: i64, dice: &mut Dice) -> Rect {
-    let frame = problem.frame;
-    let (width, height) = (width.min(frame.width()), height.min(frame.height()));
-    let corner = match problem.options.universe.grid() {
-        Some(_) => dice.cell(Rect { right: frame.right - width + 1, bottom: frame.bottom - height + 1, ..frame }),
-        None => Rect::centred(width, height).corner(),
-    };
-    Rect::new(corner, width, height)
+/// The sides of a core. Small soups are cheap to run, and leave room for later changes.
+const CORE_SIDES: (i64, i64) = (5, 7);
+
+/// A shape of this size in the middle of the box.
+fn spot(problem: &Problem, width: i64, height: i64) -> Rect {
+    Rect::centred(width.min(problem.frame.width()), height.min(problem.frame.height()))
 }
 
 fn core(problem: &Problem, dice: &mut Dice) -> Pattern {
-    let (least, most) = (super::tune("CMIN", 5.0) as i64, super::tune("CMAX", 7.0) as i64);
-    let area = spot(problem, dice.between(least, most), dice.between(least, most), dice);
+    let (least, most) = CORE_SIDES;
+    let area = spot(problem, dice.between(least, most), dice.between(least, most));
     problem.soup(area, 0.4, dice)
 }
 
 /// Whether every cell has a say in the next generation. If not, a smaller pattern does the same.
 fn is_lively(cells: &[Cell], rule: Rule) -> bool {
     let mut counts = [[0u8; 18]; 18];
-    let Some(bounds) = Rect::around(cells).filter(|bounds| bounds.width().max(bounds.height()) <= 16) else { return false };
-    let around = |&(x, y): &Cell| (0..9).map(move |place| ((x - bounds.left) as usize + place % 3, (y - bounds.top) as usize + place / 3));
+    let Some(bounds) = Rect::around(cells).filter(|bounds| bounds.width().max(bounds.height()) <= 16) else {
+        return false;
+    };
+    let around = |&(x, y): &Cell| {
+        (0..9).map(move |place| ((x - bounds.left) as usize + place % 3, (y - bounds.top) as usize + place / 3))
+    };
     for cell in cells {
         around(cell).enumerate().for_each(|(place, (x, y))| counts[y][x] += if place == 4 { 16 } else { 1 });
     }
     let lives = |(x, y): (usize, usize)| rule.next(counts[y][x] >= 16, u32::from(counts[y][x] % 16));
-    cells.iter().all(|cell| around(cell).any(lives)) && counts.as_flattened().iter().filter(|&&count| rule.next(count >= 16, u32::from(count % 16))).count() >= 3
+    cells.iter().all(|cell| around(cell).any(lives))
+        && counts.as_flattened().iter().filter(|&&count| rule.next(count >= 16, u32::from(count % 16))).count() >= 3
 }
 
 /// Each cell lies within one, or sometimes two, of an earlier one.
@@ -74,15 +77,10 @@ fn join(cells: &mut Vec<Cell>, more: &[Cell], problem: &Problem, dice: &mut Dice
     Some(())
 }
 
-fn settle_in(cells: Vec<Cell>, problem: &Problem, dice: &mut Dice) -> Option<Pattern> {
-    let bounds = Rect::around(&cells)?;
-    let place = spot(problem, bounds.width(), bounds.height(), dice);
-    Some(Pattern::of(cells.into_iter().map(|(x, y)| (x - bounds.left + place.left, y - bounds.top + place.top))))
-}
-
 fn pieces(problem: &Problem, dice: &mut Dice) -> Option<Pattern> {
     let most = problem.max_cells.min(16);
-    let mut left = if most == problem.max_cells && dice.chance(0.9) { most } else { most - dice.below(most.div_ceil(2)) };
+    let mut left =
+        if most == problem.max_cells && dice.chance(0.9) { most } else { most - dice.below(most.div_ceil(2)) };
     let mut cells = Vec::new();
     while left > 0 {
         // Fewer than three cells do nothing on their own.
@@ -95,7 +93,7 @@ fn pieces(problem: &Problem, dice: &mut Dice) -> Option<Pattern> {
         }
         left -= size;
     }
-    settle_in(cells, problem, dice)
+    Some(Pattern::of(cells).centred())
 }
 
 /// Flips a few cells near one place, and removes others if that is needed to keep to the cell limit.
@@ -120,11 +118,16 @@ fn cross(first: &Pattern, second: &Pattern, problem: &Problem, dice: &mut Dice) 
         cells.retain(|cell| cell.0 < cut);
         cells.extend(second.placed(first.position()).iter().filter(|cell| cell.0 >= cut));
     }
-    settle_in(cells, problem, dice)
+    Some(Pattern::of(cells).centred())
 }
 
 /// A candidate, the operator that did make it, and its parents' ids. `elite` is best first.
-pub(super) fn make(operator: Operator, elite: &[&Find], problem: &Problem, dice: &mut Dice) -> (Operator, Vec<u64>, Pattern) {
+pub(super) fn make(
+    operator: Operator,
+    elite: &[&Find],
+    problem: &Problem,
+    dice: &mut Dice,
+) -> (Operator, Vec<u64>, Pattern) {
     for _ in 0..TRIES {
         let parent_count = match operator {
             Operator::Soup => return (operator, Vec::new(), problem.soup(problem.frame, 0.5, dice)),
@@ -138,7 +141,8 @@ pub(super) fn make(operator: Operator, elite: &[&Find], problem: &Problem, dice:
         let child = match *ranks.as_slice() {
             [only] => {
                 let parent = &elite[only].pattern;
-                Some(mutate(parent, *dice.pick(parent.cells()), problem.room(parent), problem, dice)).filter(|child| child != parent)
+                Some(mutate(parent, *dice.pick(parent.cells()), problem.room(parent), problem, dice))
+                    .filter(|child| child != parent)
             }
             [first, second] => cross(&elite[first].pattern, &elite[second].pattern, problem, dice),
             _ => pieces(problem, dice),

@@ -11,6 +11,12 @@ use crate::search::problem::Problem;
 const MAX_SITES: usize = 4096;
 /// Loading and comparing a trial costs about as much as this many tile updates.
 const TRIAL_OVERHEAD: u64 = 30;
+/// About how far outside the room a patch can throw its ash.
+const THROW: i64 = 8;
+/// The kinds of trial, each with its chance if none before it was chosen. The rest are patches at late sites.
+const DRIFT_CHANCE: f64 = 0.2;
+const RESHAPE_CHANCE: f64 = 0.15;
+const WIDE_CHANCE: f64 = 0.4;
 
 /// A parent made ready for breeding.
 pub(super) struct Study {
@@ -40,20 +46,28 @@ impl Study {
         }
         sites.sort_unstable_by_key(latest_first);
         let work = engine.work() * 5 / 4 + room.grown(48).area() as u64 / 4;
-        Self { curve: Curve::new(biography.populations()), biography, room, sites: sites.into_iter().map(|site| site.1).collect(), work }
+        Self {
+            curve: Curve::new(biography.populations()),
+            biography,
+            room,
+            sites: sites.into_iter().map(|site| site.1).collect(),
+            work,
+        }
     }
 
     /// An even sample of the places in and around `room` that are untouched at `generation`,
     /// and the number of cells that each stands for.
     pub fn untouched(&self, room: Rect, generation: u64, problem: &Problem) -> (Vec<Cell>, f64) {
         let stride = (problem.frame.area().isqrt() as i64 / 16).max(3);
-        let room = room.grown(super::tune("RGROW", 8.0) as i64);
+        let room = room.grown(THROW);
         let lattice = |first: i64, last: i64| (first + (-first).rem_euclid(stride)..last + 1).step_by(stride as usize);
         let places = lattice(room.top, room.bottom).flat_map(|y| lattice(room.left, room.right).map(move |x| (x, y)));
         // Room on opposite sides of a small pattern cannot all be used, since one box must hold both.
         let usable = (problem.frame.area() as f64 / room.area() as f64).min(1.0);
-        let usable = if super::tune("USABLE", 0.0) > 0.5 { usable.sqrt() } else { usable };
-        (places.filter(|&place| self.biography.is_untouched(place, generation)).collect(), (stride * stride) as f64 * usable)
+        (
+            places.filter(|&place| self.biography.is_untouched(place, generation)).collect(),
+            (stride * stride) as f64 * usable,
+        )
     }
 
     /// Overwrites a small rectangle with random cells.
@@ -65,20 +79,30 @@ impl Study {
         Pattern::of(parent.iter().filter(|&cell| !area.contains(cell)).chain(dice.soup(area, density)))
     }
 
-    fn vary(&self, parent: &Pattern, latest: Option<&Child>, problem: &Problem, dice: &mut Dice) -> (Operator, Pattern) {
+    fn vary(
+        &self,
+        parent: &Pattern,
+        latest: Option<&Child>,
+        problem: &Problem,
+        dice: &mut Dice,
+    ) -> (Operator, Pattern) {
         let allowed = |operator| !problem.options.without.contains(&operator);
-        if let Some(child) = latest.filter(|_| dice.chance(super::tune("DRIFT", 0.2))) {
+        if let Some(child) = latest.filter(|_| dice.chance(DRIFT_CHANCE)) {
             // Small steps from a success often give another one, with a different future.
             let added: Vec<Cell> = child.pattern.iter().filter(|&cell| !parent.contains(cell)).collect();
             let near = *dice.pick(if added.is_empty() { parent.cells() } else { &added });
             return (child.operator, mutate(&child.pattern, near, self.room, problem, dice));
         }
-        if allowed(Operator::Reshape) && (!allowed(Operator::Decoration) || dice.chance(super::tune("RESHAPE", 0.15))) {
+        if allowed(Operator::Reshape) && (!allowed(Operator::Decoration) || dice.chance(RESHAPE_CHANCE)) {
             let near = *dice.pick(parent.cells());
-            let child = if dice.chance(0.5) { mutate(parent, near, self.room, problem, dice) } else { self.patch(parent, near, 5, dice) };
+            let child = if dice.chance(0.5) {
+                mutate(parent, near, self.room, problem, dice)
+            } else {
+                self.patch(parent, near, 5, dice)
+            };
             return (Operator::Reshape, child);
         }
-        if self.sites.is_empty() || dice.chance(super::tune("WIDE", 0.4)) {
+        if self.sites.is_empty() || dice.chance(WIDE_CHANCE) {
             // A larger patch anywhere may throw its ash well outside the box.
             return (Operator::Decoration, self.patch(parent, dice.cell(self.room), 7, dice));
         }
@@ -86,7 +110,14 @@ impl Study {
     }
 
     /// Tries changes until `budget` is spent. Returns the children that share some history, and the work done.
-    pub fn breed(&self, engine: &mut Engine, parent: &Pattern, budget: u64, problem: &Problem, dice: &mut Dice) -> (Vec<Child>, u64) {
+    pub fn breed(
+        &self,
+        engine: &mut Engine,
+        parent: &Pattern,
+        budget: u64,
+        problem: &Problem,
+        dice: &mut Dice,
+    ) -> (Vec<Child>, u64) {
         let (mut children, mut latest, mut work) = (Vec::<Child>::new(), None, 0);
         while work < budget {
             let (operator, pattern) = self.vary(parent, latest.map(|place| &children[place]), problem, dice);

@@ -21,7 +21,8 @@ pub(super) fn prune(engine: &mut Engine, parent: &Pattern, study: &Study) -> (Pa
                 continue;
             }
             let smaller = Pattern::of(pruned.iter().filter(|&cell| !Rect::at(centre).grown(radius).contains(cell)));
-            let is_harmless = engine.compare(&study.biography, smaller.cells()).is_some_and(|change| change.generation.is_none());
+            let is_harmless =
+                engine.compare(&study.biography, smaller.cells()).is_some_and(|change| change.generation.is_none());
             work += engine.work() + 30;
             if is_harmless && smaller.population() > 0 {
                 pruned = smaller;
@@ -54,7 +55,8 @@ impl Guess<'_> {
     }
 
     fn faults_near(&self, place: usize) -> usize {
-        self.block(place).into_iter().filter(|&near| self.is_wrong(near)).count() + self.population.saturating_sub(self.problem.max_cells)
+        self.block(place).into_iter().filter(|&near| self.is_wrong(near)).count()
+            + self.population.saturating_sub(self.problem.max_cells)
     }
 
     fn flip(&mut self, place: usize) {
@@ -75,7 +77,15 @@ impl Guess<'_> {
 fn mend(target: &Pattern, window: Rect, problem: &Problem, dice: &mut Dice, work: &mut u64) -> Option<Pattern> {
     let area = window.grown(2);
     let blank = vec![false; area.area()];
-    let mut guess = Guess { problem, area, wanted: blank.clone(), alive: blank, neighbours: vec![0; area.area()], suspects: Vec::new(), population: 0 };
+    let mut guess = Guess {
+        problem,
+        area,
+        wanted: blank.clone(),
+        alive: blank,
+        neighbours: vec![0; area.area()],
+        suspects: Vec::new(),
+        population: 0,
+    };
     for place in target.iter().map(|cell| area.index(cell)) {
         guess.wanted[place] = true;
         guess.flip(place);
@@ -103,7 +113,11 @@ fn mend(target: &Pattern, window: Rect, problem: &Problem, dice: &mut Dice, work
         guess.flip(place);
         // Each extra fault makes a flip twelve times less likely to be kept.
         if (before..guess.faults_near(place)).all(|_| dice.chance(1.0 / 12.0)) {
-            let faults: Vec<usize> = guess.block(place).into_iter().filter(|&near| guess.is_wrong(near) && !guess.suspects.contains(&near)).collect();
+            let faults: Vec<usize> = guess
+                .block(place)
+                .into_iter()
+                .filter(|&near| guess.is_wrong(near) && !guess.suspects.contains(&near))
+                .collect();
             guess.suspects.extend(faults);
         } else {
             guess.flip(place);

@@ -1,6 +1,5 @@
 //! Guesses at what a parent or a late child will lead to, in the units of the objective.
 
-use super::tune;
 use crate::life::Measurement;
 use crate::search::options::Objective;
 use serde::{Deserialize, Serialize};
@@ -16,7 +15,9 @@ pub(super) fn log2(value: f64) -> f64 {
 /// The score, or for a diehard that leaves some cells, how near it came.
 pub(super) fn appeal(objective: Objective, measurement: &Measurement) -> Option<f64> {
     match objective {
-        Objective::Diehard => Some(measurement.lifespan()? as f64 - super::tune("GPC", GENERATIONS_PER_CELL) * measurement.final_cells()? as f64),
+        Objective::Diehard => {
+            Some(measurement.lifespan()? as f64 - GENERATIONS_PER_CELL * measurement.final_cells()? as f64)
+        }
         _ => objective.score(measurement).map(|score| score as f64),
     }
 }
@@ -24,6 +25,12 @@ pub(super) fn appeal(objective: Objective, measurement: &Measurement) -> Option<
 /// Generations take turns between schools that differ in how much they value untouched room. The first
 /// ignores it, and goes for the record now. The last spends it slowly, and so builds long chains for the others.
 pub(super) const SCHOOLS: usize = 3;
+/// What each doubling of the untouched room, beyond `SMALL_ROOM` cells, is worth to each school, in mean gains.
+const THRIFT: [f64; SCHOOLS] = [0.0, 0.6, 1.3];
+const SMALL_ROOM: f64 = 100.0;
+/// What each doubling of the tries at one moment, beyond `FREE_TRIES`, costs in mean gains.
+const TRIES_PENALTY: f64 = 0.4;
+const FREE_TRIES: f64 = 8.0;
 
 /// A history's population and running total, every few generations.
 pub(super) struct Curve(Vec<(u32, u64)>);
@@ -70,15 +77,15 @@ impl Outlook {
             Objective::Lifespan => generation as f64,
             Objective::TotalCells => total + cells * self.generations,
             Objective::PeakCells | Objective::FinalCells => cells,
-            Objective::Diehard => generation as f64 - super::tune("GPC", GENERATIONS_PER_CELL) * cells,
+            Objective::Diehard => generation as f64 - GENERATIONS_PER_CELL * cells,
         }
     }
 
     /// The worth to each school of an inheritance, with `room` cells still untouched, after so many tries.
     pub fn worth(&self, inheritance: f64, room: f64, tries: u32) -> [f64; SCHOOLS] {
-        let spent = tune("TAU", 0.4) * log2(1.0 + f64::from(tries) / tune("T0", 8.0));
-        let room = log2(1.0 + room / tune("R0", 100.0));
-        [tune("B0", 0.0), tune("B1", 0.6), tune("B2", 1.3)].map(|thrift| inheritance + self.gain * (thrift * room - spent))
+        let spent = TRIES_PENALTY * log2(1.0 + f64::from(tries) / FREE_TRIES);
+        let room = log2(1.0 + room / SMALL_ROOM);
+        THRIFT.map(|thrift| inheritance + self.gain * (thrift * room - spent))
     }
 
     pub fn learn(&mut self, gain: f64, generations: f64) {

@@ -1,0 +1,45 @@
+//! What the benchmarks share. `docs/benchmarks.md` has their methods and results.
+
+use serde_json::Value;
+use std::process::{Command, Stdio};
+
+/// The program, with arguments that have no spaces in them.
+pub fn methuselah(words: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_methuselah"));
+    command.args(words.split_whitespace());
+    command
+}
+
+/// Runs searches side by side, each in a folder that is then thrown away, and returns their summaries.
+pub fn searches<const N: usize>(options: [&str; N]) -> [Value; N] {
+    let running = options.map(|options| {
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = methuselah(&format!("search --json {options} --out"));
+        (command.arg(folder.path()).stdout(Stdio::piped()).spawn().unwrap(), folder)
+    });
+    running.map(|(search, _folder)| serde_json::from_slice(&search.wait_with_output().unwrap().stdout).unwrap())
+}
+
+pub fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or(0.0)
+}
+
+/// The median, and the range.
+pub fn spread(values: impl IntoIterator<Item = f64>, digits: usize) -> String {
+    let mut values: Vec<f64> = values.into_iter().collect();
+    values.sort_by(f64::total_cmp);
+    let (last, middle) = (values.len() - 1, values.len() / 2);
+    let median = (values[middle] + values[last - middle]) / 2.0;
+    format!("{median:.digits$} ({:.digits$} to {:.digits$})", values[0], values[last])
+}
+
+/// Runs the parts that are named on the command line, or all of them.
+pub fn run_parts(parts: &[(&str, fn())]) {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let names: Vec<&str> = parts.iter().map(|part| part.0).collect();
+    assert!(wanted.iter().all(|name| names.contains(&name.as_str())), "the parts are {names:?}");
+    for (name, part) in parts.iter().filter(|part| wanted.is_empty() || wanted.iter().any(|name| name == part.0)) {
+        println!("# {name}");
+        part();
+    }
+}

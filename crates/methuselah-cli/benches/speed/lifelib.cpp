@@ -1,0 +1,39 @@
+// Prints how many random 16x16 soups a second lifelib runs on one thread.
+// As in apgsearch, a soup is over when its population repeats; no lifespan is found.
+#include "lifelib/upattern.h"
+
+#include <chrono>
+#include <iostream>
+#include <random>
+
+#ifdef __AVX512F__
+using Plane = apg::upattern<apg::VTile44, 28, 44>;
+#else
+using Plane = apg::upattern<apg::VTile28, 28, 28>;
+#endif
+
+constexpr int SOUPS = 15000, STRIDE = 12, REPEATS = 15, MAX_LOOKS = 2000;
+
+static void run_soup(std::mt19937_64& random) {
+    Plane plane;
+    plane.extremal_mask = 15;  // Escaping gliders may be dropped on all four sides.
+    for (int x : {0, 8}) {
+        for (int y : {0, 8}) plane.emplace_uint64(0, x, y, random());
+    }
+    int last = -1, repeats = 0;
+    for (int look = 0; look < MAX_LOOKS && repeats < REPEATS; ++look) {
+        plane.advance(0, 0, STRIDE);
+        if (plane.modified.empty()) return;
+        const int population = plane.totalPopulation();
+        repeats = population == last ? repeats + 1 : 0;
+        last = population;
+    }
+}
+
+int main() {
+    std::mt19937_64 random(1);
+    const auto start = std::chrono::steady_clock::now();
+    for (int soup = 0; soup < SOUPS; ++soup) run_soup(random);
+    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+    std::cout << SOUPS / time.count() << '\n';
+}
