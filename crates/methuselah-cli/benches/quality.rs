@@ -42,7 +42,14 @@ fn baselines() {
 
 fn operators() {
     row("lifespan", "--box 32 --time 4s", 9);
-    let left_out = ["decoration", "reshape", "core", "soup --without pieces", "mutation --without crossover", "prune --without predecessor"];
+    let left_out = [
+        "decoration",
+        "reshape",
+        "core",
+        "soup --without pieces",
+        "mutation --without crossover",
+        "prune --without predecessor",
+    ];
     for operators in left_out {
         row("lifespan", &format!("--box 32 --time 4s --without {operators}"), 9);
     }

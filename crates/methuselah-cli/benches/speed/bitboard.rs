@@ -57,7 +57,10 @@ impl Bitboard {
         self.history.clear();
         self.seen.clear();
         loop {
-            let mix = |hash: u64, row: &u128| (hash.rotate_left(23) ^ *row as u64 ^ ((row >> 64) as u64 * 0x9e37_79b9_7f4b)).wrapping_mul(0xd134_2543_de82_ef95);
+            let mix = |hash: u64, row: &u128| {
+                (hash.rotate_left(23) ^ *row as u64 ^ ((row >> 64) as u64 * 0x9e37_79b9_7f4b))
+                    .wrapping_mul(0xd134_2543_de82_ef95)
+            };
             match self.seen.insert(board.iter().fold(0, mix), self.history.len()) {
                 Some(first) if self.history[first] == board => return first as u64,
                 _ => self.history.push(board),

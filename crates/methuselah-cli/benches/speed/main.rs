@@ -16,8 +16,12 @@ const ROUNDS: usize = 9;
 /// From LifeWiki's pattern collection, with their lifespans.
 const LONG_LIVES: [(&str, u32, &str); 2] = [
     ("Lidka", 29_055, "bo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!"),
-    ("52513M", 52_513, "3o2b2obob2ob3o$2obob3o4bobo$bo2bo2bobob3obo$2bo2b2o3bo2bo$2bo5bobo3b2o$o4b2o3b3obo$3b2o2bo2bobo2bo$\
-      2b4obo2bob2o$2ob2o2b2o5b2o$ob4obo4b3o$o3b4o2b3o$b10o2b3o$2o3bob3obob3o$b2ob6o3bobo$obo5b4obo$3obobob2o5bo!"),
+    (
+        "52513M",
+        52_513,
+        "3o2b2obob2ob3o$2obob3o4bobo$bo2bo2bobob3obo$2bo2b2o3bo2bo$2bo5bobo3b2o$o4b2o3b3obo$3b2o2bo2bobo2bo$\
+      2b4obo2bob2o$2ob2o2b2o5b2o$ob4obo4b3o$o3b4o2b3o$b10o2b3o$2o3bob3obob3o$b2ob6o3bobo$obo5b4obo$3obobob2o5bo!",
+    ),
 ];
 
 fn scratch(name: &str) -> PathBuf {
@@ -31,7 +35,9 @@ fn seconds(work: impl FnOnce()) -> f64 {
 }
 
 fn timed(command: &mut Command) -> f64 {
-    seconds(|| assert!(command.stdout(Stdio::null()).status().is_ok_and(|status| status.success()), "{command:?} failed"))
+    seconds(|| {
+        assert!(command.stdout(Stdio::null()).status().is_ok_and(|status| status.success()), "{command:?} failed")
+    })
 }
 
 fn soups(side: i64, count: u32) -> Vec<Pattern> {
@@ -40,7 +46,11 @@ fn soups(side: i64, count: u32) -> Vec<Pattern> {
         (soup, place).hash(&mut hasher);
         hasher.finish() & 1 == 1
     };
-    let cells = |soup| (0..side * side).filter(move |&place| is_alive(soup, place)).map(|place| (place % side - side / 2, place / side - side / 2));
+    let cells = |soup| {
+        (0..side * side)
+            .filter(move |&place| is_alive(soup, place))
+            .map(|place| (place % side - side / 2, place / side - side / 2))
+    };
     (0..count).map(|soup| Pattern::new(cells(soup)).unwrap()).collect()
 }
 
@@ -55,7 +65,11 @@ fn measure_lines(side: i64, count: u32) -> Command {
 fn lifelib() {
     let (headers, driver) = (scratch("lifelib-headers"), scratch("lifelib-soups"));
     if !headers.exists() {
-        timed(Command::new("python3").args("-m pip install -q --no-deps python-lifelib==2.5.6 --target".split(' ')).arg(&headers));
+        timed(
+            Command::new("python3")
+                .args("-m pip install -q --no-deps python-lifelib==2.5.6 --target".split(' '))
+                .arg(&headers),
+        );
     }
     let flags = "-O3 -march=native -std=c++17 -w benches/speed/lifelib.cpp -I".split(' ');
     timed(Command::new("g++").args(flags).arg(headers).arg("-o").arg(&driver));
@@ -63,11 +77,14 @@ fn lifelib() {
     let round = |seed| {
         let options = "--strategy random --objective lifespan --box 16 --density 0.5 --threads 1 --evaluations 60000";
         let [search] = searches([&format!("{options} --seed {seed}")]);
-        let theirs: f64 = String::from_utf8_lossy(&Command::new(&driver).output().unwrap().stdout).trim().parse().unwrap();
+        let theirs: f64 =
+            String::from_utf8_lossy(&Command::new(&driver).output().unwrap().stdout).trim().parse().unwrap();
         [theirs, 60_000.0 / number(&search["seconds"]) / theirs, 20_000.0 / timed(&mut measure) / theirs]
     };
     let rounds: Vec<[f64; 3]> = (1..=ROUNDS).map(round).collect();
-    for (column, label) in ["lifelib, soups a second", "random search over lifelib", "measure --lines over lifelib"].iter().enumerate() {
+    for (column, label) in
+        ["lifelib, soups a second", "random search over lifelib", "measure --lines over lifelib"].iter().enumerate()
+    {
         println!("{label}: {}", spread(rounds.iter().map(|round| round[column]), 2));
     }
 }
@@ -76,7 +93,13 @@ fn golly() {
     for (name, lifespan, rle) in LONG_LIVES {
         let (path, lifespan) = (scratch("long-life.rle"), lifespan.to_string());
         std::fs::write(&path, format!("x = 0, y = 0, rule = B3/S23\n{rle}\n")).unwrap();
-        let theirs = || timed(Command::new("bgolly").args(["-a", "QuickLife", "-q", "-q", "-m", &lifespan, "-i", &lifespan]).arg(&path));
+        let theirs = || {
+            timed(
+                Command::new("bgolly")
+                    .args(["-a", "QuickLife", "-q", "-q", "-m", &lifespan, "-i", &lifespan])
+                    .arg(&path),
+            )
+        };
         let ratios = (0..ROUNDS).map(|_| theirs() / timed(methuselah("measure --threads 1").arg(&path)));
         println!("{name}, speed over bgolly: {}", spread(ratios, 2));
     }
@@ -85,7 +108,9 @@ fn golly() {
 fn threads() {
     for (strategy, evaluations) in [("random", 60_000), ("classic", 30_000), ("evolve", 150_000)] {
         let round = |seed| {
-            let options = |threads| format!("--strategy {strategy} --evaluations {evaluations} --seed {seed} --threads {threads}");
+            let options = |threads| {
+                format!("--strategy {strategy} --evaluations {evaluations} --seed {seed} --threads {threads}")
+            };
             let (apart, [together]) = (searches([&options(1), &options(1)]), searches([&options(2)]));
             (number(&apart[0]["seconds"]) + number(&apart[1]["seconds"])) / 4.0 / number(&together["seconds"])
         };
@@ -96,7 +121,8 @@ fn threads() {
 fn grids() {
     let (soups, mut bitboard) = (soups(7, 3000), bitboard::Bitboard::default());
     for universe in [Universe::Walls(80, 60), Universe::Torus(80, 60)] {
-        let (mut measurer, wraps) = (Measurer::new(Rule::LIFE, universe).unwrap(), matches!(universe, Universe::Torus(..)));
+        let (mut measurer, wraps) =
+            (Measurer::new(Rule::LIFE, universe).unwrap(), matches!(universe, Universe::Torus(..)));
         let round = |_| {
             let (mut theirs, mut ours) = (Vec::new(), Vec::new());
             let their_time = seconds(|| theirs.extend(soups.iter().map(|soup| Some(bitboard.lifespan(soup, wraps)))));
@@ -113,7 +139,8 @@ fn peak_megabytes(command: &mut Command) -> f64 {
     let (mut process, mut peak) = (command.stdout(Stdio::null()).spawn().unwrap(), 0.0);
     while process.try_wait().unwrap().is_none() {
         let status = std::fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap_or_default();
-        let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse().ok());
+        let kilobytes =
+            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse().ok());
         peak = kilobytes.unwrap_or(peak);
         std::thread::sleep(Duration::from_millis(5));
     }
@@ -124,9 +151,13 @@ fn scaling() {
     for (side, count) in [(16, 10_000), (16, 100_000), (160, 100), (160, 1000)] {
         let mut command = measure_lines(side, count);
         let output = String::from_utf8(command.output().unwrap().stdout).unwrap();
-        let work: f64 = output.lines().map(|line| number(&line.parse::<serde_json::Value>().unwrap()["total_cells"])).sum();
+        let work: f64 =
+            output.lines().map(|line| number(&line.parse::<serde_json::Value>().unwrap()["total_cells"])).sum();
         let times = spread((0..3).map(|_| 1e9 * timed(&mut command) / work), 2);
-        println!("{count} soups of side {side}: {times} ns for each of total_cells, {:.1} MB", peak_megabytes(&mut command));
+        println!(
+            "{count} soups of side {side}: {times} ns for each of total_cells, {:.1} MB",
+            peak_megabytes(&mut command)
+        );
     }
 }
 

@@ -12,7 +12,17 @@ pub struct Server {
 
 pub fn launch(folder: &std::path::Path, port: u16) -> Child {
     let mut command = Command::new("nats-server");
-    command.current_dir(folder).args(["-js", "-a", "127.0.0.1", "-sd", ".", "-c", "server.conf", "-p", &port.to_string()]);
+    command.current_dir(folder).args([
+        "-js",
+        "-a",
+        "127.0.0.1",
+        "-sd",
+        ".",
+        "-c",
+        "server.conf",
+        "-p",
+        &port.to_string(),
+    ]);
     let process = command.stderr(Stdio::null()).spawn().expect("nats-server must be installed");
     for _ in 0..500 {
         if TcpStream::connect(("127.0.0.1", port)).is_ok() {

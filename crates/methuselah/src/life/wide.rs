@@ -52,8 +52,8 @@ fn tall<S: Simd>(simd: S, [north, middle, south]: [&Rows; 3], shape: &Shape) -> 
     for (parity, cells) in cells.iter_mut().enumerate() {
         let below = u32x16::splat(simd, south.row((shape.height + parity) % 2));
         let above = u32x16::splat(simd, north.row((shape.north_height + parity).wrapping_sub(2)));
-        let with_south = mask32x16::from_bitmask(simd, 1 << lane(shape.height + (shape.height + parity) % 2))
-            .select(below, *cells);
+        let with_south =
+            mask32x16::from_bitmask(simd, 1 << lane(shape.height + (shape.height + parity) % 2)).select(below, *cells);
         *cells = mask32x16::from_bitmask(simd, 1 << lane(30)).select(above, with_south);
     }
     cells

@@ -21,11 +21,16 @@ pub(in crate::search) struct Studies(Vec<(u64, Arc<Study>)>);
 
 impl Studies {
     pub(super) fn of(&mut self, parents: &[&Find], problem: &Problem, shift: &Shift) -> Option<Vec<Arc<Study>>> {
-        let studies = shift.run_all(parents.len(), |engine, place| {
-            let Find { id, pattern, measurement, .. } = parents[place];
+        // The longest lives go first, so that the threads finish together.
+        let mut order: Vec<usize> = (0..parents.len()).collect();
+        order.sort_by_key(|&place| std::cmp::Reverse(parents[place].measurement.lifespan()));
+        let studies = shift.run_all(parents.len(), |engine, turn| {
+            let Find { id, pattern, measurement, .. } = parents[order[turn]];
             let kept = self.0.iter().find(|kept| kept.0 == *id).map(|kept| kept.1.clone());
             kept.unwrap_or_else(|| Arc::new(Study::new(engine, pattern, measurement.lifespan().unwrap_or(0), problem)))
         })?;
+        let studies: Vec<Arc<Study>> =
+            order.into_iter().zip(studies).collect::<BTreeMap<_, _>>().into_values().collect();
         self.0.retain(|kept| parents.iter().all(|parent| parent.id != kept.0));
         self.0.splice(0..0, parents.iter().map(|parent| parent.id).zip(studies.iter().cloned()).rev());
         self.0.truncate(KEPT_STUDIES);

@@ -56,7 +56,7 @@ fn fixed_shares(problem: &Problem) -> Vec<(Operator, f64)> {
 impl Effort {
     /// Generations start small, for quick results, and grow with the search, to keep many cores busy.
     fn batch_work(&self) -> f64 {
-        (self.total / 128.0).clamp(200_000.0, 16_000_000.0)
+        (self.total / 64.0).clamp(600_000.0, 16_000_000.0)
     }
 
     /// Hands out one generation's work.

@@ -7,7 +7,7 @@ use crate::search::problem::Problem;
 
 pub(super) const OPERATORS: [Operator; 5] =
     [Operator::Soup, Operator::Crossover, Operator::Mutation, Operator::Core, Operator::Pieces];
-/// After this many failures to keep to the limits, an operator gives way to a small soup.
+/// After this many failures to keep to the limits, an operator gives way to a soup.
 const TRIES: usize = 8;
 
 /// The sides of a core. Small soups are cheap to run, and leave room for later changes.
@@ -121,6 +121,12 @@ fn cross(first: &Pattern, second: &Pattern, problem: &Problem, dice: &mut Dice) 
     Some(Pattern::of(cells).centred())
 }
 
+/// The operator for a place that another could not fill.
+pub(super) fn stand_in(problem: &Problem) -> Operator {
+    let sources = [Operator::Core, Operator::Pieces, Operator::Soup];
+    sources.into_iter().find(|source| !problem.options.without.contains(source)).unwrap_or(Operator::Core)
+}
+
 /// A candidate, the operator that did make it, and its parents' ids. `elite` is best first.
 pub(super) fn make(
     operator: Operator,
@@ -151,5 +157,9 @@ pub(super) fn make(
             return (operator, ranks.iter().map(|&rank| elite[rank].id).collect(), child);
         }
     }
-    (Operator::Core, Vec::new(), core(problem, dice))
+    if stand_in(problem) == Operator::Core {
+        (Operator::Core, Vec::new(), core(problem, dice))
+    } else {
+        (Operator::Soup, Vec::new(), problem.soup(problem.frame, 0.5, dice))
+    }
 }

@@ -1,10 +1,10 @@
 //! Making and measuring one candidate.
 
 use super::brood::Pick;
-use super::fresh;
 use super::late::Study;
 use super::lines::Line;
 use super::worth::{Curve, Outlook, SCHOOLS};
+use super::{fresh, polish};
 use crate::life::{Cache, Engine};
 use crate::pattern::Pattern;
 use crate::search::dice::Dice;
@@ -15,8 +15,7 @@ use std::sync::Arc;
 
 pub(super) enum Job {
     Late(Pick),
-    /// With the id of the winner that it comes from.
-    Polished(Operator, u64, Pattern),
+    Polish(Operator, Find),
     Fresh(Operator),
 }
 
@@ -67,11 +66,44 @@ fn run_late(pick: &Pick, engine: &mut Engine, context: &Context) -> (Find, Repor
 }
 
 pub(super) fn run(job: &Job, engine: &mut Engine, dice: &mut Dice, context: &Context) -> (Find, Report) {
-    let (operator, parents, pattern) = match job {
-        Job::Late(pick) => return run_late(pick, engine, context),
-        Job::Polished(operator, parent, pattern) => (*operator, vec![*parent], pattern.clone()),
-        Job::Fresh(operator) => fresh::make(*operator, context.elite, context.problem, dice),
+    match job {
+        Job::Late(pick) => run_late(pick, engine, context),
+        Job::Polish(operator, winner) => run_polish(*operator, winner, engine, dice, context),
+        Job::Fresh(operator) => {
+            run_whole(fresh::make(*operator, context.elite, context.problem, dice), engine, context)
+        }
+    }
+}
+
+/// If polishing changes nothing, another candidate takes its place.
+fn run_polish(
+    operator: Operator,
+    winner: &Find,
+    engine: &mut Engine,
+    dice: &mut Dice,
+    context: &Context,
+) -> (Find, Report) {
+    let (problem, lifespan) = (context.problem, winner.measurement.lifespan().unwrap_or(0));
+    let (polished, work) = if operator == Operator::Prune {
+        let study = Study::new(engine, &winner.pattern, lifespan, problem);
+        let (pruned, work) = polish::prune(engine, &winner.pattern, &study);
+        (Some(pruned), work + study.work)
+    } else {
+        polish::predecessor(&winner.pattern, problem, dice)
     };
+    let made = match polished.filter(|pattern| *pattern != winner.pattern) {
+        Some(pattern) => (operator, vec![winner.id], pattern),
+        None => fresh::make(fresh::stand_in(problem), &[winner], problem, dice),
+    };
+    let (find, report) = run_whole(made, engine, context);
+    (find, Report { work: report.work + work, ..report })
+}
+
+fn run_whole(
+    (operator, parents, pattern): (Operator, Vec<u64>, Pattern),
+    engine: &mut Engine,
+    context: &Context,
+) -> (Find, Report) {
     if !Cache::applies(engine, pattern.cells()) {
         let measurement = engine.measure(pattern.cells());
         return (

@@ -95,14 +95,15 @@ impl Evolve {
             reports: Vec::new(),
             polished: None,
         };
-        self.plan_polish(&mut plan, problem, records, generation, shift, kept)?;
+        // The longest jobs go first, so that the threads finish together.
+        self.plan_polish(&mut plan, problem, records);
         let studies = self.plan_late(&mut plan, problem, generation, shift, kept)?;
         for operator in fresh::OPERATORS {
             let guess = if operator == Operator::Soup { 6 * problem.frame.area() + 100 } else { 1000 };
             plan.jobs.extend((0..plan.stock.effort.jobs(operator, guess as f64)).map(|_| Job::Fresh(operator)));
         }
         if plan.jobs.is_empty() {
-            plan.jobs.push(Job::Fresh(Operator::Core));
+            plan.jobs.push(Job::Fresh(fresh::stand_in(problem)));
         }
         let best_small = records.by_cells.values().take(8);
         let elite: Vec<&Find> =
@@ -181,45 +182,16 @@ impl Evolve {
     }
 
     /// Polishes the best winner that has not had its share of attempts.
-    fn plan_polish(
-        &self,
-        plan: &mut Plan,
-        problem: &Problem,
-        records: &Records,
-        generation: u64,
-        shift: &Shift,
-        kept: &mut Studies,
-    ) -> Option<()> {
+    fn plan_polish(&self, plan: &mut Plan, problem: &Problem, records: &Records) {
         let attempts = |find: &Find| self.tried.count(polish_key(find.id));
         let winners = records.top.iter().take(3).chain(records.by_cells.values().take(6));
         let winner = winners.filter(|find| find.pattern.population() > 0).find(|find| attempts(find) < 3);
-        let Some(winner) = winner.filter(|_| plan.stock.effort.credit(Operator::Prune) > 0.0) else { return Some(()) };
-        let used = |operator| !problem.options.without.contains(&operator);
-        let study = kept
-            .of(&Vec::from_iter((used(Operator::Prune) && attempts(winner) == 0).then_some(winner)), problem, shift)?
-            .pop();
-        let attempts = shift.run_all(2, |engine, task| match (task, &study) {
-            (0, Some(study)) => {
-                let (pruned, work) = polish::prune(engine, &winner.pattern, study);
-                (Operator::Prune, Some(pruned), work + study.work)
-            }
-            _ if used(Operator::Predecessor) => {
-                let (found, work) =
-                    polish::predecessor(&winner.pattern, problem, &mut problem.dice([generation, 3, task as u64]));
-                (Operator::Predecessor, found, work)
-            }
-            _ => (Operator::Predecessor, None, 0),
-        })?;
-        for (operator, pattern, work) in attempts {
-            plan.stock.effort.charge(operator, work, false);
-            plan.jobs.extend(
-                pattern
-                    .filter(|pattern| *pattern != winner.pattern)
-                    .map(|pattern| Job::Polished(operator, winner.id, pattern)),
-            );
-        }
+        let Some(winner) = winner.filter(|_| plan.stock.effort.credit(Operator::Prune) > 0.0) else { return };
+        let first = if attempts(winner) == 0 { Operator::Prune } else { Operator::Predecessor };
+        let operators =
+            [first, Operator::Predecessor].into_iter().filter(|operator| !problem.options.without.contains(operator));
+        plan.jobs.extend(operators.map(|operator| Job::Polish(operator, winner.clone())));
         plan.polished = Some(winner.id);
-        Some(())
     }
 
     /// `novel` says, for each find, whether it brought a new history to the top list.
@@ -234,7 +206,8 @@ impl Evolve {
         for (((job, find), Report { work, promise }), &novel) in
             plan.jobs.iter().zip(finds).zip(plan.reports).zip(novel)
         {
-            stock.effort.charge(if let Job::Fresh(asked) = job { *asked } else { find.operator }, work, novel);
+            let asked = if let Job::Fresh(asked) | Job::Polish(asked, _) = job { *asked } else { find.operator };
+            stock.effort.charge(asked, work, novel);
             let appeal = appeal(problem.options.objective, &find.measurement).filter(|_| find.pattern.population() > 0);
             let is_new =
                 |tried: &Memory| find.measurement.fingerprint().is_some_and(|history| tried.count(history) == 0);
