@@ -39,6 +39,10 @@ impl Trial {
         Self { seed, ..Self::default() }
     }
 
+    pub fn evaluations(&self) -> u64 {
+        self.last.evaluations as u64
+    }
+
     pub fn record(&mut self, generation: &Generation, seconds: f64) {
         let (best, evaluations) = (generation.best_score.unwrap_or(0) as f64, generation.evaluations as f64);
         let gained = best > self.last.best;

@@ -18,7 +18,7 @@ const TILE = 32;
  * @property {(Tile | undefined)[]} links The 3×3 block around it, in reading order.
  * @property {number} due The last generation that it was listed to compute.
  *
- * @typedef {{generation: number, data: Int32Array}} Keyframe For each tile with cells: column, row and 32 rows.
+ * @typedef {{generation: number, data: Int32Array}} Snapshot For each tile with cells: column, row and 32 rows.
  */
 
 /** @param {string} rule @param {string} universe @returns {Laws} */
@@ -66,7 +66,7 @@ const TWOS = new Int32Array(TILE + 2);
 
 /** On a bounded grid, (0, 0) is the top-left cell. */
 class Life {
-  /** @param {Laws} laws @param {Keyframe} keyframe */
+  /** @param {Laws} laws @param {Snapshot} keyframe */
   constructor(laws, { generation, data }) {
     this.laws = laws;
     this.generation = generation;
@@ -87,7 +87,7 @@ class Life {
     }
   }
 
-  /** @param {[number, number][]} cells @returns {Keyframe} */
+  /** @param {[number, number][]} cells @returns {Snapshot} */
   static start(cells) {
     /** @type {Map<number, number[]>} */
     const tiles = new Map();
@@ -103,7 +103,7 @@ class Life {
     return this.populations[this.generation & 1];
   }
 
-  /** @returns {Keyframe} */
+  /** @returns {Snapshot} */
   keyframe() {
     const phase = this.generation & 1;
     const tiles = [...this.tiles.values()].filter((tile) => tile.population[phase] > 0);

@@ -63,7 +63,7 @@ class Timeline {
     if (this.ready < this.length) this.channel.port2.postMessage(null);
   }
 
-  /** Action is a crowd, or a cell that was also alive at the last look. A ship is neither. @param {Keyframe} keyframe */
+  /** Action is a crowd, or a cell that was also alive at the last look. A ship is neither. @param {Snapshot} keyframe */
   look({ generation, data }) {
     const extent = { ...this.extents[this.extents.length - 1] };
     const tiles = new Map();

@@ -82,9 +82,6 @@ pub fn run(args: &Args) -> Result<()> {
     let settings: Vec<SearchOptions> =
         values.iter().map(|value| varied(&base, &option, value)).collect::<Result<_>>()?;
     let limits = args.limits.or(Limits { evaluations: Some(10_000), ..Limits::default() });
-    if limits.generations.is_some() && matches!(option.as_str(), "population" | "strategy") {
-        terminal::warn("equal generations are not equal effort here; --evaluations or --time would be fairer");
-    }
     let folder = args.out.clone().map_or_else(|| store::dated_folder("compare-"), Ok)?;
     if let Some(path) = comparison::FILES.iter().map(|name| folder.join(name)).find(|path| path.exists()) {
         bail!("{} already exists, and would be overwritten; choose another --out", path.display());
@@ -111,6 +108,10 @@ pub fn run(args: &Args) -> Result<()> {
     line.finish_and_clear();
     if arms[0].trials.is_empty() {
         bail!("stopped before every value had been run once, so there is nothing to compare");
+    }
+    let is_unequal = arms.iter().any(|arm| arm.trials[0].evaluations() != arms[0].trials[0].evaluations());
+    if is_unequal && limits.time.is_none() && limits.evaluations.is_none() {
+        terminal::warn("equal generations were not equal effort here; --evaluations or --time would be fairer");
     }
     let comparison = comparison::Comparison { option, objective: settings[0].objective, limits, arms };
     let written = comparison.write(&folder);

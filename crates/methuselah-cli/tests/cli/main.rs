@@ -1,0 +1,14 @@
+//! The program, as its users run it.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod golly;
+mod patterns;
+mod pictures;
+mod runs;
+mod searching;
+
+use common::Desk;
+
+const ACORN: &str = "bo$3bo$2o2b3o!";
+const STRATEGIES: [&str; 3] = ["evolve", "classic", "random"];

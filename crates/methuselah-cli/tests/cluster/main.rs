@@ -1,0 +1,163 @@
+//! Islands against a real `nats-server`, which each test starts for itself.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod server;
+
+use common::{Desk, Running, stdout, wait_until};
+use serde_json::{Value, json};
+use server::Server;
+use std::io::{BufRead, BufReader, Write};
+use std::process::Command;
+
+const RABBITS: &str = "o3b3o$3o2bo$bo!";
+/// A search that finds nothing long-lived by itself.
+const WEAK: &str =
+    "search --strategy random --density 0.01 --population 50 --box 8 --objective lifespan --threads 1 --seed 1 --json";
+
+fn island(desk: &Desk, server: &Server, more: &str) -> Running {
+    desk.write("rabbits.rle", RABBITS);
+    desk.start(&format!("{WEAK} --time 1h --cluster {} {more}", server.url("test")))
+}
+
+fn hunt(desk: &Desk, server: &Server) -> Value {
+    let output = desk.command(&format!("hunt {} --json --out finds", server.url("test"))).output().unwrap();
+    serde_json::from_slice(&output.stdout).unwrap_or_default()
+}
+
+fn wait_for_rabbits(desk: &Desk, folder: &str) {
+    let best = || std::fs::read_to_string(desk.path(&format!("{folder}/best.rle"))).unwrap_or_default();
+    wait_until("the find arrives", || best().contains("Lifespan 17331"));
+}
+
+fn publish(server: &Server, slot: &str, payload: &str) {
+    let mut stream = std::net::TcpStream::connect(("127.0.0.1", server.port)).unwrap();
+    write!(stream, "CONNECT {{}}\r\nPUB methuselah.test.finds.{slot} {}\r\n{payload}\r\nPING\r\n", payload.len())
+        .unwrap();
+    assert!(BufReader::new(stream).lines().any(|line| line.unwrap() == "PONG"));
+}
+
+fn crash(server: &mut Server) {
+    server.process.kill().unwrap();
+    server.process.wait().unwrap();
+}
+
+#[test]
+fn a_find_travels_between_islands_with_streams_of_their_own() {
+    let (desk, server) = (Desk::new(), Server::start(""));
+    let first = island(&desk, &server, "--out first");
+    wait_until("the hunt exists", || hunt(&desk, &server)["islands"][0].is_object());
+    let second = island(&desk, &server, "--out second --from rabbits.rle");
+    wait_for_rabbits(&desk, "first");
+    assert_eq!(hunt(&desk, &server)["islands"].as_array().unwrap().len(), 2);
+    assert!(first.stop("INT")["cluster"]["accepted"].as_u64() >= Some(1));
+    assert!(second.stop("TERM")["cluster"]["published"].as_u64() >= Some(1));
+    let diversity = |folder: &str| -> Vec<String> {
+        desk.read(&format!("{folder}/history.csv"))
+            .lines()
+            .take(40)
+            .map(|row| row.split(',').nth(8).unwrap().into())
+            .collect()
+    };
+    assert_ne!(diversity("first"), diversity("second"));
+}
+
+#[test]
+fn killing_an_island_and_then_the_server_loses_no_published_find() {
+    let (desk, mut server) = (Desk::new(), Server::start(""));
+    let finder = island(&desk, &server, "--out finder --from rabbits.rle");
+    wait_until("the find is published", || hunt(&desk, &server)["finds"][0]["lifespan"] == 17331);
+    drop(finder);
+    crash(&mut server);
+    server.process = server::launch(server.folder.path(), server.port);
+    let late = desk.json(&format!(
+        "{} --evaluations 10 --cluster {} --out late",
+        WEAK.replace("--json", ""),
+        server.url("test")
+    ));
+    assert_eq!(late["best"]["lifespan"], 17331);
+    assert!(desk.json("resume finder --time 0.2")["cluster"].is_object());
+    assert!(
+        std::fs::read_dir(desk.path("finds")).unwrap().any(|file| file
+            .unwrap()
+            .file_name()
+            .to_string_lossy()
+            .starts_with("lifespan-17331-"))
+    );
+}
+
+#[test]
+fn an_island_outlasts_the_server_and_catches_up() {
+    let (desk, mut server) = (Desk::new(), Server::start(""));
+    let patient = island(&desk, &server, "--out patient");
+    wait_until("it has started", || desk.path("patient/history.csv").exists());
+    crash(&mut server);
+    let before = desk.read("patient/history.csv");
+    wait_until("it has gone on", || desk.read("patient/history.csv") != before);
+    desk.refuses(&format!("{WEAK} --cluster {} --out never", server.url("test")), 1, "cannot connect");
+    assert!(!desk.path("never").exists());
+    server.process = server::launch(server.folder.path(), server.port);
+    let _finder = island(&desk, &server, "--out finder --from rabbits.rle");
+    wait_for_rabbits(&desk, "patient");
+    assert_eq!(patient.stop("INT")["best"]["lifespan"], 17331);
+}
+
+#[test]
+fn false_and_malformed_messages_are_counted_and_skipped() {
+    let (desk, server) = (Desk::new(), Server::start(""));
+    let wary = island(&desk, &server, "--out wary");
+    wait_until("it has started", || desk.path("wary/run.db").exists());
+    let claim = |version, score, rle| {
+        json!({ "version": version, "island": "other", "score": score, "history": "0123456789abcdef", "rle": rle, "x": 0, "y": 0 }).to_string()
+    };
+    let bad = [
+        claim(1, 99_999, "3o!"),
+        claim(1, 99_998, "20o!"),
+        claim(1, 99_997, "999999999o!"),
+        claim(2, 17_331, RABBITS),
+        "\u{1b}[2J".into(),
+    ];
+    bad.iter().enumerate().for_each(|(slot, payload)| publish(&server, &format!("other.{slot}"), payload));
+    publish(&server, "other.7", &claim(1, 17_331, RABBITS));
+    wait_for_rabbits(&desk, "wary");
+    let summary = wary.stop("INT");
+    assert_eq!((&summary["cluster"]["rejected"], &summary["best"]["lifespan"]), (&json!(5), &json!(17331)));
+    assert_eq!(hunt(&desk, &server)["finds"][0]["lifespan"], 17331);
+}
+
+#[test]
+fn an_island_with_another_problem_is_refused_with_the_difference() {
+    let (desk, server) = (Desk::new(), Server::start(""));
+    desk.run(&format!("search --box 8 --evaluations 1 --cluster {}", server.url("test")));
+    desk.refuses(&format!("search --box 9 --cluster {}", server.url("test")), 1, "box 8x8, not box 9x9");
+    desk.refuses(&format!("hunt {}", server.url("other")), 1, "there is no hunt");
+}
+
+#[test]
+fn tls_and_a_password_work_and_the_password_is_kept_nowhere() {
+    let desk = Desk::new();
+    let request = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=test \
+                   -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
+    stdout(Command::new("openssl").args(request.split(' ')).current_dir(desk.path("")).output().unwrap());
+    let (certificate, key) = (desk.path("cert.pem"), desk.path("key.pem"));
+    let server = Server::start(&format!(
+        "tls {{ cert_file: {certificate:?}, key_file: {key:?} }}\nauthorization {{ user: island, password: s3cr3t }}"
+    ));
+    let search = |password: &str, folder: &str| {
+        let url = format!("tls://island:{password}@127.0.0.1:{}/test", server.port);
+        desk.command(&format!("search --evaluations 50 --cluster {url} --out {folder}"))
+            .env("NATS_CA", &certificate)
+            .output()
+            .unwrap()
+    };
+    let (refused, accepted) = (search("s3cr3t-not", "refused"), search("s3cr3t", "run"));
+    assert_eq!((refused.status.code(), accepted.status.code()), (Some(1), Some(0)), "{accepted:?}");
+    let files = ["run/run.db", "run/report.html"].map(|name| std::fs::read(desk.path(name)).unwrap());
+    for bytes in [refused.stderr, accepted.stdout, accepted.stderr].into_iter().chain(files) {
+        assert!(!String::from_utf8_lossy(&bytes).contains("s3cr3t"));
+    }
+    let mut resume = desk.command("resume run --evaluations 60");
+    stdout(
+        resume.env("NATS_CA", &certificate).env("NATS_USER", "island").env("NATS_PASSWORD", "s3cr3t").output().unwrap(),
+    );
+}
