@@ -19,7 +19,7 @@ pub enum Command {
     /// Search for methuselahs, and write a run folder
     #[command(after_help = "Examples:
   methuselah search --objective lifespan --box 32 --time 10m --watch
-  methuselah search --strategy classic --universe walls:80x60 --box 7 --population 100 --generations 100")]
+  methuselah search --strategy classic --universe walls:80x60 --box 7 --generations 100")]
     Search(search::Args),
     /// Continue a stopped run, or extend a finished one
     #[command(after_help = "Example:\n  methuselah resume runs/first --time 8h")]
@@ -40,7 +40,7 @@ pub enum Command {
     Render(render::Args),
     /// Compare the values of one search option, over repeated seeds at an equal budget
     #[command(
-        after_help = "Example:\n  methuselah compare --vary mutation=0.005,0.02,0.1 --strategy classic --universe walls:80x60 --box 7"
+        after_help = "Example:\n  methuselah compare --vary mutation=0.005,0.02,0.1 --universe walls:80x60 --box 7"
     )]
     Compare(compare::Args),
     /// Show the islands and best finds of a shared hunt, and save the finds

@@ -106,7 +106,7 @@ fn golly() {
 }
 
 fn threads() {
-    for (strategy, evaluations) in [("random", 60_000), ("classic", 30_000), ("evolve", 150_000)] {
+    for (strategy, evaluations) in [("random", 40_000), ("classic", 20_000), ("evolve", 100_000)] {
         let round = |seed| {
             let options = |threads| {
                 format!("--strategy {strategy} --evaluations {evaluations} --seed {seed} --threads {threads}")
@@ -114,7 +114,7 @@ fn threads() {
             let (apart, [together]) = (searches([&options(1), &options(1)]), searches([&options(2)]));
             (number(&apart[0]["seconds"]) + number(&apart[1]["seconds"])) / 4.0 / number(&together["seconds"])
         };
-        println!("{strategy}, two threads over two processes: {}", spread((1..=5).map(round), 2));
+        println!("{strategy}, two threads over two processes: {}", spread((1..=ROUNDS).map(round), 2));
     }
 }
 
