@@ -3,11 +3,10 @@
 use super::late::{Child, Study};
 use super::lines::{Line, Memory};
 use super::worth::{Outlook, SCHOOLS};
-use crate::search::find::Find;
 use crate::search::lab::Shift;
 use crate::search::problem::Problem;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Trials are dealt to threads in lots of about this much work.
 const LOT: u64 = 12_000;
@@ -20,21 +19,16 @@ const PROMISE_RANK: usize = 4;
 pub(in crate::search) struct Studies(Vec<(u64, Arc<Study>)>);
 
 impl Studies {
-    pub(super) fn of(&mut self, parents: &[&Find], problem: &Problem, shift: &Shift) -> Option<Vec<Arc<Study>>> {
-        // The longest lives go first, so that the threads finish together.
-        let mut order: Vec<usize> = (0..parents.len()).collect();
-        order.sort_by_key(|&place| std::cmp::Reverse(parents[place].measurement.lifespan()));
-        let studies = shift.run_all(parents.len(), |engine, turn| {
-            let Find { id, pattern, measurement, .. } = parents[order[turn]];
-            let kept = self.0.iter().find(|kept| kept.0 == *id).map(|kept| kept.1.clone());
-            kept.unwrap_or_else(|| Arc::new(Study::new(engine, pattern, measurement.lifespan().unwrap_or(0), problem)))
-        })?;
-        let studies: Vec<Arc<Study>> =
-            order.into_iter().zip(studies).collect::<BTreeMap<_, _>>().into_values().collect();
-        self.0.retain(|kept| parents.iter().all(|parent| parent.id != kept.0));
-        self.0.splice(0..0, parents.iter().map(|parent| parent.id).zip(studies.iter().cloned()).rev());
+    /// A place for each line's study, which is filled already if that was kept.
+    pub(super) fn recall(&self, lines: &[Line]) -> Vec<OnceLock<Arc<Study>>> {
+        let kept = |line: &Line| self.0.iter().find(|kept| kept.0 == line.find.id);
+        lines.iter().map(|line| kept(line).map_or_else(OnceLock::new, |kept| kept.1.clone().into())).collect()
+    }
+
+    pub(super) fn keep(&mut self, lines: &[Line], studies: &[Arc<Study>]) {
+        self.0.retain(|kept| lines.iter().all(|line| line.find.id != kept.0));
+        self.0.splice(0..0, lines.iter().map(|line| line.find.id).zip(studies.iter().cloned()).rev());
         self.0.truncate(KEPT_STUDIES);
-        Some(studies)
     }
 }
 
@@ -55,7 +49,8 @@ pub(super) struct Pick {
 pub(super) struct Brood<'a> {
     pub problem: &'a Problem,
     pub visits: &'a [Line],
-    pub studies: &'a [Arc<Study>],
+    /// Each is made by the first lot of trials that needs it.
+    pub studies: &'a [OnceLock<Arc<Study>>],
     pub outlook: &'a Outlook,
     pub tries: &'a Memory,
     pub tried: &'a Memory,
@@ -63,13 +58,20 @@ pub(super) struct Brood<'a> {
 
 impl Brood<'_> {
     /// Children that have not been run before, and the work of finding them.
-    /// `lots` says, for each lot of trials, which line it is for.
+    /// `lots` says, for each lot of trials, which line it is for, and starts with each line once.
     pub fn gather(&self, lots: &[usize], generation: u64, shift: &Shift) -> Option<(Vec<Pick>, u64)> {
         let problem = self.problem;
-        let lots = shift.run_all(lots.len(), |engine, lot| {
-            let (visit, dice) = (lots[lot], &mut problem.dice([generation, 1, lot as u64]));
-            let study = &self.studies[visit];
-            let (children, work) = study.breed(engine, &self.visits[visit].find.pattern, LOT, problem, dice);
+        let lifespan = |visit: usize| self.visits[visit].find.measurement.lifespan().unwrap_or(0);
+        // The longest studies start first, and their other lots come last, so that no thread waits for one.
+        let mut order: Vec<usize> = (0..lots.len()).collect();
+        let (first_lots, others) = order.split_at_mut(self.visits.len());
+        first_lots.sort_by_key(|&lot| std::cmp::Reverse(lifespan(lots[lot])));
+        others.sort_by_key(|&lot| lifespan(lots[lot]));
+        let results = shift.run_all(lots.len(), |engine, turn| {
+            let (visit, dice) = (lots[order[turn]], &mut problem.dice([generation, 1, order[turn] as u64]));
+            let parent = &self.visits[visit].find.pattern;
+            let study = self.studies[visit].get_or_init(|| Study::new(engine, parent, lifespan(visit), problem).into());
+            let (children, work) = study.breed(engine, parent, LOT, problem, dice);
             let mut moments = BTreeMap::new();
             let picks = children.into_iter().filter_map(|child| {
                 let generation = child.divergence.generation?;
@@ -83,8 +85,9 @@ impl Brood<'_> {
             });
             (picks.collect::<Vec<_>>(), work)
         })?;
-        let work = lots.iter().map(|lot| lot.1).sum();
-        let mut picks: Vec<Pick> = lots.into_iter().flat_map(|lot| lot.0).collect();
+        let work = results.iter().map(|result| result.1).sum();
+        let by_lot: BTreeMap<usize, _> = order.into_iter().zip(results).collect();
+        let mut picks: Vec<Pick> = by_lot.into_values().flat_map(|result| result.0).collect();
         // Of children that differ in the same way, the smallest leaves most room.
         picks.sort_by_key(|pick| pick.child.pattern.population());
         let mut seen = BTreeSet::new();

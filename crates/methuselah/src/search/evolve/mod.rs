@@ -152,11 +152,7 @@ impl Evolve {
         plan.visits.extend(stock.roots.draw(new - plan.visits.len(), school, 0.0, dice));
         let new = plan.visits.len();
         plan.visits.extend(stock.studied.draw(1, school, crowding, dice));
-        let studies = kept.of(&plan.visits.iter().map(|line| &line.find).collect::<Vec<_>>(), problem, shift)?;
-        for study in &studies[..new] {
-            follow(&mut stock.study_cost, study.work as f64, 8.0);
-            stock.effort.charge(Operator::Decoration, study.work, false);
-        }
+        let studies = kept.recall(&plan.visits);
         // Lines that have proved themselves get twice the trials.
         let lots = (0..studies.len())
             .chain(new..studies.len())
@@ -171,6 +167,12 @@ impl Evolve {
             tried: &self.tried,
         };
         let (picks, work) = brood.gather(&lots.collect::<Vec<_>>(), generation, shift)?;
+        let studies: Vec<Arc<Study>> = studies.iter().filter_map(|study| study.get().cloned()).collect();
+        kept.keep(&plan.visits, &studies);
+        for study in &studies[..new] {
+            follow(&mut stock.study_cost, study.work as f64, 8.0);
+            stock.effort.charge(Operator::Decoration, study.work, false);
+        }
         stock.effort.charge(Operator::Decoration, work, false);
         let affordable = stock.effort.credit(Operator::Decoration).max(credit / 2.0) / stock.child_cost.max(1000.0);
         let (picks, promises) = brood.choose(picks, affordable.ceil() as usize, school);
