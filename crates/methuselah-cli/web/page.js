@@ -61,6 +61,11 @@ function thumbnail({ rle, width, height }) {
   return canvas;
 }
 
+/** @param {Figures} figures */
+function cellCount({ initial_cells }) {
+  return initial_cells === 1 ? "1 cell" : `${formatted(initial_cells)} cells`;
+}
+
 function markChoice() {
   for (const button of document.querySelectorAll(".pick")) {
     button.setAttribute("aria-pressed", String(button.getAttribute("data-id") === String(chosen?.id)));
@@ -75,7 +80,7 @@ function choose(find) {
   fillDefinitions(byId("figures"), [
     ["Lifespan", figures.lifespan === null ? figures.outcome : formatted(figures.lifespan)],
     ["Total cells", formatted(figures.total_cells)],
-    ["Start", `${formatted(figures.initial_cells)} cells in ${figures.width}×${figures.height}`],
+    ["Start", `${cellCount(figures)} in ${figures.width}×${figures.height}`],
     ["Peak", `${formatted(figures.peak_cells)} at ${formatted(figures.peak_generation)}`],
     ["End", figures.outcome === "died" ? "dies out" : `${formatted(figures.final_cells)} cells, period ${formatted(figures.period)}`],
     ["Escaping ships", formatted(figures.ships)],
@@ -117,8 +122,8 @@ function showRun() {
   byId("winner").hidden = !winner;
   if (winner && followsWinner && winner.id !== chosen?.id && player.isUntouched) choose(winner);
   showHistory(run.history);
-  showFinds("top", run.top, (find, place) => `#${place + 1} · ${find.figures.initial_cells} cells`);
-  showFinds("by-cells", run.byCells, (find) => `${find.figures.initial_cells} cells`);
+  showFinds("top", run.top, (find, place) => `#${place + 1} · ${cellCount(find.figures)}`);
+  showFinds("by-cells", run.byCells, (find) => cellCount(find.figures));
   showFinds("ancestry", run.ancestry, (find) => find.operator);
   markChoice();
   const objects = run.census.map(({ count, name, apgcode }) => element("li", "", element("strong", "", formatted(count)), element("span", "", name ?? ""), element("code", "", apgcode)));
