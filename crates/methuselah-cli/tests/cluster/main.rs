@@ -43,6 +43,7 @@ fn crash(server: &mut Server) {
 }
 
 #[test]
+#[ignore = "needs nats-server"]
 fn a_find_travels_between_islands_with_streams_of_their_own() {
     let (desk, server) = (Desk::new(), Server::start(""));
     let first = island(&desk, &server, "--out first");
@@ -63,6 +64,7 @@ fn a_find_travels_between_islands_with_streams_of_their_own() {
 }
 
 #[test]
+#[ignore = "needs nats-server"]
 fn killing_an_island_and_then_the_server_loses_no_published_find() {
     let (desk, mut server) = (Desk::new(), Server::start(""));
     let finder = island(&desk, &server, "--out finder --from rabbits.rle");
@@ -87,6 +89,7 @@ fn killing_an_island_and_then_the_server_loses_no_published_find() {
 }
 
 #[test]
+#[ignore = "needs nats-server"]
 fn an_island_outlasts_the_server_and_catches_up() {
     let (desk, mut server) = (Desk::new(), Server::start(""));
     let patient = island(&desk, &server, "--out patient");
@@ -103,6 +106,7 @@ fn an_island_outlasts_the_server_and_catches_up() {
 }
 
 #[test]
+#[ignore = "needs nats-server"]
 fn false_and_malformed_messages_are_counted_and_skipped() {
     let (desk, server) = (Desk::new(), Server::start(""));
     let wary = island(&desk, &server, "--out wary");
@@ -126,6 +130,7 @@ fn false_and_malformed_messages_are_counted_and_skipped() {
 }
 
 #[test]
+#[ignore = "needs nats-server"]
 fn an_island_with_another_problem_is_refused_with_the_difference() {
     let (desk, server) = (Desk::new(), Server::start(""));
     desk.run(&format!("search --box 8 --evaluations 1 --cluster {}", server.url("test")));
@@ -134,6 +139,7 @@ fn an_island_with_another_problem_is_refused_with_the_difference() {
 }
 
 #[test]
+#[ignore = "needs nats-server"]
 fn tls_and_a_password_work_and_the_password_is_kept_nowhere() {
     let desk = Desk::new();
     let request = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=test \
