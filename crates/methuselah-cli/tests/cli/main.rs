@@ -5,6 +5,7 @@ mod common;
 mod golly;
 mod patterns;
 mod pictures;
+mod released;
 mod runs;
 mod searching;
 

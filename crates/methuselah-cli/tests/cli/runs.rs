@@ -1,7 +1,6 @@
 use crate::common::wait_until;
 use crate::{Desk, STRATEGIES};
 use rusqlite::Connection;
-use std::path::Path;
 use std::time::Duration;
 
 fn results(desk: &Desk, folder: &str) -> [String; 2] {
@@ -103,22 +102,4 @@ fn a_disk_that_takes_no_more_loses_nothing() {
     assert_eq!(desk.json("resume run --evaluations 200")["evaluations"], 200);
     assert_eq!(results(&desk, "run"), before);
     desk.refuses("search --out run/best.rle/inside", 1, "cannot make the folder");
-}
-
-/// These runs must never be made again: they stand for the runs that users have stored.
-#[test]
-fn runs_of_format_version_1_open_whole_and_go_on() {
-    for strategy in STRATEGIES {
-        let (desk, stored) =
-            (Desk::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/version-1").join(strategy));
-        std::fs::copy(stored.join("run.db"), desk.path("run.db")).unwrap();
-        desk.run("report .");
-        assert_eq!(
-            results(&desk, "."),
-            ["best.rle", "history.csv"].map(|name| std::fs::read_to_string(stored.join(name)).unwrap())
-        );
-        let before = desk.json("measure best.rle")["total_cells"].as_u64();
-        let summary = desk.json("resume . --evaluations 5000");
-        assert!(summary["evaluations"] == 5000 && summary["best"]["total_cells"].as_u64() >= before);
-    }
 }

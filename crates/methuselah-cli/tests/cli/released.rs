@@ -1,0 +1,110 @@
+//! What released versions promised. Release 0.1.0 made the files that these tests read, and they must never be made
+//! again.
+
+use crate::{ACORN, Desk};
+use rusqlite::Connection;
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+
+/// Later releases add columns to `history.csv` after these.
+const RELEASED_COLUMNS: usize = 10;
+const FINDS: &str = "SELECT concat_ws(' ', id, generation, operator, x, y, rle, lifespan, total_cells) FROM finds
+    WHERE top_rank OR best_for_cells ORDER BY top_rank IS NULL, top_rank, initial_cells";
+
+fn data(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
+}
+
+fn read(name: &str) -> String {
+    std::fs::read_to_string(data(name)).unwrap()
+}
+
+fn released_history(desk: &Desk) -> String {
+    let released = |row: &str| row.split(',').take(RELEASED_COLUMNS).collect::<Vec<_>>().join(",") + "\n";
+    desk.read("history.csv").lines().map(released).collect()
+}
+
+fn finds(database: &Path) -> String {
+    let database = Connection::open(database).unwrap();
+    let mut query = database.prepare(FINDS).unwrap();
+    query.query_map([], |row| row.get::<_, String>(0)).unwrap().map(|row| row.unwrap() + "\n").collect()
+}
+
+fn with_stored_run(strategy: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("run.db", std::fs::read(data(&format!("version-1/{strategy}/run.db"))).unwrap());
+    desk
+}
+
+/// Each file has a command, the history that it gave, and its finds.
+#[test]
+fn classic_and_random_keep_their_seeded_results() {
+    let names = std::fs::read_dir(data("golden")).unwrap().map(|entry| entry.unwrap().file_name());
+    let names: Vec<String> = names.map(|name| name.into_string().unwrap()).collect();
+    assert_eq!(names.len(), 12);
+    for name in names {
+        let expected = read(&format!("golden/{name}"));
+        let command = expected.lines().next().unwrap();
+        let (desk, folder) = match name.strip_suffix("-resumed.txt") {
+            Some(strategy) => (with_stored_run(strategy), "."),
+            None => (Desk::new(), "--out ."),
+        };
+        desk.write("acorn.rle", ACORN);
+        desk.run(&format!("{command} {folder}"));
+        let found = format!("{command}\n\n{}\n{}", released_history(&desk), finds(&desk.path("run.db")));
+        assert_eq!(found, expected, "{name}");
+    }
+}
+
+#[test]
+fn runs_of_format_version_1_open_whole_and_go_on() {
+    let without_comments = |text: String| text.lines().filter(|line| !line.starts_with("#C ")).collect::<String>();
+    for strategy in crate::STRATEGIES {
+        let desk = with_stored_run(strategy);
+        let stored_finds = finds(&desk.path("run.db"));
+        desk.run("report .");
+        assert_eq!(released_history(&desk), read(&format!("version-1/{strategy}/history.csv")));
+        assert_eq!(
+            without_comments(desk.read("best.rle")),
+            without_comments(read(&format!("version-1/{strategy}/best.rle")))
+        );
+        desk.run("resume . --evaluations 1");
+        assert_eq!(finds(&desk.path("run.db")), stored_finds);
+
+        let before = desk.json("measure best.rle")["total_cells"].as_u64();
+        let summary = desk.json("resume . --evaluations 5000");
+        assert!(summary["evaluations"] == 5000 && summary["best"]["total_cells"].as_u64() >= before);
+    }
+}
+
+#[test]
+fn every_released_flag_is_still_offered() {
+    for line in read("version-1/flags.txt").lines() {
+        let (command, flags) = line.split_once(' ').unwrap();
+        let help = Desk::new().run(&format!("{command} --help"));
+        for flag in flags.split(' ') {
+            assert!(help.split_whitespace().any(|word| word == flag), "{command} {flag}");
+        }
+    }
+}
+
+fn assert_holds(found: &Value, released: &Value, place: &str) {
+    match released {
+        Value::Object(fields) => {
+            for (name, value) in fields.iter().filter(|field| field.0 != "seconds") {
+                assert_holds(found.get(name).unwrap_or_else(|| panic!("{place} has no {name}")), value, name);
+            }
+        }
+        Value::Array(items) => (0..items.len()).for_each(|item| assert_holds(&found[item], &items[item], place)),
+        _ => assert_eq!(found, released, "{place}"),
+    }
+}
+
+#[test]
+fn every_released_json_field_keeps_its_value() {
+    let (desk, answers) = (Desk::new(), read("version-1/answers.json").parse::<Value>().unwrap());
+    desk.write("acorn.rle", ACORN);
+    for (command, released) in answers.as_object().unwrap() {
+        assert_holds(&desk.json(command), released, command);
+    }
+}
