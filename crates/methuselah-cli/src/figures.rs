@@ -1,6 +1,6 @@
 //! A measured pattern, as JSON and as text.
 
-use crate::lore;
+use crate::known_patterns;
 use methuselah::{Find, Measurement, Outcome, Pattern, Rule, SearchOptions, Universe};
 use serde::Serialize;
 use std::fmt::Write;
@@ -38,7 +38,7 @@ pub struct Object {
 }
 
 pub fn named(census: Vec<(String, u64)>, rule: Rule) -> Vec<Object> {
-    let name = |code: &str| lore::object_name(code).filter(|_| rule == Rule::LIFE);
+    let name = |code: &str| known_patterns::object_name(code).filter(|_| rule == Rule::LIFE);
     census.into_iter().map(|(apgcode, count)| Object { name: name(&apgcode), apgcode, count }).collect()
 }
 
@@ -67,7 +67,7 @@ impl Figures {
             x,
             y,
             limit: if let Outcome::Undecided(limit) = life.outcome() { Some(limit.to_string()) } else { None },
-            relative_of: life.fingerprint().filter(|_| rule == Rule::LIFE).and_then(lore::relative),
+            relative_of: life.fingerprint().filter(|_| rule == Rule::LIFE).and_then(known_patterns::relative),
             census: None,
         }
     }

@@ -7,7 +7,7 @@ mod commands;
 mod comparison;
 mod figures;
 mod input;
-mod lore;
+mod known_patterns;
 mod render;
 mod report;
 mod search_args;

@@ -6,10 +6,9 @@
 use super::engine::Engine;
 use super::lookout::{Lookout, NEAR};
 use super::measurement::{Measurement, fingerprint};
-use super::mover::REACH;
-use super::picture::Picture;
+use super::settle::REACH;
 use super::state::{LAUNCH_EVERY, LEG, State};
-use super::tile::Rows;
+use super::tiles::{CellSet, Rows};
 use crate::pattern::{Cell, Rect, Universe};
 use rustc_hash::FxHasher;
 use std::hash::{Hash, Hasher};
@@ -29,7 +28,7 @@ pub(crate) struct Biography {
     grid: Option<Rect>,
     populations: Vec<u32>,
     /// The cells at each mark and at the two generations after it.
-    pictures: Vec<[Picture; 3]>,
+    sets: Vec<[CellSet; 3]>,
     /// For each mark and each cell of `area`, when a step first flips that cell from then on.
     arrivals: Vec<Vec<u16>>,
     /// For each cell of `area`, when activity first comes near it.
@@ -133,7 +132,7 @@ impl Engine {
         let end =
             (lifespan + crossing).clamp(MARKS[MARKS.len() - 1] + LEG, u64::from(NEVER - 1) * LEG).next_multiple_of(LEG);
         let spacing = (end / SNAPSHOTS).next_multiple_of(LAUNCH_EVERY);
-        let (mut pictures, mut arrivals, mut snapshots) = (Vec::new(), Vec::<Vec<u16>>::new(), Vec::new());
+        let (mut sets, mut arrivals, mut snapshots) = (Vec::new(), Vec::<Vec<u16>>::new(), Vec::new());
         let mut seen: Vec<Rows> = Vec::new();
         self.load(cells);
         self.state.watched = Some(area);
@@ -144,14 +143,14 @@ impl Engine {
             if now % spacing == 0 {
                 snapshots.push(self.state.clone());
             }
-            let at_mark = MARKS.contains(&now).then(|| self.state.picture(now));
+            let at_mark = MARKS.contains(&now).then(|| self.state.cell_set(now));
             self.advance_to(now + 2);
-            if let Some(picture) = at_mark {
-                pictures.push([picture, self.state.picture(now + 1), self.state.picture(now + 2)]);
+            if let Some(set) = at_mark {
+                sets.push([set, self.state.cell_set(now + 1), self.state.cell_set(now + 2)]);
                 arrivals.push(vec![NEVER; area.area()]);
                 seen.clear();
             }
-            let (world, times) = (&self.state.world, &mut arrivals[pictures.len() - 1]);
+            let (world, times) = (&self.state.world, &mut arrivals[sets.len() - 1]);
             seen.resize(world.tile_count(), Rows::default());
             for tile in world.stepped() {
                 let owned = world.layout.area(world.key(tile));
@@ -173,25 +172,16 @@ impl Engine {
             earlier[mark - 1].iter_mut().zip(&later[0]).for_each(|(time, &later)| *time = later.min(*time));
         }
         let first_near = spread(spread(std::mem::take(&mut arrivals[0]), 1), area.width() as usize);
-        Biography {
-            area,
-            grid,
-            populations: self.populations.clone(),
-            pictures,
-            arrivals,
-            first_near,
-            snapshots,
-            lifespan,
-        }
+        Biography { area, grid, populations: self.populations.clone(), sets, arrivals, first_near, snapshots, lifespan }
     }
 
     /// Runs the start of a child's life. `None` if it parts from the parent's early.
     pub fn compare(&mut self, parent: &Biography, cells: &[Cell]) -> Option<Divergence> {
         self.load(cells);
         for (mark, &now) in MARKS.iter().enumerate().skip(1) {
-            let [at_mark, next, after] = &parent.pictures[mark];
+            let [at_mark, next, after] = &parent.sets[mark];
             self.advance_to(now);
-            let difference = self.state.picture(now).difference(at_mark);
+            let difference = self.state.cell_set(now).difference(at_mark);
             let is_late =
                 |cell| parent.arrival(mark, cell, 1).is_some_and(|legs| u64::from(legs) * LEG >= now + HEAD_START);
             if !difference.cells().all(is_late) {
@@ -199,8 +189,8 @@ impl Engine {
             }
             self.advance_to(now + 2);
             let surplus = |at: u64| self.populations[at as usize].wrapping_sub(parent.populations[at as usize]);
-            if surplus(now) == surplus(now + 2) && self.state.picture(now + 2).difference(after) == difference {
-                let odd_cells = self.state.picture(now + 1).difference(next).cells().collect();
+            if surplus(now) == surplus(now + 2) && self.state.cell_set(now + 2).difference(after) == difference {
+                let odd_cells = self.state.cell_set(now + 1).difference(next).cells().collect();
                 return parent.divergence(mark, difference.cells().collect(), odd_cells, &self.populations);
             }
         }

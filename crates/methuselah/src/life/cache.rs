@@ -15,10 +15,10 @@ const SHARDS: usize = 64;
 const SHARD_ENTRIES: usize = 14_000;
 
 /// The cells themselves, in their least orientation, a row to a number. So no hash can mislead.
-type Shape = [u32; 24];
+type Outline = [u32; 24];
 
 /// A hit saves time and changes nothing else, so the cache needs no place in a checkpoint.
-pub(crate) struct Cache(Vec<Mutex<FxHashMap<Shape, Measurement>>>);
+pub(crate) struct Cache(Vec<Mutex<FxHashMap<Outline, Measurement>>>);
 
 impl Default for Cache {
     fn default() -> Self {
@@ -26,23 +26,23 @@ impl Default for Cache {
     }
 }
 
-fn least_shape(cells: &[Cell]) -> Option<Shape> {
-    let fits = |bounds: &Rect| bounds.width().max(bounds.height()) <= Shape::default().len() as i64;
+fn least_outline(cells: &[Cell]) -> Option<Outline> {
+    let fits = |bounds: &Rect| bounds.width().max(bounds.height()) <= Outline::default().len() as i64;
     let bounds = Rect::around(cells).filter(fits)?;
-    let shape = |way| {
+    let outline = |way| {
         let (a, b) = (turn(bounds.corner(), way), turn((bounds.right, bounds.bottom), way));
-        let mut rows = Shape::default();
+        let mut rows = Outline::default();
         for (x, y) in cells.iter().map(|&cell| turn(cell, way)) {
             rows[(y - a.1.min(b.1)) as usize] |= 1 << (x - a.0.min(b.0));
         }
         rows
     };
-    (0..8).map(shape).min()
+    (0..8).map(outline).min()
 }
 
-fn cells_of(shape: &Shape) -> Vec<Cell> {
-    let cells = Rect::new((0, 0), shape.len() as i64, shape.len() as i64).cells();
-    cells.filter(|&(x, y)| shape[y as usize] >> x & 1 == 1).map(|(x, y)| (x - 8, y - 8)).collect()
+fn cells_of(outline: &Outline) -> Vec<Cell> {
+    let cells = Rect::new((0, 0), outline.len() as i64, outline.len() as i64).cells();
+    cells.filter(|&(x, y)| outline[y as usize] >> x & 1 == 1).map(|(x, y)| (x - 8, y - 8)).collect()
 }
 
 impl Cache {
@@ -67,12 +67,13 @@ impl Cache {
         if world.population() as usize <= MAX_CELLS && !world.is_at_rest() {
             grown.extend(world.cells());
         }
-        let Some(shape) = least_shape(&grown) else { return engine.measure(cells) };
+        let Some(outline) = least_outline(&grown) else { return engine.measure(cells) };
         let early = engine.populations[..stage as usize].to_vec();
-        let shard = &self.0[shape.iter().fold(0, |sum: u32, row| (sum ^ row).wrapping_mul(0x9e37_79b9)) as usize >> 26];
-        let known = shard.lock().unwrap_or_else(PoisonError::into_inner).get(&shape).copied();
+        let shard =
+            &self.0[outline.iter().fold(0, |sum: u32, row| (sum ^ row).wrapping_mul(0x9e37_79b9)) as usize >> 26];
+        let known = shard.lock().unwrap_or_else(PoisonError::into_inner).get(&outline).copied();
         let rest = known.unwrap_or_else(|| {
-            let rest = self.measure_from(later_stages, engine, &cells_of(&shape));
+            let rest = self.measure_from(later_stages, engine, &cells_of(&outline));
             let mut shard = shard.lock().unwrap_or_else(PoisonError::into_inner);
             if shard.len() >= SHARD_ENTRIES {
                 // Long lives cost most to run again, so they are the ones to keep.
@@ -80,7 +81,7 @@ impl Cache {
                 let median = *lifespans.select_nth_unstable(SHARD_ENTRIES / 2).1;
                 *shard = shard.drain().filter(|(_, kept)| kept.lifespan() > median).collect();
             }
-            shard.insert(shape, rest);
+            shard.insert(outline, rest);
             rest
         });
         if rest.lifespan() == Some(0) { engine.measure(cells) } else { rest.preceded_by(&early) }

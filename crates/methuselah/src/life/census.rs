@@ -1,10 +1,8 @@
 //! Naming what is left at the end.
 
 use super::engine::{Engine, Fate};
-use super::mover::{Cycle, Mover};
-use super::objects::separate;
-use super::trend::MAX_PERIOD;
-use super::world::{View, World};
+use super::settle::{Cycle, MAX_PERIOD, Mover, separate};
+use super::tiles::{View, World};
 use crate::pattern::{Cell, Pattern, Universe, apgcode};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -43,7 +41,7 @@ fn unwrap_axis(cells: &mut [Cell], size: i64, axis: fn(&mut Cell) -> &mut i64) {
 
 impl Engine {
     /// The apgcode and count of each kind of object left, commonest first.
-    pub(super) fn census(&self, fate: &Fate) -> Option<Vec<(String, u64)>> {
+    pub(crate) fn census(&self, fate: &Fate) -> Option<Vec<(String, u64)>> {
         let Fate::Settled { period, ending, .. } = fate else { return None };
         let world = &self.state.world;
         let parts: Vec<(Vec<Cell>, u64)> = match ending {
@@ -53,7 +51,7 @@ impl Engine {
             // Enough generations to link the parts of any likely object, without stalling on a full grid.
             None => {
                 let affordable = (4_000_000 / u64::from(world.population().max(1))).clamp(2, MAX_PERIOD as u64);
-                vec![(world.picture(View::Now).cells().collect(), affordable.min(*period))]
+                vec![(world.cell_set(View::Now).cells().collect(), affordable.min(*period))]
             }
         };
         let (mut codes, mut counts) = (BTreeMap::new(), BTreeMap::<String, u64>::new());

@@ -1,20 +1,17 @@
 //! One thread's reusable machinery for finding a pattern's fate.
 
-use super::bounded::Hashes;
-use super::catalogue::Catalogue;
-use super::ending::Ending;
 use super::lookout::Lookout;
 use super::measurement::{Limit, Measurement, Outcome};
+use super::settle::{Catalogue, Ending, Hashes, ReplayPoints};
 use super::state::{LEG, State};
-use super::trail::Trail;
-use super::world::World;
+use super::tiles::World;
 use crate::pattern::{Cell, Rule, Universe};
 use fearless_simd::Level;
 
 /// About 40 MB of tiles, of which a run holds up to five copies. It covers 100 million cells.
-pub(super) const MAX_TILES: usize = 125_000;
+pub(crate) const MAX_TILES: usize = 125_000;
 
-pub(super) enum Fate {
+pub(crate) enum Fate {
     Settled { lifespan: u64, period: u64, ending: Option<Ending> },
     Growing,
     Undecided(Limit),
@@ -32,18 +29,18 @@ pub(crate) struct Setting {
 }
 
 pub(crate) struct Engine {
-    pub(super) universe: Universe,
-    pub(super) max_generations: u64,
+    pub(crate) universe: Universe,
+    pub(crate) max_generations: u64,
     max_population: u64,
-    pub(super) state: State,
+    pub(crate) state: State,
     /// One for each generation from 0 to the state's own.
-    pub(super) populations: Vec<u32>,
-    pub(super) trail: Trail,
-    pub(super) scratch: State,
-    pub(super) catalogue: Catalogue,
-    pub(super) hashes: Hashes,
-    pub(super) lookout: Lookout,
-    pub(super) is_screening: bool,
+    pub(crate) populations: Vec<u32>,
+    pub(crate) replay_points: ReplayPoints,
+    pub(crate) scratch: State,
+    pub(crate) catalogue: Catalogue,
+    pub(crate) hashes: Hashes,
+    pub(crate) lookout: Lookout,
+    pub(crate) is_screening: bool,
     work_at_start: u64,
 }
 
@@ -54,7 +51,7 @@ impl Engine {
             universe: setting.universe,
             max_generations: setting.max_generations,
             max_population: setting.max_population,
-            trail: Trail::new(&state),
+            replay_points: ReplayPoints::new(&state),
             scratch: state.clone(),
             state,
             populations: Vec::new(),
@@ -100,7 +97,7 @@ impl Engine {
     }
 
     /// Returns false if the cells are spread over too many tiles.
-    pub(super) fn load(&mut self, cells: &[Cell]) -> bool {
+    pub(crate) fn load(&mut self, cells: &[Cell]) -> bool {
         self.state.clear();
         self.work_at_start = 0;
         self.populations.clear();
@@ -111,7 +108,7 @@ impl Engine {
         })
     }
 
-    pub(super) fn fate(&mut self, cells: &[Cell]) -> Fate {
+    pub(crate) fn fate(&mut self, cells: &[Cell]) -> Fate {
         if !self.load(cells) {
             return Fate::Undecided(Limit::Area);
         }
@@ -119,24 +116,24 @@ impl Engine {
     }
 
     /// Continues from the present state and populations.
-    pub(super) fn run(&mut self) -> Option<Fate> {
+    pub(crate) fn run(&mut self) -> Option<Fate> {
         self.work_at_start = self.state.world.work;
         if !self.is_screening {
-            self.trail.start(&self.state);
+            self.replay_points.start(&self.state);
         }
         let fate = if self.universe == Universe::Plane { self.run_on_plane() } else { self.run_on_grid() }?;
         let too_late = matches!(fate, Fate::Settled { lifespan, .. } if lifespan > self.max_generations);
         Some(if too_late { Fate::Undecided(Limit::Generations) } else { fate })
     }
 
-    pub(super) fn advance_to(&mut self, generation: u64) {
+    pub(crate) fn advance_to(&mut self, generation: u64) {
         self.state.advance_to(generation, |populations| self.populations.extend_from_slice(populations));
         if generation.is_multiple_of(2 * LEG) {
             self.lookout.look(&self.state.world, generation);
         }
     }
 
-    pub(super) fn size_limit(&self) -> Option<Limit> {
+    pub(crate) fn size_limit(&self) -> Option<Limit> {
         let most = self.max_population.max(2 * u64::from(self.populations[0]));
         if self.populations.last().is_some_and(|&cells| u64::from(cells) > most) {
             return Some(Limit::Population);
@@ -144,7 +141,7 @@ impl Engine {
         (self.state.world.tile_count() > MAX_TILES).then_some(Limit::Area)
     }
 
-    pub(super) fn describe(&self, fate: &Fate) -> Measurement {
+    pub(crate) fn describe(&self, fate: &Fate) -> Measurement {
         match fate {
             Fate::Settled { lifespan, period, ending } => Measurement::of_life(
                 &self.populations[..=*lifespan as usize],

@@ -1,14 +1,13 @@
 //! Watches a few places during a run, to learn roughly when activity first comes near each.
 
-use super::tile::Key;
-use super::world::World;
+use super::tiles::{Key, World};
 use crate::pattern::{Cell, Rect};
 
 /// Activity this near to a place counts as reaching it.
-pub(super) const NEAR: i64 = 2;
+pub(crate) const NEAR: i64 = 2;
 
 #[derive(Default)]
-pub(super) struct Lookout {
+pub(crate) struct Lookout {
     /// The places not yet reached, grouped by tile so that resting tiles are passed over.
     places: Vec<(Key, Vec<Cell>)>,
     /// Each generation at which places were reached, and how many were left after it.

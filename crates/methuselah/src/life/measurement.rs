@@ -59,11 +59,11 @@ impl fmt::Display for Limit {
 pub struct Measurement {
     pub(crate) outcome: Outcome,
     pub(crate) initial_cells: u64,
-    pub(crate) life: Option<Life>,
+    pub(crate) life: Option<Figures>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Life {
+pub(crate) struct Figures {
     pub lifespan: u64,
     pub period: u64,
     pub final_cells: u64,
@@ -75,11 +75,11 @@ pub(crate) struct Life {
 }
 
 /// The fingerprint of a long life depends on this many of its last generations, and no others.
-pub(super) const FINGERPRINT_SPAN: usize = 512;
+pub(crate) const FINGERPRINT_SPAN: usize = 512;
 
 /// Hashes how the population changed over the last generations. Differences across 12 generations
 /// hide any extra still lifes, ships and common oscillators.
-pub(super) fn fingerprint(populations: &[u32]) -> u64 {
+pub(crate) fn fingerprint(populations: &[u32]) -> u64 {
     let mix = |hash: u64, value: u32| (hash ^ u64::from(value)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
     // A quarter more than the span, because variants of one history differ in how they start.
     match [FINGERPRINT_SPAN, 64].into_iter().find(|span| populations.len() > span + span / 4) {
@@ -92,14 +92,14 @@ pub(super) fn fingerprint(populations: &[u32]) -> u64 {
 
 impl Measurement {
     /// `populations` runs from generation 0 to the lifespan.
-    pub(super) fn of_life(populations: &[u32], period: u64, ships: Option<u64>) -> Self {
+    pub(crate) fn of_life(populations: &[u32], period: u64, ships: Option<u64>) -> Self {
         let figures = Self::without_fingerprint(populations, period, ships);
-        Self { life: figures.life.map(|life| Life { fingerprint: fingerprint(populations), ..life }), ..figures }
+        Self { life: figures.life.map(|life| Figures { fingerprint: fingerprint(populations), ..life }), ..figures }
     }
 
-    pub(super) fn without_fingerprint(populations: &[u32], period: u64, ships: Option<u64>) -> Self {
+    pub(crate) fn without_fingerprint(populations: &[u32], period: u64, ships: Option<u64>) -> Self {
         let (lifespan, peak) = (populations.len() - 1, populations.iter().copied().max().unwrap_or(0));
-        let life = Life {
+        let life = Figures {
             lifespan: lifespan as u64,
             period,
             final_cells: populations[lifespan].into(),
@@ -115,7 +115,7 @@ impl Measurement {
 
     /// The life of a pattern that has `populations` and then becomes the one measured here,
     /// which must not have settled yet. The fingerprint is the later part's.
-    pub(super) fn preceded_by(mut self, populations: &[u32]) -> Self {
+    pub(crate) fn preceded_by(mut self, populations: &[u32]) -> Self {
         self.initial_cells = populations[0].into();
         if let (Some(life), Some(early)) = (&mut self.life, Self::without_fingerprint(populations, 1, None).life) {
             life.lifespan += populations.len() as u64;
@@ -129,7 +129,7 @@ impl Measurement {
     }
 
     /// The most that each figure could be, if the life went on for some of the `further` populations.
-    pub(super) fn at_most_with(mut self, further: &[u32]) -> Self {
+    pub(crate) fn at_most_with(mut self, further: &[u32]) -> Self {
         if let Some(life) = &mut self.life {
             let most = further.iter().copied().max().unwrap_or(0).into();
             life.lifespan += further.len() as u64;
@@ -139,7 +139,7 @@ impl Measurement {
         self
     }
 
-    pub(super) fn unfinished(initial_cells: u32, outcome: Outcome) -> Self {
+    pub(crate) fn unfinished(initial_cells: u32, outcome: Outcome) -> Self {
         Self { outcome, initial_cells: initial_cells.into(), life: None }
     }
 

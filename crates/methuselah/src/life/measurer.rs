@@ -1,6 +1,6 @@
 use super::engine::{Engine, Setting};
 use super::measurement::Measurement;
-use super::simd;
+use super::tiles::simd;
 use crate::error::Error;
 use crate::pattern::{Pattern, Rule, Universe};
 

@@ -57,7 +57,7 @@ impl Simulation {
 
     /// The present cells.
     pub fn pattern(&self) -> Pattern {
-        Pattern::of(self.engine.state.picture(self.generation).cells())
+        Pattern::of(self.engine.state.cell_set(self.generation).cells())
     }
 }
 

@@ -1,14 +1,12 @@
 //! A pattern at one generation: its tiles, and the ships that fly by formula outside them.
 
-use super::catalogue::{Catalogue, SMALL_PERIOD};
-use super::mover::{Mover, REACH};
-use super::picture::Picture;
-use super::world::{View, World};
+use super::settle::{Catalogue, Mover, REACH, SMALL_PERIOD};
+use super::tiles::{CellSet, View, World};
 use crate::pattern::Rect;
 
 /// Generations between looks at the flying ships, and at whether the pattern has settled.
-pub(super) const LEG: u64 = 16;
-pub(super) const LAUNCH_EVERY: u64 = 64;
+pub(crate) const LEG: u64 = 16;
+pub(crate) const LAUNCH_EVERY: u64 = 64;
 /// Mostly, ships are sought only in tiles where a step flipped no more cells than a glider does.
 const GLIDER_CHANGES: u32 = 8;
 /// Larger ships, and several in one tile, get a look this often.
@@ -27,7 +25,7 @@ struct Flight {
 }
 
 #[derive(Clone)]
-pub(super) struct State {
+pub(crate) struct State {
     pub world: World,
     /// Always even.
     pub generation: u64,
@@ -77,16 +75,16 @@ impl State {
     }
 
     /// Every cell at `generation`, which may not be earlier than the state's own.
-    pub fn picture_at(&mut self, generation: u64) -> Picture {
+    pub fn cells_at(&mut self, generation: u64) -> CellSet {
         self.advance_to(generation.next_multiple_of(2), |_| ());
-        self.picture(generation)
+        self.cell_set(generation)
     }
 
     /// Every cell at the state's own generation or, straight after a step, at the one before.
-    pub fn picture(&self, generation: u64) -> Picture {
-        let mut picture = self.world.picture(if generation == self.generation { View::Now } else { View::Previous });
-        self.flying().for_each(|ship| picture.insert(ship.cells(generation, &self.world)));
-        picture
+    pub fn cell_set(&self, generation: u64) -> CellSet {
+        let mut set = self.world.cell_set(if generation == self.generation { View::Now } else { View::Previous });
+        self.flying().for_each(|ship| set.insert(ship.cells(generation, &self.world)));
+        set
     }
 
     /// Must follow any change made to the tiles from outside.

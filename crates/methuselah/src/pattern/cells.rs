@@ -1,5 +1,5 @@
-use super::draft::Draft;
-use super::{Rect, rle};
+use super::Rect;
+use super::formats::{Draft, rle};
 use crate::error::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::{fmt, str::FromStr, sync::Arc};

@@ -19,25 +19,16 @@ macro_rules! stored_as_text {
     };
 }
 
-pub(crate) mod apgcode;
 mod cells;
-mod decode;
-mod detect;
-mod draft;
-mod file;
-mod life1;
-mod macrocell;
-mod nested;
-mod plaintext;
+mod formats;
 mod rect;
-mod rle;
 mod rule;
-mod table;
 mod universe;
 
 pub use cells::Pattern;
 pub(crate) use cells::{Cell, turn};
-pub use file::{Format, PatternFile};
+pub(crate) use formats::apgcode;
+pub use formats::{Format, PatternFile};
 pub(crate) use rect::Rect;
 pub use rule::Rule;
 pub use universe::Universe;

@@ -1,9 +1,9 @@
 //! The textbook genetic algorithm: selection, uniform crossover, bit flips, and whole generations.
 
-use super::dice::Dice;
 use super::find::{Find, Operator};
 use super::lab::Shift;
 use super::problem::Problem;
+use super::rng::Rng;
 use super::selection::{Selector, fittest_first};
 use crate::pattern::Pattern;
 use serde::{Deserialize, Serialize};
@@ -15,11 +15,11 @@ pub(super) struct Classic {
     newcomers: Vec<Find>,
 }
 
-fn mate(parents: [&Pattern; 2], problem: &Problem, dice: &mut Dice) -> Pattern {
+fn mate(parents: [&Pattern; 2], problem: &Problem, rng: &mut Rng) -> Pattern {
     let mut genes = parents.map(|parent| parent.iter().peekable());
     Pattern::of(problem.frame.cells().filter(|cell| {
         let alive = [genes[0].next_if_eq(cell).is_some(), genes[1].next_if_eq(cell).is_some()];
-        alive[usize::from(dice.chance(problem.options.crossover))] != dice.chance(problem.options.mutation)
+        alive[usize::from(rng.chance(problem.options.crossover))] != rng.chance(problem.options.mutation)
     }))
 }
 
@@ -33,7 +33,7 @@ impl Classic {
             if let Some(&place) = elite.get(index) {
                 return self.population[place].clone();
             }
-            let dice = &mut problem.dice([generation, index as u64]);
+            let rng = &mut problem.rng([generation, index as u64]);
             let (operator, parents, chromosome) =
                 if let Some(newcomer) = self.newcomers.get(problem.population - 1 - index) {
                     let pattern = &newcomer.pattern;
@@ -42,10 +42,10 @@ impl Classic {
                     }
                     (newcomer.operator, vec![newcomer.id], pattern.centred())
                 } else if self.population.is_empty() {
-                    (Operator::Soup, Vec::new(), problem.soup(problem.frame, 0.5, dice))
+                    (Operator::Soup, Vec::new(), problem.soup(problem.frame, 0.5, rng))
                 } else {
-                    let mut pair = [selector.draw(dice), selector.draw(dice)];
-                    let child = mate(pair.map(|place| &self.population[place].pattern), problem, dice);
+                    let mut pair = [selector.draw(rng), selector.draw(rng)];
+                    let child = mate(pair.map(|place| &self.population[place].pattern), problem, rng);
                     pair.sort_by_key(|&place| std::cmp::Reverse(fitness[place]));
                     (Operator::Crossover, pair.map(|place| self.population[place].id).into(), child)
                 };
@@ -77,7 +77,7 @@ mod tests {
         let problem = Problem::new(SearchOptions { mutation, ..SearchOptions::default() }).unwrap();
         let parents = full.map(|full| Pattern::of(problem.frame.cells().filter(|_| full)));
         let cells: u64 = (0..1000)
-            .map(|child| mate([&parents[0], &parents[1]], &problem, &mut Dice::new([child])).population())
+            .map(|child| mate([&parents[0], &parents[1]], &problem, &mut Rng::new([child])).population())
             .sum();
         cells as f64 / 256_000.0
     }

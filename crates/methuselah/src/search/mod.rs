@@ -1,7 +1,6 @@
 //! Searching for methuselahs. A strategy proposes a batch, the lab measures it, and the records keep the best.
 
 mod classic;
-mod dice;
 mod driver;
 mod evolve;
 mod find;
@@ -11,6 +10,7 @@ mod options;
 mod problem;
 mod random;
 mod records;
+mod rng;
 mod selection;
 
 pub use driver::{Budget, Search};

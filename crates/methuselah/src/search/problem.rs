@@ -1,8 +1,8 @@
 //! Options that have been checked, and the limits that they put on a candidate.
 
-use super::dice::Dice;
 use super::find::Operator;
 use super::options::{Objective, SearchOptions, Strategy};
+use super::rng::Rng;
 use crate::error::Error;
 use crate::life::{Measurement, Setting};
 use crate::pattern::{Pattern, Rect};
@@ -76,8 +76,8 @@ impl Problem {
     }
 
     /// The random stream for one job, named by its generation and its place there.
-    pub fn dice<const N: usize>(&self, job: [u64; N]) -> Dice {
-        Dice::new([self.options.seed, self.options.island].into_iter().chain(job))
+    pub fn rng<const N: usize>(&self, job: [u64; N]) -> Rng {
+        Rng::new([self.options.seed, self.options.island].into_iter().chain(job))
     }
 
     pub fn score(&self, measurement: &Measurement) -> Option<u64> {
@@ -117,10 +117,10 @@ impl Problem {
     }
 
     /// A random pattern in `area`, thinned at random to the cell limit.
-    pub fn soup(&self, area: Rect, usual_density: f64, dice: &mut Dice) -> Pattern {
-        let mut cells = dice.soup(area, self.options.density.unwrap_or(usual_density));
+    pub fn soup(&self, area: Rect, usual_density: f64, rng: &mut Rng) -> Pattern {
+        let mut cells = rng.soup(area, self.options.density.unwrap_or(usual_density));
         while cells.len() > self.max_cells {
-            cells.swap_remove(dice.below(cells.len()));
+            cells.swap_remove(rng.below(cells.len()));
         }
         Pattern::of(cells)
     }

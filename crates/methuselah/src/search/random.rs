@@ -9,7 +9,7 @@ use crate::life::Measurement;
 /// A soup is only screened, unless it might enter the records or be the best of its generation.
 pub(super) fn propose(problem: &Problem, records: &Records, generation: u64, shift: &Shift) -> Vec<Find> {
     let mut soups = shift.measure(problem.population, |engine, index| {
-        let soup = problem.soup(problem.frame, 0.5, &mut problem.dice([generation, index as u64]));
+        let soup = problem.soup(problem.frame, 0.5, &mut problem.rng([generation, index as u64]));
         let (estimate, ceiling) =
             if generation == 1 { (engine.measure(soup.cells()), None) } else { engine.screen(soup.cells()) };
         let mut find = Find::new(Operator::Soup, Vec::new(), soup, ceiling.unwrap_or(estimate));
@@ -51,7 +51,7 @@ mod tests {
             while let Some(generation) = search.step(Budget::new(None, Some(40)), || false) {
                 let mut best = (None, None);
                 for index in 0..50 {
-                    let soup = problem.soup(problem.frame, 0.5, &mut problem.dice([generation.number, index]));
+                    let soup = problem.soup(problem.frame, 0.5, &mut problem.rng([generation.number, index]));
                     let life = engine.measure(soup.cells());
                     best = (best.0.max(life.lifespan()), best.1.max(life.total_cells()));
                     records.consider(&Find::new(Operator::Soup, Vec::new(), soup, life), &problem);

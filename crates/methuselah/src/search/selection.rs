@@ -1,7 +1,7 @@
 //! How the classic algorithm draws a parent.
 
-use super::dice::Dice;
 use super::options::{SearchOptions, Selection};
+use super::rng::Rng;
 
 pub(super) struct Selector<'a> {
     fitness: &'a [u64],
@@ -49,10 +49,10 @@ impl<'a> Selector<'a> {
         }
     }
 
-    pub fn draw(&self, dice: &mut Dice) -> usize {
+    pub fn draw(&self, rng: &mut Rng) -> usize {
         let last = self.totals.len() - 1;
         let spin = |_| {
-            let point = dice.fraction() * self.totals[last];
+            let point = rng.fraction() * self.totals[last];
             self.totals.partition_point(|&total| total <= point).min(last)
         };
         (0..self.draws).map(spin).max_by_key(|&place| self.fitness[place]).unwrap_or(0)
@@ -65,9 +65,9 @@ mod tests {
 
     fn assert_shares(selection: Selection, fitness: &[u64], weights: &[f64]) {
         let options = SearchOptions { selection, truncation: 0.5, tournament_size: 2, ..SearchOptions::default() };
-        let (selector, mut dice, draws) = (Selector::new(fitness, &options), Dice::new([7]), 100_000);
+        let (selector, mut rng, draws) = (Selector::new(fitness, &options), Rng::new([7]), 100_000);
         let mut counts = vec![0.0; fitness.len()];
-        (0..draws).for_each(|_| counts[selector.draw(&mut dice)] += 1.0);
+        (0..draws).for_each(|_| counts[selector.draw(&mut rng)] += 1.0);
         for (count, weight) in counts.iter().zip(weights) {
             let expected = f64::from(draws) * weight / weights.iter().sum::<f64>();
             assert!((count - expected).abs() <= 4.0 * expected.sqrt(), "{selection}: {counts:?} against {weights:?}");

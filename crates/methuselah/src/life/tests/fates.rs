@@ -1,5 +1,6 @@
 use super::*;
-use crate::life::{Engine, simd};
+use crate::life::Engine;
+use crate::life::tiles::simd;
 
 proptest! {
     #![proptest_config(seeded(200))]

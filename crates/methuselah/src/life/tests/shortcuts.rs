@@ -1,5 +1,5 @@
 use super::*;
-use crate::life::measurement::Life;
+use crate::life::measurement::Figures;
 use crate::life::{Cache, Engine};
 use crate::pattern::Pattern;
 use proptest::strategy::ValueTree;
@@ -15,8 +15,10 @@ fn the_cache_gives_the_figures_of_a_full_run_in_every_orientation() {
         for cells in [pattern.clone(), pattern.turned(way % 8)] {
             let mut cached = cache.measure(&mut engine, cells.cells());
             if expected.lifespan() < Some(Cache::TRUE_FINGERPRINT_FROM) {
-                cached.life =
-                    cached.life.zip(expected.life).map(|(life, Life { fingerprint, .. })| Life { fingerprint, ..life });
+                cached.life = cached
+                    .life
+                    .zip(expected.life)
+                    .map(|(life, Figures { fingerprint, .. })| Figures { fingerprint, ..life });
             }
             assert_eq!(cached, expected, "{pattern:?}");
         }

@@ -1,10 +1,10 @@
 use super::*;
-use crate::life::world::{View, World};
-use crate::life::{Simulation, simd};
+use crate::life::Simulation;
+use crate::life::tiles::{View, World, simd};
 use crate::pattern::Pattern;
 
 fn sorted(world: &World, view: View) -> Vec<Cell> {
-    fitted(world.picture(view).cells().collect(), Universe::Plane)
+    fitted(world.cell_set(view).cells().collect(), Universe::Plane)
 }
 
 /// Every view and population of every generation, on every instruction set that this machine has.

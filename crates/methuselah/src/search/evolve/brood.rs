@@ -68,10 +68,10 @@ impl Brood<'_> {
         first_lots.sort_by_key(|&lot| std::cmp::Reverse(lifespan(lots[lot])));
         others.sort_by_key(|&lot| lifespan(lots[lot]));
         let results = shift.run_all(lots.len(), |engine, turn| {
-            let (visit, dice) = (lots[order[turn]], &mut problem.dice([generation, 1, order[turn] as u64]));
+            let (visit, rng) = (lots[order[turn]], &mut problem.rng([generation, 1, order[turn] as u64]));
             let parent = &self.visits[visit].find.pattern;
             let study = self.studies[visit].get_or_init(|| Study::new(engine, parent, lifespan(visit), problem).into());
-            let (children, work) = study.breed(engine, parent, LOT, problem, dice);
+            let (children, work) = study.breed(engine, parent, LOT, problem, rng);
             let mut moments = BTreeMap::new();
             let picks = children.into_iter().filter_map(|child| {
                 let generation = child.divergence.generation?;

@@ -1,9 +1,9 @@
 //! Candidates that share no history with a parent, and so are run from generation 0.
 
 use crate::pattern::{Cell, Pattern, Rect, Rule};
-use crate::search::dice::Dice;
 use crate::search::find::{Find, Operator};
 use crate::search::problem::Problem;
+use crate::search::rng::Rng;
 
 pub(super) const OPERATORS: [Operator; 5] =
     [Operator::Soup, Operator::Crossover, Operator::Mutation, Operator::Core, Operator::Pieces];
@@ -18,10 +18,10 @@ fn spot(problem: &Problem, width: i64, height: i64) -> Rect {
     Rect::centred(width.min(problem.frame.width()), height.min(problem.frame.height()))
 }
 
-fn core(problem: &Problem, dice: &mut Dice) -> Pattern {
+fn core(problem: &Problem, rng: &mut Rng) -> Pattern {
     let (least, most) = CORE_SIDES;
-    let area = spot(problem, dice.between(least, most), dice.between(least, most));
-    problem.soup(area, 0.4, dice)
+    let area = spot(problem, rng.between(least, most), rng.between(least, most));
+    problem.soup(area, 0.4, rng)
 }
 
 /// Whether every cell has a say in the next generation. If not, a smaller pattern does the same.
@@ -42,15 +42,15 @@ fn is_lively(cells: &[Cell], rule: Rule) -> bool {
 }
 
 /// Each cell lies within one, or sometimes two, of an earlier one.
-fn cluster(size: usize, rule: Rule, dice: &mut Dice) -> Vec<Cell> {
+fn cluster(size: usize, rule: Rule, rng: &mut Rng) -> Vec<Cell> {
     let mut cells = vec![(0, 0)];
     for _ in 0..TRIES {
         cells.truncate(1);
-        let gaps = *dice.pick(&[0.0, 0.3]);
+        let gaps = *rng.pick(&[0.0, 0.3]);
         while cells.len() < size {
-            let from = if dice.chance(0.5) { cells[cells.len() - 1] } else { *dice.pick(&cells) };
-            let reach = 1 + i64::from(dice.chance(gaps));
-            let cell = dice.cell(Rect::at(from).grown(reach));
+            let from = if rng.chance(0.5) { cells[cells.len() - 1] } else { *rng.pick(&cells) };
+            let reach = 1 + i64::from(rng.chance(gaps));
+            let cell = rng.cell(Rect::at(from).grown(reach));
             if !cells.contains(&cell) {
                 cells.push(cell);
             }
@@ -63,7 +63,7 @@ fn cluster(size: usize, rule: Rule, dice: &mut Dice) -> Vec<Cell> {
 }
 
 /// Adds `more` at a random offset, near enough to meet `cells` and within the size of the box.
-fn join(cells: &mut Vec<Cell>, more: &[Cell], problem: &Problem, dice: &mut Dice) -> Option<()> {
+fn join(cells: &mut Vec<Cell>, more: &[Cell], problem: &Problem, rng: &mut Rng) -> Option<()> {
     const NEAR: i64 = 24;
     let (own, other) = (Rect::around(cells)?, Rect::around(more)?);
     let width = problem.frame.width().min(own.width() + other.width() + NEAR);
@@ -71,25 +71,24 @@ fn join(cells: &mut Vec<Cell>, more: &[Cell], problem: &Problem, dice: &mut Dice
     if own.width().max(other.width()) > width || own.height().max(other.height()) > height {
         return None;
     }
-    let dx = dice.between(own.right - width + 1 - other.left, own.left + width - 1 - other.right);
-    let dy = dice.between(own.bottom - height + 1 - other.top, own.top + height - 1 - other.bottom);
+    let dx = rng.between(own.right - width + 1 - other.left, own.left + width - 1 - other.right);
+    let dy = rng.between(own.bottom - height + 1 - other.top, own.top + height - 1 - other.bottom);
     cells.extend(more.iter().map(|(x, y)| (x + dx, y + dy)));
     Some(())
 }
 
-fn pieces(problem: &Problem, dice: &mut Dice) -> Option<Pattern> {
+fn pieces(problem: &Problem, rng: &mut Rng) -> Option<Pattern> {
     let most = problem.max_cells.min(16);
-    let mut left =
-        if most == problem.max_cells && dice.chance(0.9) { most } else { most - dice.below(most.div_ceil(2)) };
+    let mut left = if most == problem.max_cells && rng.chance(0.9) { most } else { most - rng.below(most.div_ceil(2)) };
     let mut cells = Vec::new();
     while left > 0 {
         // Fewer than three cells do nothing on their own.
-        let size = if left < 6 || dice.chance(0.3) { left } else { 3 + dice.below(left - 5) };
-        let piece = cluster(size, problem.options.rule, dice);
+        let size = if left < 6 || rng.chance(0.3) { left } else { 3 + rng.below(left - 5) };
+        let piece = cluster(size, problem.options.rule, rng);
         if cells.is_empty() {
             cells = piece;
         } else {
-            join(&mut cells, &piece, problem, dice)?;
+            join(&mut cells, &piece, problem, rng)?;
         }
         left -= size;
     }
@@ -97,24 +96,24 @@ fn pieces(problem: &Problem, dice: &mut Dice) -> Option<Pattern> {
 }
 
 /// Flips a few cells near one place, and removes others if that is needed to keep to the cell limit.
-pub(super) fn mutate(parent: &Pattern, near: Cell, room: Rect, problem: &Problem, dice: &mut Dice) -> Pattern {
+pub(super) fn mutate(parent: &Pattern, near: Cell, room: Rect, problem: &Problem, rng: &mut Rng) -> Pattern {
     let area = Rect::at(near).grown(2).overlap(room).unwrap_or(room);
-    let mut flips: Vec<Cell> = (0..dice.between(1, 3)).map(|_| dice.cell(area)).collect();
-    flips.extend(dice.chance(0.4).then_some(near));
+    let mut flips: Vec<Cell> = (0..rng.between(1, 3)).map(|_| rng.cell(area)).collect();
+    flips.extend(rng.chance(0.4).then_some(near));
     let mut child = parent.flipped(&flips);
     while child.cells().len() > problem.max_cells {
-        child = child.flipped(&[*dice.pick(child.cells())]);
+        child = child.flipped(&[*rng.pick(child.cells())]);
     }
     child
 }
 
 /// The parents side by side if they fit, and otherwise one on each side of a cut.
-fn cross(first: &Pattern, second: &Pattern, problem: &Problem, dice: &mut Dice) -> Option<Pattern> {
-    let (mut cells, second) = (first.cells().to_vec(), second.turned(dice.below(8) as u64));
+fn cross(first: &Pattern, second: &Pattern, problem: &Problem, rng: &mut Rng) -> Option<Pattern> {
+    let (mut cells, second) = (first.cells().to_vec(), second.turned(rng.below(8) as u64));
     if cells.len() + second.cells().len() <= problem.max_cells.min(problem.frame.area() / 4) {
-        join(&mut cells, second.cells(), problem, dice)?;
+        join(&mut cells, second.cells(), problem, rng)?;
     } else {
-        let cut = dice.cell(first.bounds()?).0;
+        let cut = rng.cell(first.bounds()?).0;
         cells.retain(|cell| cell.0 < cut);
         cells.extend(second.placed(first.position()).iter().filter(|cell| cell.0 >= cut));
     }
@@ -132,34 +131,34 @@ pub(super) fn make(
     operator: Operator,
     elite: &[&Find],
     problem: &Problem,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> (Operator, Vec<u64>, Pattern) {
     for _ in 0..TRIES {
         let parent_count = match operator {
-            Operator::Soup => return (operator, Vec::new(), problem.soup(problem.frame, 0.5, dice)),
+            Operator::Soup => return (operator, Vec::new(), problem.soup(problem.frame, 0.5, rng)),
             Operator::Mutation if !elite.is_empty() => 1,
             Operator::Crossover if !elite.is_empty() => 2,
             Operator::Pieces => 0,
             _ => break,
         };
-        let mut ranks: Vec<usize> = (0..parent_count).map(|_| dice.rank(elite.len())).collect();
+        let mut ranks: Vec<usize> = (0..parent_count).map(|_| rng.rank(elite.len())).collect();
         ranks.sort_unstable();
         let child = match *ranks.as_slice() {
             [only] => {
                 let parent = &elite[only].pattern;
-                Some(mutate(parent, *dice.pick(parent.cells()), problem.room(parent), problem, dice))
+                Some(mutate(parent, *rng.pick(parent.cells()), problem.room(parent), problem, rng))
                     .filter(|child| child != parent)
             }
-            [first, second] => cross(&elite[first].pattern, &elite[second].pattern, problem, dice),
-            _ => pieces(problem, dice),
+            [first, second] => cross(&elite[first].pattern, &elite[second].pattern, problem, rng),
+            _ => pieces(problem, rng),
         };
         if let Some(child) = child.filter(|child| problem.allows(child)) {
             return (operator, ranks.iter().map(|&rank| elite[rank].id).collect(), child);
         }
     }
     if stand_in(problem) == Operator::Core {
-        (Operator::Core, Vec::new(), core(problem, dice))
+        (Operator::Core, Vec::new(), core(problem, rng))
     } else {
-        (Operator::Soup, Vec::new(), problem.soup(problem.frame, 0.5, dice))
+        (Operator::Soup, Vec::new(), problem.soup(problem.frame, 0.5, rng))
     }
 }

@@ -7,10 +7,10 @@ use super::worth::{Curve, Outlook, SCHOOLS};
 use super::{fresh, polish};
 use crate::life::{Cache, Engine};
 use crate::pattern::Pattern;
-use crate::search::dice::Dice;
 use crate::search::find::{Find, Operator};
 use crate::search::problem::Problem;
 use crate::search::records::Records;
+use crate::search::rng::Rng;
 use std::sync::Arc;
 
 pub(super) enum Job {
@@ -65,13 +65,11 @@ fn run_late(pick: &Pick, engine: &mut Engine, context: &Context) -> (Find, Repor
     (find, Report { work: engine.work() + RUN_OVERHEAD, promise })
 }
 
-pub(super) fn run(job: &Job, engine: &mut Engine, dice: &mut Dice, context: &Context) -> (Find, Report) {
+pub(super) fn run(job: &Job, engine: &mut Engine, rng: &mut Rng, context: &Context) -> (Find, Report) {
     match job {
         Job::Late(pick) => run_late(pick, engine, context),
-        Job::Polish(operator, winner) => run_polish(*operator, winner, engine, dice, context),
-        Job::Fresh(operator) => {
-            run_whole(fresh::make(*operator, context.elite, context.problem, dice), engine, context)
-        }
+        Job::Polish(operator, winner) => run_polish(*operator, winner, engine, rng, context),
+        Job::Fresh(operator) => run_whole(fresh::make(*operator, context.elite, context.problem, rng), engine, context),
     }
 }
 
@@ -80,7 +78,7 @@ fn run_polish(
     operator: Operator,
     winner: &Find,
     engine: &mut Engine,
-    dice: &mut Dice,
+    rng: &mut Rng,
     context: &Context,
 ) -> (Find, Report) {
     let (problem, lifespan) = (context.problem, winner.measurement.lifespan().unwrap_or(0));
@@ -89,11 +87,11 @@ fn run_polish(
         let (pruned, work) = polish::prune(engine, &winner.pattern, &study);
         (Some(pruned), work + study.work)
     } else {
-        polish::predecessor(&winner.pattern, problem, dice)
+        polish::predecessor(&winner.pattern, problem, rng)
     };
     let made = match polished.filter(|pattern| *pattern != winner.pattern) {
         Some(pattern) => (operator, vec![winner.id], pattern),
-        None => fresh::make(fresh::stand_in(problem), &[winner], problem, dice),
+        None => fresh::make(fresh::stand_in(problem), &[winner], problem, rng),
     };
     let (find, report) = run_whole(made, engine, context);
     (find, Report { work: report.work + work, ..report })

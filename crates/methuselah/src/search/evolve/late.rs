@@ -4,9 +4,9 @@ use super::fresh::mutate;
 use super::worth::Curve;
 use crate::life::{Biography, Divergence, Engine};
 use crate::pattern::{Cell, Pattern, Rect};
-use crate::search::dice::Dice;
 use crate::search::find::Operator;
 use crate::search::problem::Problem;
+use crate::search::rng::Rng;
 
 const MAX_SITES: usize = 4096;
 /// Loading and comparing a trial costs about as much as this many tile updates.
@@ -71,42 +71,36 @@ impl Study {
     }
 
     /// Overwrites a small rectangle with random cells.
-    fn patch(&self, parent: &Pattern, centre: Cell, largest: i64, dice: &mut Dice) -> Pattern {
-        let (width, height) = (dice.between(2, largest), dice.between(2, largest));
-        let corner = (centre.0 - dice.between(0, width - 1), centre.1 - dice.between(0, height - 1));
+    fn patch(&self, parent: &Pattern, centre: Cell, largest: i64, rng: &mut Rng) -> Pattern {
+        let (width, height) = (rng.between(2, largest), rng.between(2, largest));
+        let corner = (centre.0 - rng.between(0, width - 1), centre.1 - rng.between(0, height - 1));
         let area = Rect::new(corner, width, height).overlap(self.room).unwrap_or(Rect::at(centre));
         let density = if area.area() <= 6 { 0.75 } else { 0.45 };
-        Pattern::of(parent.iter().filter(|&cell| !area.contains(cell)).chain(dice.soup(area, density)))
+        Pattern::of(parent.iter().filter(|&cell| !area.contains(cell)).chain(rng.soup(area, density)))
     }
 
-    fn vary(
-        &self,
-        parent: &Pattern,
-        latest: Option<&Child>,
-        problem: &Problem,
-        dice: &mut Dice,
-    ) -> (Operator, Pattern) {
+    fn vary(&self, parent: &Pattern, latest: Option<&Child>, problem: &Problem, rng: &mut Rng) -> (Operator, Pattern) {
         let allowed = |operator| !problem.options.without.contains(&operator);
-        if let Some(child) = latest.filter(|_| dice.chance(DRIFT_CHANCE)) {
+        if let Some(child) = latest.filter(|_| rng.chance(DRIFT_CHANCE)) {
             // Small steps from a success often give another one, with a different future.
             let added: Vec<Cell> = child.pattern.iter().filter(|&cell| !parent.contains(cell)).collect();
-            let near = *dice.pick(if added.is_empty() { parent.cells() } else { &added });
-            return (child.operator, mutate(&child.pattern, near, self.room, problem, dice));
+            let near = *rng.pick(if added.is_empty() { parent.cells() } else { &added });
+            return (child.operator, mutate(&child.pattern, near, self.room, problem, rng));
         }
-        if allowed(Operator::Reshape) && (!allowed(Operator::Decoration) || dice.chance(RESHAPE_CHANCE)) {
-            let near = *dice.pick(parent.cells());
-            let child = if dice.chance(0.5) {
-                mutate(parent, near, self.room, problem, dice)
+        if allowed(Operator::Reshape) && (!allowed(Operator::Decoration) || rng.chance(RESHAPE_CHANCE)) {
+            let near = *rng.pick(parent.cells());
+            let child = if rng.chance(0.5) {
+                mutate(parent, near, self.room, problem, rng)
             } else {
-                self.patch(parent, near, 5, dice)
+                self.patch(parent, near, 5, rng)
             };
             return (Operator::Reshape, child);
         }
-        if self.sites.is_empty() || dice.chance(WIDE_CHANCE) {
+        if self.sites.is_empty() || rng.chance(WIDE_CHANCE) {
             // A larger patch anywhere may throw its ash well outside the box.
-            return (Operator::Decoration, self.patch(parent, dice.cell(self.room), 7, dice));
+            return (Operator::Decoration, self.patch(parent, rng.cell(self.room), 7, rng));
         }
-        (Operator::Decoration, self.patch(parent, self.sites[dice.rank(self.sites.len())], 5, dice))
+        (Operator::Decoration, self.patch(parent, self.sites[rng.rank(self.sites.len())], 5, rng))
     }
 
     /// Tries changes until `budget` is spent. Returns the children that share some history, and the work done.
@@ -116,11 +110,11 @@ impl Study {
         parent: &Pattern,
         budget: u64,
         problem: &Problem,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> (Vec<Child>, u64) {
         let (mut children, mut latest, mut work) = (Vec::<Child>::new(), None, 0);
         while work < budget {
-            let (operator, pattern) = self.vary(parent, latest.map(|place| &children[place]), problem, dice);
+            let (operator, pattern) = self.vary(parent, latest.map(|place| &children[place]), problem, rng);
             work += 3 + pattern.population() / 8;
             if pattern == *parent || !problem.allows(&pattern) {
                 continue;

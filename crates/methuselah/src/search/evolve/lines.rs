@@ -1,8 +1,8 @@
 //! The parents worth breeding from, and what has been tried with them.
 
 use super::worth::{SCHOOLS, log2};
-use crate::search::dice::Dice;
 use crate::search::find::Find;
+use crate::search::rng::Rng;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -65,10 +65,10 @@ impl Pool {
     }
 
     /// Removes up to `count` lines, mostly the school's best.
-    pub fn draw(&mut self, count: usize, school: usize, crowding: f64, dice: &mut Dice) -> Vec<Line> {
+    pub fn draw(&mut self, count: usize, school: usize, crowding: f64, rng: &mut Rng) -> Vec<Line> {
         let mut ranking = self.ranking(school, crowding);
         let draws = 0..count.min(ranking.len());
-        let places = draws.map(|_| ranking.remove(if dice.chance(GREED) { 0 } else { dice.rank(ranking.len()) }));
+        let places = draws.map(|_| ranking.remove(if rng.chance(GREED) { 0 } else { rng.rank(ranking.len()) }));
         let drawn: Vec<Line> = places.map(|place| self.0[place].clone()).collect();
         self.0.retain(|line| drawn.iter().all(|other| other.find.id != line.find.id));
         drawn

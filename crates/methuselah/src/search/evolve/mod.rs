@@ -109,11 +109,11 @@ impl Evolve {
         let elite: Vec<&Find> =
             records.top.iter().chain(best_small).filter(|find| find.pattern.population() > 0).collect();
         let results = shift.measure(plan.jobs.len(), |engine, index| {
-            let dice = &mut problem.dice([generation, 2, index as u64]);
+            let rng = &mut problem.rng([generation, 2, index as u64]);
             job::run(
                 &plan.jobs[index],
                 engine,
-                dice,
+                rng,
                 &Context {
                     problem,
                     records,
@@ -140,18 +140,17 @@ impl Evolve {
         shift: &Shift,
         kept: &mut Studies,
     ) -> Option<Vec<Arc<Study>>> {
-        let (stock, dice) = (&mut plan.stock, &mut problem.dice([generation, 0]));
+        let (stock, rng) = (&mut plan.stock, &mut problem.rng([generation, 0]));
         let credit = stock.effort.credit(Operator::Decoration);
         if credit == 0.0 {
             return Some(Vec::new());
         }
         let (school, crowding) = (SCHOOLS - 1 - generation as usize % SCHOOLS, CROWDING * self.outlook.gain);
         let new = ((STUDY_SHARE * credit / stock.study_cost.max(10_000.0)) as usize).clamp(1, MAX_NEW_VISITS);
-        plan.visits =
-            stock.children.draw((new as f64 * CHILD_SHARE + dice.fraction()) as usize, school, crowding, dice);
-        plan.visits.extend(stock.roots.draw(new - plan.visits.len(), school, 0.0, dice));
+        plan.visits = stock.children.draw((new as f64 * CHILD_SHARE + rng.fraction()) as usize, school, crowding, rng);
+        plan.visits.extend(stock.roots.draw(new - plan.visits.len(), school, 0.0, rng));
         let new = plan.visits.len();
-        plan.visits.extend(stock.studied.draw(1, school, crowding, dice));
+        plan.visits.extend(stock.studied.draw(1, school, crowding, rng));
         let studies = kept.recall(&plan.visits);
         // Lines that have proved themselves get twice the trials.
         let lots = (0..studies.len())

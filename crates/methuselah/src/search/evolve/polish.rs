@@ -3,8 +3,8 @@
 use super::late::Study;
 use crate::life::Engine;
 use crate::pattern::{Cell, Pattern, Rect};
-use crate::search::dice::Dice;
 use crate::search::problem::Problem;
+use crate::search::rng::Rng;
 
 /// Pruning tries the cells around this many places at most.
 const PRUNE_PLACES: usize = 300;
@@ -74,7 +74,7 @@ impl Guess<'_> {
 }
 
 /// Seeks a predecessor inside `window`, and adds the work done to `work`.
-fn mend(target: &Pattern, window: Rect, problem: &Problem, dice: &mut Dice, work: &mut u64) -> Option<Pattern> {
+fn mend(target: &Pattern, window: Rect, problem: &Problem, rng: &mut Rng, work: &mut u64) -> Option<Pattern> {
     let area = window.grown(2);
     let blank = vec![false; area.area()];
     let mut guess = Guess {
@@ -98,13 +98,13 @@ fn mend(target: &Pattern, window: Rect, problem: &Problem, dice: &mut Dice, work
                 let cells = (0..area.area()).filter(|&place| guess.alive[place]).map(|place| guess.cell(place));
                 return Some(Pattern::of(cells)).filter(|found| problem.allows(found) && found != target);
             }
-            let pick = dice.below(guess.suspects.len());
+            let pick = rng.below(guess.suspects.len());
             if guess.is_wrong(guess.suspects[pick]) {
                 break guess.suspects[pick];
             }
             guess.suspects.swap_remove(pick);
         };
-        let cell = dice.cell(Rect::at(guess.cell(wrong)).grown(1));
+        let cell = rng.cell(Rect::at(guess.cell(wrong)).grown(1));
         if !window.contains(cell) {
             continue;
         }
@@ -112,7 +112,7 @@ fn mend(target: &Pattern, window: Rect, problem: &Problem, dice: &mut Dice, work
         let before = guess.faults_near(place);
         guess.flip(place);
         // Each extra fault makes a flip twelve times less likely to be kept.
-        if (before..guess.faults_near(place)).all(|_| dice.chance(1.0 / 12.0)) {
+        if (before..guess.faults_near(place)).all(|_| rng.chance(1.0 / 12.0)) {
             let faults: Vec<usize> = guess
                 .block(place)
                 .into_iter()
@@ -127,7 +127,7 @@ fn mend(target: &Pattern, window: Rect, problem: &Problem, dice: &mut Dice, work
 }
 
 /// A pattern within the limits that grows into `target` in one or more generations, and the work done.
-pub(super) fn predecessor(target: &Pattern, problem: &Problem, dice: &mut Dice) -> (Option<Pattern>, u64) {
+pub(super) fn predecessor(target: &Pattern, problem: &Problem, rng: &mut Rng) -> (Option<Pattern>, u64) {
     let (mut found, mut work) = (None, 0);
     for _ in 0..MAX_STEPS_BACK {
         let target: &Pattern = found.as_ref().unwrap_or(target);
@@ -135,10 +135,10 @@ pub(super) fn predecessor(target: &Pattern, problem: &Problem, dice: &mut Dice) 
         let earlier = (0..TRIES).find_map(|_| {
             // Any one placing of the box around the pattern.
             let (width, height) = (problem.frame.width(), problem.frame.height());
-            let left = dice.between(bounds.right - width + 1, bounds.left).max(room.left);
-            let top = dice.between(bounds.bottom - height + 1, bounds.top).max(room.top);
+            let left = rng.between(bounds.right - width + 1, bounds.left).max(room.left);
+            let top = rng.between(bounds.bottom - height + 1, bounds.top).max(room.top);
             let window = Rect::new((left, top), width, height).overlap(room)?.overlap(bounds.grown(2))?;
-            mend(target, window, problem, dice, &mut work)
+            mend(target, window, problem, rng, &mut work)
         });
         let Some(earlier) = earlier else { break };
         found = Some(earlier);

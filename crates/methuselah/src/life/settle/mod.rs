@@ -1,0 +1,18 @@
+//! Proving how a pattern ends, on the plane and on a grid.
+
+mod catalogue;
+mod ending;
+mod grid;
+mod mover;
+mod objects;
+mod plane;
+mod replay_points;
+mod trend;
+
+pub(crate) use catalogue::{Catalogue, SMALL_PERIOD};
+pub(crate) use ending::Ending;
+pub(crate) use grid::Hashes;
+pub(crate) use mover::{Cycle, Mover, REACH};
+pub(crate) use objects::separate;
+pub(crate) use replay_points::ReplayPoints;
+pub(crate) use trend::MAX_PERIOD;

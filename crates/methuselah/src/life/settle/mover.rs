@@ -1,0 +1,209 @@
+//! Spaceships and oscillators, known by formula for all time.
+
+use super::objects::separate;
+use crate::life::tiles::{CellSet, View, World};
+use crate::pattern::{Cell, Rect, Universe};
+use std::borrow::Cow;
+use std::sync::Arc;
+
+/// Cells further apart than this share no neighbour, so cannot affect each other.
+pub(crate) const REACH: i64 = 2;
+/// Cycles with more cells than this over all phases recompute a phase when it is needed.
+const STORED_CELLS: usize = 100_000;
+
+/// A pattern that, on its own, returns to its first shape.
+pub(crate) struct Cycle {
+    pub period: u64,
+    pub shift: Cell,
+    /// How many independent ships travel together here; 0 for an oscillator.
+    pub ships: u64,
+    /// The first phases, each sorted.
+    phases: Vec<Vec<Cell>>,
+    populations: Vec<u32>,
+    /// The path of phase 0, seen at generation 0.
+    track: Track,
+}
+
+fn sorted(set: &CellSet) -> Vec<Cell> {
+    let mut cells: Vec<Cell> = set.cells().collect();
+    cells.sort_unstable();
+    cells
+}
+
+impl Cycle {
+    /// Runs `cells` alone under the rule of `like`, for at most `max_period` generations.
+    pub fn find(like: &World, cells: &[Cell], max_period: u64) -> Option<Self> {
+        let mut world = like.isolate(cells);
+        let first = sorted(&world.cell_set(View::Now));
+        let (mut populations, mut boxes) = (vec![first.len() as u32], vec![Rect::around(&first)?]);
+        let mut phases = vec![first];
+        let mut cells_seen = 0;
+        for period in 1..=max_period {
+            let phase = if period % 2 == 1 {
+                world.step();
+                sorted(&world.cell_set(View::Previous))
+            } else {
+                sorted(&world.cell_set(View::Now))
+            };
+            let (first, bounds) = (&phases[0], Rect::around(&phase)?);
+            let shift = (phase[0].0 - first[0].0, phase[0].1 - first[0].1);
+            if first.iter().map(|&(x, y)| (x + shift.0, y + shift.1)).eq(phase.iter().copied()) {
+                let ships = if shift == (0, 0) { 0 } else { separate(first, period, like.rule, Universe::Plane).len() };
+                let track = Track::through(&boxes, shift);
+                return Some(Self { period, shift, ships: ships as u64, phases, populations, track });
+            }
+            if phase.len() > 1000 + 50 * cells.len() {
+                return None;
+            }
+            populations.push(phase.len() as u32);
+            boxes.push(bounds);
+            cells_seen += phase.len();
+            if cells_seen < STORED_CELLS {
+                phases.push(phase);
+            }
+        }
+        None
+    }
+
+    fn unstored_phase(&self, phase: usize, like: &World) -> Vec<Cell> {
+        let mut world = like.isolate(&self.phases[0]);
+        world.advance(&mut vec![[0; 2]; phase / 2]);
+        sorted(&world.cell_set(if phase.is_multiple_of(2) { View::Now } else { View::Next }))
+    }
+}
+
+/// A cycle at a place and time.
+#[derive(Clone)]
+pub(crate) struct Mover {
+    pub cycle: Arc<Cycle>,
+    offset: Cell,
+    pub generation: u64,
+    pub track: Track,
+}
+
+impl Mover {
+    /// The cycle's first phase, moved by `offset`, as seen at `generation`.
+    pub fn new(cycle: Arc<Cycle>, offset: Cell, generation: u64) -> Self {
+        let mut track = cycle.track;
+        for (span, offset) in track.0.iter_mut().zip([offset.0, offset.1]) {
+            let moved = offset as f64 - span.speed * generation as f64;
+            (span.low, span.high) = (span.low + moved, span.high + moved);
+        }
+        Self { cycle, offset, generation, track }
+    }
+
+    pub fn is_ship(&self) -> bool {
+        self.cycle.ships > 0
+    }
+
+    fn laps_and_phase(&self, generation: u64) -> (i64, usize) {
+        let (elapsed, period) = (generation as i64 - self.generation as i64, self.cycle.period as i64);
+        if period == 4 {
+            (elapsed >> 2, elapsed as usize & 3)
+        } else {
+            (elapsed.div_euclid(period), elapsed.rem_euclid(period) as usize)
+        }
+    }
+
+    pub fn population(&self, generation: u64) -> u32 {
+        self.cycle.populations[self.laps_and_phase(generation).1]
+    }
+
+    /// `like` supplies the rule, in case the phase has to be recomputed.
+    pub fn cells(&self, generation: u64, like: &World) -> impl Iterator<Item = Cell> + use<'_> {
+        let (laps, phase) = self.laps_and_phase(generation);
+        let (dx, dy) = (self.offset.0 + laps * self.cycle.shift.0, self.offset.1 + laps * self.cycle.shift.1);
+        let cells =
+            self.cycle.phases.get(phase).map_or_else(|| Cow::Owned(self.cycle.unstored_phase(phase, like)), Cow::from);
+        (0..cells.len()).map(move |place| (cells[place].0 + dx, cells[place].1 + dy))
+    }
+
+    /// No generation from `from` until the one returned has the two within reach of each other.
+    pub fn meeting(&self, other: &Self, from: u64, like: &World) -> Option<u64> {
+        let meeting = self.track.meeting(&other.track, from)?;
+        if !self.track.keeps_pace_with(&other.track) {
+            return Some(meeting);
+        }
+        // Their boxes stay close for ever, so the cells must decide.
+        (from..from + lcm(self.cycle.period, other.cycle.period)?).find(|&generation| {
+            let theirs: Vec<Cell> = other.cells(generation, like).collect();
+            let touches = |cell| theirs.iter().any(|&their| Rect::at(cell).distance(Rect::at(their)) <= REACH);
+            self.cells(generation, like).any(touches)
+        })
+    }
+}
+
+pub(crate) fn lcm(a: u64, b: u64) -> Option<u64> {
+    let (mut divisor, mut rest) = (a, b);
+    while rest != 0 {
+        (divisor, rest) = (rest, divisor % rest);
+    }
+    (a / divisor).checked_mul(b)
+}
+
+#[derive(Clone, Copy)]
+struct Span {
+    low: f64,
+    high: f64,
+    speed: f64,
+}
+
+/// A box that moves at constant speed, and holds an object in every phase.
+#[derive(Clone, Copy)]
+pub(crate) struct Track([Span; 2]);
+
+/// Covers rounding, which stays below this for every coordinate that a pattern may have.
+const SLACK: f64 = 0.01;
+
+impl Track {
+    pub fn still(area: Rect) -> Self {
+        let span = |low: i64, high: i64| Span { low: low as f64, high: high as f64, speed: 0.0 };
+        Self([span(area.left, area.right), span(area.top, area.bottom)])
+    }
+
+    fn through(phases: &[Rect], shift: Cell) -> Self {
+        let speeds = [shift.0, shift.1].map(|cells| cells as f64 / phases.len() as f64);
+        let mut spans = speeds.map(|speed| Span { low: f64::INFINITY, high: f64::NEG_INFINITY, speed });
+        for (phase, &area) in phases.iter().enumerate() {
+            for (span, seen) in spans.iter_mut().zip(Self::still(area).0) {
+                span.low = span.low.min(seen.low - span.speed * phase as f64);
+                span.high = span.high.max(seen.high - span.speed * phase as f64);
+            }
+        }
+        Self(spans)
+    }
+
+    fn keeps_pace_with(&self, other: &Self) -> bool {
+        self.0[0].speed == other.0[0].speed && self.0[1].speed == other.0[1].speed
+    }
+
+    /// A rectangle that holds the object from generation `from` to `to`.
+    pub fn swept(&self, from: u64, to: u64) -> Rect {
+        let [(left, right), (top, bottom)] = self.0.map(|span| {
+            let (start, end) = (span.speed * from as f64, span.speed * to as f64);
+            // A cast rounds towards zero, and is much cheaper than a call to `floor`.
+            ((span.low + start.min(end)) as i64 - 1, (span.high + start.max(end)) as i64 + 1)
+        });
+        Rect { left, top, right, bottom }
+    }
+
+    /// The first generation, from `from` on, at which the boxes may be within reach of each other.
+    #[inline]
+    pub fn meeting(&self, other: &Self, from: u64) -> Option<u64> {
+        let (mut enter, mut leave) = (0.0f64, f64::INFINITY);
+        for (own, their) in self.0.iter().zip(&other.0) {
+            let speed = own.speed - their.speed;
+            let gained = speed * from as f64;
+            let least = their.low - own.high - (REACH as f64 + SLACK) - gained;
+            let most = their.high - own.low + (REACH as f64 + SLACK) - gained;
+            if (least > 0.0 && speed <= 0.0) || (most < 0.0 && speed >= 0.0) {
+                return None;
+            }
+            if speed != 0.0 {
+                let (one, other) = (least / speed, most / speed);
+                (enter, leave) = (enter.max(one.min(other)), leave.min(one.max(other)));
+            }
+        }
+        (enter <= leave).then(|| from.saturating_add(enter as u64))
+    }
+}

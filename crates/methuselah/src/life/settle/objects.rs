@@ -1,0 +1,78 @@
+//! Splitting a periodic pattern into the objects that would behave the same on their own.
+
+use crate::pattern::{Cell, Rect, Rule, Universe};
+use rustc_hash::FxHashMap;
+
+/// Disjoint sets of labels.
+struct Groups(Vec<usize>);
+
+impl Groups {
+    fn root(&mut self, mut label: usize) -> usize {
+        while self.0[label] != label {
+            self.0[label] = self.0[self.0[label]];
+            label = self.0[label];
+        }
+        label
+    }
+
+    /// Returns whether any two were apart.
+    fn join(&mut self, labels: &[usize]) -> bool {
+        let mut joined = false;
+        for pair in labels.windows(2) {
+            let (a, b) = (self.root(pair[0]), self.root(pair[1]));
+            self.0[a] = b;
+            joined |= a != b;
+        }
+        joined
+    }
+}
+
+fn neighbours(cell: Cell, universe: Universe) -> impl Iterator<Item = Cell> {
+    Rect::at(cell).grown(1).cells().filter(move |&near| near != cell).filter_map(move |(x, y)| match universe.grid() {
+        Some(grid) if matches!(universe, Universe::Torus(..)) => Some(grid.wrap((x, y))),
+        grid => grid.is_none_or(|grid| grid.contains((x, y))).then_some((x, y)),
+    })
+}
+
+/// The objects of a pattern, as they are `period` generations on.
+///
+/// Cells belong together if they touch, if they give a birth together, or if some of them prevent
+/// a birth that one object would give alone. So a bi-block is two blocks, and a pulsar is one object.
+pub(crate) fn separate(cells: &[Cell], period: u64, rule: Rule, universe: Universe) -> Vec<Vec<Cell>> {
+    let mut groups = Groups((0..cells.len()).collect());
+    let mut labels: FxHashMap<Cell, usize> = cells.iter().copied().zip(0..).collect();
+    let mut crowded: Vec<Vec<usize>> = Vec::new();
+    for _ in 0..period {
+        let mut around: FxHashMap<Cell, Vec<usize>> = labels.keys().map(|&cell| (cell, Vec::new())).collect();
+        for (&cell, &label) in &labels {
+            neighbours(cell, universe).for_each(|near| around.entry(near).or_default().push(label));
+        }
+        let mut next = FxHashMap::default();
+        for (cell, mut near) in around {
+            let own = labels.get(&cell).copied();
+            let lives = rule.next(own.is_some(), near.len() as u32);
+            near.extend(own);
+            if lives || own.is_some() {
+                groups.join(&near);
+            } else if near.len() as u32 > rule.birth.trailing_zeros() {
+                near.iter_mut().for_each(|label| *label = groups.root(*label));
+                crowded.extend(near.iter().any(|&label| label != near[0]).then(|| near.clone()));
+            }
+            next.extend(lives.then(|| (cell, near[0])));
+        }
+        labels = next;
+    }
+    // A join can make another crowded cell matter, so this repeats until nothing changes.
+    let mut joined = true;
+    while std::mem::take(&mut joined) {
+        for near in &mut crowded {
+            near.iter_mut().for_each(|label| *label = groups.root(*label));
+            if near.iter().any(|one| rule.next(false, near.iter().filter(|&label| label == one).count() as u32)) {
+                joined |= groups.join(near);
+            }
+        }
+    }
+    let mut objects: FxHashMap<usize, Vec<Cell>> = FxHashMap::default();
+    labels.into_iter().for_each(|(cell, label)| objects.entry(groups.root(label)).or_default().push(cell));
+    objects.into_values().collect()
+}

@@ -1,0 +1,16 @@
+//! Pattern files. `text` turns bytes into text, `detect` chooses a reader, and each format has a file.
+
+pub(crate) mod apgcode;
+mod detect;
+mod draft;
+mod file;
+mod life1;
+mod macrocell;
+mod nested;
+mod plaintext;
+pub(super) mod rle;
+mod table;
+mod text;
+
+pub(super) use draft::Draft;
+pub use file::{Format, PatternFile};

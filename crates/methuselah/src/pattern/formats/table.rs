@@ -1,0 +1,203 @@
+//! Grids of 0 and 1, as spreadsheets, pandas and `numpy.savetxt` write them.
+
+use super::draft::{Draft, Placement, lines, strip_prefix_any_case};
+use crate::error::{Error, excerpt};
+use crate::pattern::Rect;
+
+pub(super) fn cell_value(field: &str) -> Option<bool> {
+    match field {
+        "0" => Some(false),
+        "1" => Some(true),
+        _ if field.eq_ignore_ascii_case("false") => Some(false),
+        _ if field.eq_ignore_ascii_case("true") => Some(true),
+        // With no point, 01 is two cells and 1,000 is a thousand.
+        _ if is_bit_string(field) || field == "1,000" => None,
+        _ => field
+            .replace(',', ".")
+            .parse::<f64>()
+            .ok()
+            .filter(|&value| value == 0.0 || value == 1.0)
+            .map(|value| value == 1.0),
+    }
+}
+
+pub(super) fn is_bit_string(field: &str) -> bool {
+    field.len() > 1 && field.bytes().all(|byte| matches!(byte, b'0' | b'1'))
+}
+
+pub(super) fn bad_value(line: usize, field: &str) -> Error {
+    let hint = "a cell must be 0, 1 or empty (a list of coordinates needs `#Life 1.06` as its first line)";
+    Error::at_line(line, format!("`{}` is not a cell; {hint}", excerpt(field)))
+}
+
+pub(super) fn refuse_elision(text: &str) -> Result<(), Error> {
+    let is_elided =
+        |line: &str| !line.starts_with('#') && line.split([' ', ',', '\t']).any(|word| word == "..." || word == "…");
+    lines(text).find(|(_, line)| is_elided(line)).map_or(Ok(()), |(number, _)| {
+        Err(Error::at_line(
+            number,
+            "`...` shows that cells were omitted from this printout; write the grid with numpy.savetxt",
+        ))
+    })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Separator {
+    Mark(char),
+    Spaces,
+    /// Every digit is a cell.
+    Nothing,
+}
+
+impl Separator {
+    /// Judged from the last row of numbers, since titles above the grid may hold any punctuation.
+    fn of(text: &str) -> Self {
+        let has_numbers = |line: &&str| {
+            !line.trim_start().starts_with('#')
+                && line
+                    .split([',', ';', '\t', '|', ' '])
+                    .any(|field| cell_value(clean(field)).is_some() || is_bit_string(field))
+        };
+        let row = text.lines().rev().find(has_numbers).unwrap_or_default();
+        // Tabs at the ends are only indentation, unless they stand for empty cells.
+        let tabbed = text.lines().any(|line| line.trim().contains('\t'));
+        let mark = [';', '|', ','].into_iter().find(|&mark| row.contains(mark));
+        match mark {
+            None | Some(',') if tabbed && row.contains('\t') && !row.contains(",\t") => Self::Mark('\t'),
+            Some(mark) => Self::Mark(mark),
+            None if is_bit_string(row.trim()) => Self::Nothing,
+            None if row.trim().contains(' ') => Self::Spaces,
+            // One value, so the rows above must show the separator, if there is any.
+            None if lines(text).any(|(_, line)| is_bit_string(line)) => Self::Nothing,
+            None => [';', '\t', ','].into_iter().find(|&mark| text.contains(mark)).map_or(Self::Spaces, Self::Mark),
+        }
+    }
+
+    fn fields(self, line: &str) -> Box<dyn Iterator<Item = &str> + '_> {
+        match self {
+            Self::Mark(mark) => {
+                let mut quoted = false;
+                let separates = move |c| {
+                    quoted ^= c == '"';
+                    c == mark && !quoted
+                };
+                Box::new(line.split(separates).map(clean))
+            }
+            Self::Nothing if line.trim().starts_with(['0', '1']) => Box::new(line.trim().split_inclusive(|_| true)),
+            Self::Nothing => Box::new(std::iter::once(line.trim())),
+            Self::Spaces => Box::new(line.split_whitespace().map(clean)),
+        }
+    }
+}
+
+fn clean(field: &str) -> &str {
+    field.trim().trim_start_matches('=').trim_matches(['"', '\'']).trim()
+}
+
+/// If the fields count up from 0 or from 1, the last of them.
+fn counts_up<'a>(mut fields: impl Iterator<Item = &'a str>) -> Option<u64> {
+    let first = fields.next()?.parse().ok().filter(|&first: &u64| first <= 1)?;
+    fields.try_fold(first, |last, field| (field.parse() == Ok(last + 1)).then_some(last + 1))
+}
+
+struct Table<'a> {
+    text: &'a str,
+    separator: Separator,
+}
+
+impl<'a> Table<'a> {
+    /// The lines from number `first` to the last that has a value, less comments.
+    fn rows(&self, first: usize) -> impl Iterator<Item = (usize, &'a str)> + Clone {
+        let text = self.text.trim_end_matches(['\n', ' ']);
+        (1..).zip(text.lines()).skip(first - 1).filter(|(_, line)| !line.trim_start().starts_with('#'))
+    }
+
+    fn filled(&self, line: &'a str) -> impl Iterator<Item = &'a str> {
+        self.separator.fields(line).filter(|field| !field.is_empty())
+    }
+
+    /// Words, or numbers that label the columns.
+    fn is_heading(&self, line: &'a str) -> bool {
+        let is_word = |field: &str| field.chars().any(char::is_alphabetic) && cell_value(field).is_none();
+        let has_words = self.filled(line).any(is_word);
+        let numbers = || self.filled(line).skip_while(|field| is_word(field));
+        let is_sentence = self.separator == Separator::Spaces
+            && self.filled(line).filter(|field| cell_value(field).is_some()).count() < 2;
+        strip_prefix_any_case(line, "sep=").is_some()
+            || (has_words && (is_sentence || self.filled(line).all(|field| cell_value(field).is_none())))
+            || counts_up(numbers()).is_some_and(|last| last >= 2)
+    }
+
+    /// The number of the first line of cells, and whether the first column holds labels.
+    fn start(&self) -> Option<(usize, bool)> {
+        let is_blank = |line| self.filled(line).next().is_none();
+        let (first, line) = self.rows(1).find(|&(_, line)| !is_blank(line) && !self.is_heading(line))?;
+        let first_column = |from| {
+            self.rows(from)
+                .filter(|&(_, line)| !is_blank(line))
+                .filter_map(|(_, line)| self.separator.fields(line).next())
+        };
+        let has_corner = |line| {
+            self.separator.fields(line).next() == Some("") && counts_up(self.separator.fields(line).skip(1)).is_some()
+        };
+        // Too few columns for the labels to pass 1, so only the corner and the index give them away.
+        if has_corner(line)
+            && self.filled(line).next() == Some("0")
+            && first_column(first + 1).next() == Some("0")
+            && counts_up(first_column(first + 1)).is_some()
+        {
+            return Some((first + 1, true));
+        }
+        let heading =
+            self.rows(1).take_while(|&(number, _)| number < first).filter(|&(_, line)| !is_blank(line)).last();
+        let labels_skip_first = heading.is_some_and(|(_, heading)| match self.separator {
+            Separator::Spaces => {
+                counts_up(self.filled(heading)).is_some() && self.filled(heading).count() < self.filled(line).count()
+            }
+            _ => {
+                self.separator.fields(heading).next() == Some("")
+                    && self.filled(heading).count() + 1 == self.separator.fields(line).count()
+            }
+        });
+        let has_index = counts_up(first_column(first)).is_some_and(|last| last >= 2 || labels_skip_first)
+            || (labels_skip_first && first_column(first).all(|field| !field.is_empty() && cell_value(field).is_none()));
+        // Without a heading, empty rows at the top are part of the board.
+        let top = self.rows(1).find(|(_, line)| !line.trim_matches(' ').is_empty()).filter(|_| heading.is_none());
+        Some((top.map_or(first, |(number, _)| number), has_index))
+    }
+}
+
+pub(super) fn read(text: &str, draft: &mut Draft) -> Result<(), Error> {
+    refuse_elision(text)?;
+    let table = Table { text, separator: Separator::of(text) };
+    let (first, has_index) = table.start().ok_or_else(|| {
+        Error::Pattern("no pattern was found; the formats are RLE, plaintext, Life 1.05 and 1.06, macrocell, apgcode, and grids of 0 and 1".into())
+    })?;
+    let is_gap = |line: &str| line.trim_matches(' ').is_empty();
+    let double_spaced = table.rows(first).zip(table.rows(first).skip(1)).all(|((_, a), (_, b))| is_gap(a) || is_gap(b));
+    let has_zeros = table.rows(first).any(|(_, line)| table.filled(line).any(|field| cell_value(field) == Some(false)));
+    let (mut width, mut y) = (0, 0);
+    for (number, line) in table.rows(first) {
+        if is_gap(line) {
+            // Where dead cells are left empty, a blank line is how a dead row looks.
+            y += i64::from(!has_zeros && !double_spaced);
+            if has_zeros && !double_spaced {
+                draft.warn("blank lines inside the grid were skipped; write a dead row as zeros");
+            }
+            continue;
+        }
+        let mut x = 0;
+        for field in table.separator.fields(line).skip(usize::from(has_index)) {
+            if !field.is_empty() && cell_value(field).ok_or_else(|| bad_value(number, field))? {
+                draft.add((x, y)).map_err(|cause| Error::at_line(number, cause))?;
+            }
+            x += 1;
+        }
+        if has_zeros && y > 0 && x != width {
+            draft.warn("the rows differ in length, so the file may be cut short; missing cells were taken as dead");
+        }
+        (width, y) = (width.max(x), y + 1);
+    }
+    draft.placement = Placement::Board(Rect::new((0, 0), width, y));
+    Ok(())
+}
