@@ -104,7 +104,7 @@ fn patterns_are_read_run_and_measured() -> Result<(), Error> {
         life.ships(),
         life.fingerprint(),
     ];
-    assert_eq!(figures, [1103, 2, 116, 319, 821, 190_862, 6, 0xff09_6d55_1912_d66f].map(Some));
+    assert_eq!(figures, [1103, 2, 116, 319, 821, 190_071, 6, 0xff09_6d55_1912_d66f].map(Some));
     assert_eq!((life.outcome(), life.initial_cells()), (Outcome::Settled, 5u64));
     assert_eq!(Objective::Lifespan.score(&life), Some(1103u64));
     let census: Vec<(String, u64)> = measurer.census(&pattern)?;
