@@ -40,8 +40,13 @@ mod error;
 mod life;
 mod pattern;
 mod search;
+#[cfg(test)]
+mod testing;
 
 pub use error::Error;
 pub use life::{Limit, Measurement, Measurer, Outcome, Simulation};
 pub use pattern::{Format, Pattern, PatternFile, Rule, Universe};
-pub use search::{Budget, Find, Generation, Objective, Operator, Search, SearchOptions, Selection, Strategy};
+pub use search::{
+    Budget, Chromosome, Find, Formula, Generation, Objective, Operator, Promising, Search, SearchOptions, Selection,
+    Strategy, Symmetry,
+};

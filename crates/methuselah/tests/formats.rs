@@ -73,7 +73,7 @@ fn other_ways_of_saving_give_the_same_cells() {
     ] {
         assert_eq!(cells(text), ACORN, "{text:?}");
         assert_eq!(
-            cells(text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>()),
+            cells([0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_be_bytes).collect::<Vec<_>>()),
             ACORN,
             "{text:?} in UTF-16"
         );
@@ -88,7 +88,9 @@ fn what_is_past_a_limit_or_unclear_is_refused_by_name() {
     let doubling = |levels| {
         (4..levels).fold("[M2]\n*$\n".to_owned(), |text, level| text + &format!("{level} {0} {0} {0} {0}\n", level - 3))
     };
-    let cases: [(Vec<u8>, &str); 11] = [
+    let cases = [
+        (ACORN.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>(), "UTF-16 without a byte order mark"),
+        (b"O\xb7O\n\xb7OO\n".into(), "not UTF-8"),
         (vec![b'.'; PatternFile::MAX_BYTES + 1], "size limit"),
         (gzip.finish().unwrap().repeat(65), "unpacked gzip"),
         (doubling(60).into(), "macrocell expands"),

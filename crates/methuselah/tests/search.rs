@@ -1,7 +1,8 @@
 //! What every strategy must do.
 
 use methuselah::{
-    Budget, Find, Generation, Measurer, Objective, Operator, Pattern, Search, SearchOptions, Strategy, Universe,
+    Budget, Find, Generation, Measurer, Objective, Operator, Pattern, Rule, Search, SearchOptions, Selection,
+    Simulation, Strategy, Symmetry, Universe,
 };
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -25,10 +26,6 @@ fn run(options: SearchOptions, evaluations: u64) -> Search {
     search
 }
 
-fn score(search: &Search, find: &Find) -> Option<u64> {
-    search.options().objective.score(find.measurement())
-}
-
 fn assert_sound(search: &Search) {
     let SearchOptions { rule, universe, box_size: (width, height), max_cells, .. } = *search.options();
     let mut measurer = Measurer::new(rule, universe).unwrap();
@@ -36,18 +33,19 @@ fn assert_sound(search: &Search) {
         let pattern = find.pattern();
         assert_eq!(measurer.measure(pattern).as_ref(), Ok(find.measurement()), "{find:?}");
         assert!(pattern.width() <= width.into() && pattern.height() <= height.into(), "{find:?}");
-        assert!(pattern.population() <= max_cells.unwrap_or(u64::MAX) && score(search, find).is_some(), "{find:?}");
+        assert!(pattern.population() <= max_cells.unwrap_or(u64::MAX) && find.score().is_some(), "{find:?}");
+        if search.options().fitness.is_none() {
+            assert_eq!(find.score(), search.options().objective.score(find.measurement()).map(|score| score as f64));
+        }
+        assert!(search.parents(find).map(Find::id).eq(find.parents().iter().copied()), "{find:?}");
         assert_eq!(search.ancestry(find).next().map(Find::id), find.parents().first().copied());
     }
-    assert!(search.top().map(|find| score(search, find)).collect::<Vec<_>>().is_sorted_by(|a, b| a >= b));
+    assert!(search.top().map(Find::score).collect::<Vec<_>>().is_sorted_by(|a, b| a >= b));
     assert_eq!(
         search.top().map(|find| find.measurement().fingerprint()).collect::<HashSet<_>>().len(),
         search.top().count()
     );
-    assert_eq!(
-        search.best_by_cells().map(|find| score(search, find)).max(),
-        search.best().map(|best| score(search, best))
-    );
+    assert_eq!(search.best_by_cells().filter_map(Find::score).reduce(f64::max), search.best().and_then(Find::score));
 }
 
 #[test]
@@ -112,7 +110,8 @@ fn the_result_is_never_worse_than_the_starting_patterns() {
             assert_sound(&search);
         }
         let too_small = options(strategy, |options| (options.from, options.box_size) = (vec![acorn.clone()], (6, 6)));
-        assert!(Search::new(too_small).unwrap_err().to_string().contains("does not fit the box"));
+        let refusal = Search::new(too_small).err().map(|error| error.to_string());
+        assert_eq!(refusal.is_some_and(|cause| cause.contains("does not fit the box")), strategy != Strategy::Evolve);
     }
 }
 
@@ -188,30 +187,300 @@ fn the_classic_algorithm_raises_the_mean_and_its_elite_keeps_the_best() {
     assert!(history.is_sorted_by_key(|generation| generation.best_total_cells));
 }
 
+fn at_generation(pattern: &Pattern, generation: u64) -> HashSet<(i64, i64)> {
+    let mut simulation = Simulation::new(pattern, Rule::LIFE, Universe::Plane).unwrap();
+    simulation.advance(generation).unwrap();
+    simulation.pattern().iter().collect()
+}
+
+fn by_lifespan(strategy: Strategy, side: u32, seed: u64) -> SearchOptions {
+    let mut options = SearchOptions::default();
+    (options.strategy, options.objective, options.box_size, options.seed) =
+        (strategy, Objective::Lifespan, (side, side), seed);
+    options
+}
+
 #[test]
-fn late_children_outlive_the_moment_and_polishing_trims_a_winner() {
-    let late = run(
-        options(Strategy::Evolve, |options| (options.objective, options.box_size) = (Objective::Lifespan, (64, 64))),
-        4000,
-    );
-    assert!(late.top().any(|find| find.operator() == Operator::Decoration));
-    // An R-pentomino, and a cell that dies without a trace.
-    let untidy = vec!["b2o$2o$bo5$7bo!".parse().unwrap()];
-    let polished = run(
-        options(Strategy::Evolve, |options| {
-            (options.objective, options.from, options.max_cells) = (Objective::Lifespan, untidy, Some(6))
+fn each_ancestor_of_a_winner_passes_its_history_on() {
+    let search = run(by_lifespan(Strategy::Evolve, 48, 1), 20_000);
+    let line: Vec<&Find> =
+        search.best().into_iter().flat_map(|best| [best].into_iter().chain(search.ancestry(best))).collect();
+    assert!(line.len() > 5 && line[0].diverges_at() > Some(5000), "{line:?}");
+    for pair in line.windows(2).filter(|pair| pair[0].operator() == Operator::Decoration) {
+        let (child, parent, generation) = (pair[0].pattern(), pair[1].pattern(), pair[0].diverges_at().unwrap());
+        let added = &at_generation(child, 0) - &at_generation(parent, 0);
+        assert_eq!(at_generation(child, generation), &at_generation(parent, generation) | &added);
+        assert!(!added.is_empty() && pair[1].diverges_at() < Some(generation));
+    }
+}
+
+#[test]
+fn evolve_beats_random_at_a_count_budget_in_life_and_in_highlife() {
+    for (rule, seed) in ["B3/S23", "B36/S23"].into_iter().flat_map(|rule| [1, 2, 3].map(|seed| (rule, seed))) {
+        let [evolve, random] = [Strategy::Evolve, Strategy::Random].map(|strategy| {
+            let mut options = by_lifespan(strategy, 32, seed);
+            (options.rule, options.max_generations) = (rule.parse().unwrap(), 50_000);
+            run(options, 12_000).best().unwrap().score().unwrap()
+        });
+        assert!(evolve > 1.2 * random, "{rule}, seed {seed}: {evolve} against {random}");
+    }
+}
+
+/// A long run has large steps, fills its caches and retires parents. A restored one starts with empty caches.
+#[test]
+fn evolve_goes_the_same_way_without_its_caches() {
+    for (objective, universe) in [
+        (Objective::TotalCells, Universe::Plane),
+        (Objective::Diehard, Universe::Plane),
+        (Objective::Lifespan, Universe::Torus(90, 70)),
+    ] {
+        let options = options(Strategy::Evolve, |options| {
+            (options.objective, options.universe, options.box_size) = (objective, universe, (22, 22))
+        });
+        let (mut steady, mut restored) = (Search::new(options.clone()).unwrap(), Search::new(options).unwrap());
+        for number in 0..70 {
+            assert_eq!(
+                steady.step(Budget::default(), || false),
+                restored.step(Budget::default(), || false),
+                "{objective}"
+            );
+            if number % 5 == 0 {
+                restored = Search::restore(&restored.checkpoint()).unwrap();
+            }
+        }
+        assert!(steady.checkpoint() == restored.checkpoint(), "{objective}");
+        assert_sound(&steady);
+    }
+}
+
+#[test]
+fn operators_that_are_left_out_make_nothing() {
+    use Operator::{Core, Decoration, Mutation, Pieces, Predecessor, Soup};
+    for without in [
+        vec![Core, Soup],
+        vec![Core, Pieces],
+        vec![Decoration, Pieces, Mutation, Predecessor],
+        vec![Decoration, Soup, Pieces],
+    ] {
+        let search = run(options(Strategy::Evolve, |options| options.without = without.clone()), 3000);
+        let finds = search.top().chain(search.best_by_cells()).flat_map(|find| search.ancestry(find).chain([find]));
+        assert!(
+            finds.map(Find::operator).all(|operator| !without.contains(&operator)) && search.best().is_some(),
+            "{without:?}"
+        );
+    }
+}
+
+/// As the definition has it: what a live (x, y) implies in a W×H box, and whether W and H suit the symmetry.
+fn has_symmetry(pattern: &Pattern, name: &str) -> bool {
+    let ((left, top), width, height) = (pattern.position(), pattern.width() as i64, pattern.height() as i64);
+    let cells: HashSet<(i64, i64)> = pattern.iter().map(|(x, y)| (x - left, y - top)).collect();
+    let implied = |&(x, y): &(i64, i64)| {
+        let (far_x, far_y) = (width - 1 - x, height - 1 - y);
+        match name.trim_end_matches(char::is_numeric) {
+            "C2_" => vec![(far_x, far_y)],
+            "C4_" => vec![(far_y, x)],
+            "D2_+" => vec![(x, far_y)],
+            "D2_x" => vec![(y, x)],
+            "D4_+" => vec![(far_x, y), (x, far_y)],
+            "D4_x" => vec![(y, x), (far_y, far_x)],
+            "D8_" => vec![(far_x, y), (y, x)],
+            _ => Vec::new(),
+        }
+    };
+    let has_parity = match (name, name.chars().last().unwrap()) {
+        ("C1" | "D2_x", _) => true,
+        ("D2_+1" | "D2_+2", last) => (height % 2 == 1) == (last == '1'),
+        (_, last) => [width % 2, height % 2] == [i64::from(last == '1'), i64::from(last != '4')],
+    };
+    cells.is_empty() || (has_parity && cells.iter().flat_map(implied).all(|cell| cells.contains(&cell)))
+}
+
+#[test]
+fn every_strategy_keeps_every_symmetry() {
+    assert_eq!(Symmetry::NAMES.len(), 16);
+    for (strategy, (place, name)) in
+        STRATEGIES.into_iter().flat_map(|strategy| Symmetry::NAMES.iter().enumerate().map(move |name| (strategy, name)))
+    {
+        let change = |options: &mut SearchOptions| {
+            (options.symmetry, options.box_size) = (name.parse().unwrap(), (31, 28));
+            options.universe = [Universe::Plane, Universe::Walls(61, 40), Universe::Plane][place % 3];
+            options.max_cells = (place % 2 == 0 && strategy != Strategy::Classic).then_some(70);
+        };
+        let search = run(options(strategy, change), if strategy == Strategy::Evolve { 2500 } else { 200 });
+        assert_sound(&search);
+        let finds: Vec<&Find> =
+            search.top().chain(search.best_by_cells()).flat_map(|find| search.ancestry(find).chain([find])).collect();
+        assert!(finds.len() > 20 && finds.iter().all(|find| has_symmetry(find.pattern(), name)), "{strategy} {name}");
+    }
+}
+
+#[test]
+fn a_starting_pattern_must_have_the_symmetry_and_passes_it_on() {
+    for strategy in [Strategy::Evolve, Strategy::Classic] {
+        let from = |rle: &str| {
+            options(strategy, |options| {
+                (options.symmetry, options.descendants_only, options.box_size) = (Symmetry::D2Cell, true, (30, 30));
+                options.from =
+                    vec![Pattern::new(rle.parse::<Pattern>().unwrap().iter().map(|(x, y)| (x + 3, y + 2))).unwrap()];
+            })
+        };
+        assert!(Search::new(from("3o$obo$obo!")).unwrap_err().to_string().contains("symmetry D2_+1"));
+        let search = run(from("3o$o$3o!"), 1500);
+        assert!(search.top().count() > 5 && search.top().all(|find| has_symmetry(find.pattern(), "D2_+1")));
+    }
+}
+
+#[test]
+fn with_descendants_only_every_find_descends_from_a_starting_pattern() {
+    let change = |options: &mut SearchOptions| {
+        (options.descendants_only, options.objective, options.box_size) = (true, Objective::Lifespan, (40, 40));
+        options.from = vec!["b2o$2o$bo!".parse().unwrap(), "bo$3bo$2o2b3o!".parse().unwrap()];
+    };
+    assert!(Search::new(options(Strategy::Random, change)).unwrap_err().to_string().contains("descend"));
+    for strategy in [Strategy::Evolve, Strategy::Classic] {
+        let search = run(options(strategy, change), 3000);
+        assert_sound(&search);
+        assert!(search.top().chain(search.best_by_cells()).all(|find| find.origin().is_some()));
+        assert!(search.best().unwrap().score() > search.starting_finds()[1].score(), "{strategy}");
+    }
+}
+
+#[test]
+fn a_pattern_past_the_limits_is_shrunk() {
+    let acorn: Pattern = "bo$3bo$2o2b3o!".parse().unwrap();
+    let later = Pattern::new(at_generation(&acorn, 9)).unwrap();
+    let with_far_block = Pattern::new(acorn.iter().chain([(900, 0), (901, 0), (900, 1), (901, 1)])).unwrap();
+    for (given, max_cells, side, least) in
+        [(later, Some(9), 16, 5150), (with_far_block, None, 16, 5206), (acorn, None, 6, 5200)]
+    {
+        let change = |options: &mut SearchOptions| {
+            (options.from, options.max_cells, options.box_size) = (vec![given.clone()], max_cells, (side, side));
+            (options.objective, options.descendants_only) = (Objective::Lifespan, true);
+        };
+        let mut search = Search::new(options(Strategy::Evolve, change)).unwrap();
+        assert!(search.best().is_none());
+        while search.best().and_then(|best| best.measurement().lifespan()) < Some(least) {
+            assert!(search.step(Budget::new(None, Some(40)), || false).is_some(), "{given:?}");
+        }
+        assert_sound(&search);
+        assert_eq!(search.best().unwrap().origin(), Some(0));
+    }
+}
+
+#[test]
+fn a_formula_is_maximised_by_every_strategy() {
+    let formulas: [(&str, fn(&Find) -> f64); 3] = [
+        ("lifespan / initial_cells", |find| {
+            find.measurement().lifespan().unwrap() as f64 / find.pattern().population() as f64
         }),
-        1,
+        ("-(lifespan - 777)^2 - width", |find| {
+            -(find.measurement().lifespan().unwrap() as f64 - 777.0).powi(2) - find.pattern().width() as f64
+        }),
+        ("lifespan / final_cells", |find| {
+            find.measurement().lifespan().unwrap() as f64 / find.measurement().final_cells().unwrap() as f64
+        }),
+    ];
+    for (strategy, (text, expected)) in
+        STRATEGIES.into_iter().flat_map(|strategy| formulas.map(|formula| (strategy, formula)))
+    {
+        let mut search = Search::new(options(strategy, |options| {
+            (options.fitness, options.box_size) = (text.parse().ok(), (20, 20))
+        }))
+        .unwrap();
+        let history = finish(&mut search, 2000);
+        assert_sound(&search);
+        assert!(search.top().all(|find| find.score() == Some(expected(find))), "{strategy}: {text}");
+        assert_eq!(
+            history.iter().filter_map(|generation| generation.highest_score).reduce(f64::max),
+            search.best().unwrap().score()
+        );
+    }
+}
+
+/// Random soups do not depend on the score, so one search can be checked by the soups of another.
+#[test]
+fn screening_loses_no_winner_of_a_formula_that_falls_as_a_figure_rises() {
+    let random = |formula: &str, population| {
+        options(Strategy::Random, |options| {
+            (options.fitness, options.population) = (formula.parse().ok(), Some(population))
+        })
+    };
+    for formula in ["-lifespan", "1 / total_cells", "-abs(lifespan - 500)", "-peak_cells * final_cells"] {
+        let mut search = Search::new(random(formula, 1)).unwrap();
+        let history = finish(&mut search, 600);
+        // With one soup in a generation, each row has a soup's exact figures.
+        let mut by_objective = Search::new(random("", 1)).unwrap();
+        assert!(
+            finish(&mut by_objective, 600)
+                .iter()
+                .map(|row| row.best_lifespan)
+                .eq(history.iter().map(|row| row.best_lifespan))
+        );
+        assert_eq!(search.best().unwrap().score(), history.iter().filter_map(|row| row.highest_score).reduce(f64::max));
+    }
+    let mut search = Search::new(random("-abs(lifespan - 500)", 1)).unwrap();
+    let nearest = finish(&mut search, 600).iter().map(|row| row.best_lifespan.abs_diff(500)).min().unwrap();
+    assert_eq!(search.best().unwrap().score(), Some(-(nearest as f64)));
+}
+
+#[test]
+fn the_population_tells_how_often_each_chromosome_is_a_parent() {
+    for selection in Selection::NAMES {
+        let mut search = run(
+            options(Strategy::Classic, |options| (options.selection, options.elite) = (selection.parse().unwrap(), 2)),
+            120,
+        );
+        let members: Vec<_> = search
+            .population()
+            .iter()
+            .map(|member| (member.find.id(), member.probability, member.times_chosen))
+            .collect();
+        finish(&mut search, 180);
+        let parents: Vec<u64> =
+            search.population()[2..].iter().flat_map(|member| member.find.parents().to_vec()).collect();
+        for &(id, probability, times_chosen) in &members {
+            assert_eq!(parents.iter().filter(|&&parent| parent == id).count() as u64, times_chosen);
+            assert!(probability > 0.0 || times_chosen == 0);
+        }
+        assert!((members.iter().map(|member| member.1).sum::<f64>() - 1.0).abs() < 1e-9 && parents.len() == 116);
+    }
+}
+
+#[test]
+fn a_promising_parent_lets_another_search_build_on_its_chain() {
+    let first = run(by_lifespan(Strategy::Evolve, 40, 1), 30_000);
+    let mut second = Search::new(by_lifespan(Strategy::Evolve, 40, 2)).unwrap();
+    for parent in first.promising().iter().filter(|parent| parent.niche > 3) {
+        second.admit_scored(parent.find.pattern().clone(), parent.find.score()).unwrap();
+    }
+    finish(&mut second, 3000);
+    let best = second.best().unwrap();
+    assert!(
+        best.operator() == Operator::Decoration
+            && second.ancestry(best).any(|find| find.operator() == Operator::Migrant)
     );
-    assert_eq!(
-        (polished.best().unwrap().operator(), polished.best().unwrap().pattern().population()),
-        (Operator::Prune, 5)
-    );
+}
+
+#[test]
+fn a_stop_ends_a_candidate_that_is_running() {
+    for strategy in STRATEGIES {
+        let change = |options: &mut SearchOptions| {
+            (options.rule, options.universe, options.population) =
+                ("B34/S34".parse().unwrap(), Universe::Torus(1024, 1024), Some(4))
+        };
+        let (mut search, asked) = (Search::new(options(strategy, change)).unwrap(), AtomicU64::new(0));
+        // One candidate that fills the grid would run for minutes.
+        while search.step(Budget::default(), || asked.fetch_add(1, Ordering::Relaxed) > 100).is_some() {}
+        assert!(asked.into_inner() < 2000, "{strategy}");
+    }
 }
 
 #[test]
 fn a_checkpoint_that_is_damaged_or_too_new_is_refused() {
     let checkpoint = run(options(Strategy::Evolve, |_| ()), 100).checkpoint();
     assert!(Search::restore(&checkpoint[..checkpoint.len() / 2]).unwrap_err().to_string().contains("damaged"));
-    assert!(Search::restore(&checkpoint.replacen('1', "2", 1)).unwrap_err().to_string().contains("version 2"));
+    assert!(Search::restore(&checkpoint.replacen('2', "3", 1)).unwrap_err().to_string().contains("version 3"));
+    let newer_strategy = checkpoint.replacen("\"strategy_version\":2", "\"strategy_version\":9", 1);
+    assert!(Search::restore(&newer_strategy).unwrap_err().to_string().contains("evolve strategy has version 9"));
 }

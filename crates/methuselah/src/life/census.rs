@@ -41,7 +41,7 @@ fn unwrap_axis(cells: &mut [Cell], size: i64, axis: fn(&mut Cell) -> &mut i64) {
 
 impl Engine {
     /// The apgcode and count of each kind of object left, commonest first.
-    pub(crate) fn census(&self, fate: &Fate) -> Option<Vec<(String, u64)>> {
+    pub(super) fn census(&self, fate: &Fate) -> Option<Vec<(String, u64)>> {
         let Fate::Settled { period, ending, .. } = fate else { return None };
         let world = &self.state.world;
         let parts: Vec<(Vec<Cell>, u64)> = match ending {
@@ -55,8 +55,10 @@ impl Engine {
             }
         };
         let (mut codes, mut counts) = (BTreeMap::new(), BTreeMap::<String, u64>::new());
-        for mut object in parts.iter().flat_map(|(cells, period)| separate(cells, *period, world.rule, self.universe)) {
-            if let Universe::Torus(width, height) = self.universe {
+        for mut object in
+            parts.iter().flat_map(|(cells, period)| separate(cells, *period, world.rule, self.setting.universe))
+        {
+            if let Universe::Torus(width, height) = self.setting.universe {
                 unwrap_axis(&mut object, width.into(), |cell| &mut cell.0);
                 unwrap_axis(&mut object, height.into(), |cell| &mut cell.1);
             }

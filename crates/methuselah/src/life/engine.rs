@@ -1,21 +1,19 @@
-//! One thread's reusable machinery for finding a pattern's fate.
+//! One thread's reusable machinery for running a pattern to its end.
 
-use super::lookout::Lookout;
 use super::measurement::{Limit, Measurement, Outcome};
-use super::settle::{Catalogue, Ending, Hashes, ReplayPoints};
-use super::state::{LEG, State};
-use super::tiles::World;
-use crate::pattern::{Cell, Rule, Universe};
+use super::populations::Populations;
+use super::settle::{Catalogue, Ending, Hashes, ReplayPoints, Resolution};
+use super::state::{LAUNCH_EVERY, LEG, State};
+use super::tiles::{Strip, World, simd};
+use crate::error::Error;
+use crate::pattern::{Cell, Rect, Rule, Universe};
 use fearless_simd::Level;
+use std::ops::ControlFlow;
+use std::sync::Arc;
 
 /// About 40 MB of tiles, of which a run holds up to five copies. It covers 100 million cells.
-pub(crate) const MAX_TILES: usize = 125_000;
-
-pub(crate) enum Fate {
-    Settled { lifespan: u64, period: u64, ending: Option<Ending> },
-    Growing,
-    Undecided(Limit),
-}
+pub(super) const MAX_TILES: usize = 125_000;
+pub(super) const DEFAULT_MAX_GENERATIONS: u64 = 500_000;
 
 /// The laws that a pattern runs under, and when to give up on it.
 #[derive(Clone, Copy, Debug)]
@@ -28,128 +26,283 @@ pub(crate) struct Setting {
     pub max_population: u64,
 }
 
+impl Setting {
+    pub fn new(rule: Rule, universe: Universe) -> Result<Self, Error> {
+        Ok(Self {
+            level: simd::chosen()?,
+            rule,
+            universe: universe.validated()?,
+            max_generations: DEFAULT_MAX_GENERATIONS,
+            max_population: 1_000_000,
+        })
+    }
+}
+
+pub(super) enum Fate {
+    Settled { lifespan: u64, period: u64, ending: Option<Ending> },
+    Growing,
+    Undecided(Limit),
+}
+
+/// Why a run gave no figures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Halt {
+    /// The observer ended it.
+    Observer,
+    /// It began in mid-life, and the life may have been over by then.
+    BeganTooLate,
+}
+
+/// Is shown the engine after each leg of a run, and may end the run.
+pub(crate) type Observer<'a> = &'a mut dyn FnMut(&Engine) -> ControlFlow<()>;
+
+/// A life that is proved to end, whose end was not run again to find the very generation.
+pub(crate) struct Estimate {
+    /// Right wherever a periodic population gives the lifespan, and never longer than the truth.
+    pub likely: Measurement,
+    /// Figures that the exact ones cannot exceed. `None` if `likely` is exact.
+    pub ceiling: Option<Measurement>,
+}
+
+/// A run at one generation, from which any engine of the same setting can go on.
+pub(crate) struct Snapshot {
+    state: State,
+    populations: Populations,
+}
+
+impl Snapshot {
+    pub fn bytes(&self) -> usize {
+        self.state.world.bytes() + size_of_val(self.populations.counts())
+    }
+}
+
 pub(crate) struct Engine {
-    pub(crate) universe: Universe,
-    pub(crate) max_generations: u64,
-    max_population: u64,
-    pub(crate) state: State,
-    /// One for each generation from 0 to the state's own.
-    pub(crate) populations: Vec<u32>,
-    pub(crate) replay_points: ReplayPoints,
-    pub(crate) scratch: State,
-    pub(crate) catalogue: Catalogue,
-    pub(crate) hashes: Hashes,
-    pub(crate) lookout: Lookout,
-    pub(crate) is_screening: bool,
-    work_at_start: u64,
+    pub(super) setting: Setting,
+    pub(super) state: State,
+    pub(super) populations: Populations,
+    pub(super) replay_points: ReplayPoints,
+    pub(super) scratch: State,
+    pub(super) catalogue: Catalogue,
+    pub(super) hashes: Hashes,
+    /// Where the present run began, if that was a snapshot. Going back to it undoes only what has changed.
+    restored: Option<Arc<Snapshot>>,
+    first_alive: Vec<Strip>,
 }
 
 impl Engine {
     pub fn new(setting: Setting) -> Self {
         let state = State::new(World::new(setting.level, setting.rule, setting.universe));
         Self {
-            universe: setting.universe,
-            max_generations: setting.max_generations,
-            max_population: setting.max_population,
+            setting,
             replay_points: ReplayPoints::new(&state),
             scratch: state.clone(),
             state,
-            populations: Vec::new(),
+            populations: Populations::default(),
             catalogue: Catalogue::default(),
             hashes: Hashes::default(),
-            lookout: Lookout::default(),
-            is_screening: false,
-            work_at_start: 0,
+            restored: None,
+            first_alive: Vec::new(),
         }
     }
 
-    /// The cells must be distinct and inside the universe.
-    pub fn measure(&mut self, cells: &[Cell]) -> Measurement {
-        let fate = self.fate(cells);
-        self.describe(&fate)
+    pub fn set_max_generations(&mut self, limit: u64) {
+        self.setting.max_generations = limit;
     }
 
-    /// Bounds on `measure`, for less work: the life is proved to end, but its end is not run again to find the
-    /// very generation. Returns an estimate without a fingerprint, and figures that the exact ones cannot exceed.
-    /// The estimate is right wherever a periodic population gives the lifespan, and never longer than the truth.
-    pub fn screen(&mut self, cells: &[Cell]) -> (Measurement, Option<Measurement>) {
-        self.is_screening = self.universe == Universe::Plane;
-        let fate = self.fate(cells);
-        match (std::mem::take(&mut self.is_screening), &fate) {
-            (true, Fate::Settled { .. }) if self.state.generation > self.max_generations => (self.measure(cells), None),
-            (true, Fate::Settled { lifespan, period, .. }) => {
-                let (life, rest) = self.populations.split_at(*lifespan as usize + 1);
-                let estimate = Measurement::without_fingerprint(life, *period, None);
-                (estimate, Some(estimate.at_most_with(rest)))
-            }
-            _ => (self.describe(&fate), None),
-        }
-    }
-
-    /// Tile updates since the last pattern was loaded or resumed.
-    pub fn work(&self) -> u64 {
-        self.state.world.work - self.work_at_start
-    }
-
-    /// Those of the last run, from generation 0.
-    pub fn populations(&self) -> &[u32] {
-        &self.populations
-    }
-
-    /// Returns false if the cells are spread over too many tiles.
-    pub(crate) fn load(&mut self, cells: &[Cell]) -> bool {
+    /// Starts at generation 0. The cells must be distinct and inside the universe.
+    /// Returns false if they are spread over too many tiles.
+    pub fn load(&mut self, cells: &[Cell]) -> bool {
         self.state.clear();
-        self.work_at_start = 0;
-        self.populations.clear();
-        self.populations.push(cells.len() as u32);
+        self.restored = None;
+        self.populations.start(cells.len() as u32);
         cells.chunks(4096).all(|some| {
             self.state.world.toggle(some.iter().copied());
             self.state.world.tile_count() <= MAX_TILES
         })
     }
 
-    pub(crate) fn fate(&mut self, cells: &[Cell]) -> Fate {
-        if !self.load(cells) {
-            return Fate::Undecided(Limit::Area);
-        }
-        self.run().expect("a run from generation 0 can replay all of it")
+    /// Starts at generation 0 with no cells, ready to [`watch`](Self::watch) within `area`.
+    pub fn load_watching(&mut self, area: Rect) {
+        self.load(&[]);
+        self.state.world.allow_watching(area);
     }
 
-    /// Continues from the present state and populations.
-    pub(crate) fn run(&mut self) -> Option<Fate> {
-        self.work_at_start = self.state.world.work;
-        if !self.is_screening {
-            self.replay_points.start(&self.state);
-        }
-        let fate = if self.universe == Universe::Plane { self.run_on_plane() } else { self.run_on_grid() }?;
-        let too_late = matches!(fate, Fate::Settled { lifespan, .. } if lifespan > self.max_generations);
-        Some(if too_late { Fate::Undecided(Limit::Generations) } else { fate })
+    /// From now on, reports when each of these cells is first alive. The run does not end while a ship is
+    /// heading for them.
+    pub fn watch(&mut self, cells: impl IntoIterator<Item = Strip>) {
+        self.restored = None;
+        self.state.world.watch(cells);
+        self.state.recheck_ships();
     }
 
-    pub(crate) fn advance_to(&mut self, generation: u64) {
-        self.state.advance_to(generation, |populations| self.populations.extend_from_slice(populations));
-        if generation.is_multiple_of(2 * LEG) {
-            self.lookout.look(&self.state.world, generation);
+    /// The watched cells that were first alive in the last stretch that was run.
+    pub fn first_alive(&self) -> &[Strip] {
+        &self.first_alive
+    }
+
+    pub fn snapshot(&mut self) -> Arc<Snapshot> {
+        self.populations.summarise();
+        Arc::new(Snapshot { state: self.state.clone(), populations: self.populations.clone() })
+    }
+
+    pub fn restore(&mut self, snapshot: &Arc<Snapshot>) {
+        if self.restored.as_ref().is_some_and(|restored| Arc::ptr_eq(restored, snapshot)) {
+            self.state.return_to(&snapshot.state);
+            self.populations.return_to(&snapshot.populations);
+        } else {
+            self.state.copy_from(&snapshot.state);
+            self.populations.clone_from(&snapshot.populations);
+            self.restored = Some(snapshot.clone());
+        }
+        self.state.world.forget_changes();
+    }
+
+    /// Flips cells, straight after a load or a restore. The past is counted as if it had had `gain` more cells in
+    /// its even and its odd generations, which is right for an object of period 1 or 2 that nothing has come near.
+    pub fn toggle(&mut self, cells: &[Cell], gain: [u32; 2]) {
+        self.state.world.toggle(cells.iter().copied());
+        self.state.recheck_ships();
+        self.populations.add_to_past(gain);
+    }
+
+    /// Always even.
+    pub fn generation(&self) -> u64 {
+        self.state.generation
+    }
+
+    /// One for each generation from 0. Those before a `toggle` may lack its gain.
+    pub fn populations(&self) -> &[u32] {
+        self.populations.counts()
+    }
+
+    pub fn population(&self) -> u32 {
+        self.populations()[self.generation() as usize]
+    }
+
+    /// The sum of the populations before an even generation that is no earlier than the last restore.
+    pub fn total_cells_before(&self, generation: u64) -> u64 {
+        self.populations.total_before(generation as usize)
+    }
+
+    /// The figures, less the fingerprint, of a run in which no cell is left.
+    pub fn figures_at_death(&self) -> Measurement {
+        let last_alive = self.populations().iter().rposition(|&cells| cells > 0);
+        self.populations.figures(last_alive.map_or(0, |last| last + 1), 1)
+    }
+
+    /// The live cells in no particular order, less the ships that a `run_to` has taken out.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.state.world.cells()
+    }
+
+    /// Whether those cells have had period 1 or 2 for the last two generations.
+    pub fn is_at_rest(&self) -> bool {
+        self.state.world.is_at_rest()
+    }
+
+    /// About how many of those cells are not next to any that changed over the last two generations.
+    pub fn resting_cells(&self) -> u32 {
+        self.state.world.resting_cells()
+    }
+
+    /// Runs to an even generation, and takes no ship out.
+    pub fn step_to(&mut self, generation: u64) {
+        self.advance_to(generation);
+        self.collect_first_alive();
+    }
+
+    pub(super) fn advance_to(&mut self, generation: u64) {
+        self.state.advance_to(generation, |counts| self.populations.extend(counts));
+    }
+
+    pub(super) fn collect_first_alive(&mut self) {
+        self.state.world.take_first_alive(&mut self.first_alive);
+    }
+
+    /// Runs to the end of a leg, without looking for the end of the life.
+    pub fn run_to(&mut self, generation: u64, observer: Observer) -> Result<(), Halt> {
+        while self.generation() < generation {
+            self.step_to(self.generation() + LEG);
+            self.show(observer)?;
+            self.launch_ships_if_due();
+        }
+        Ok(())
+    }
+
+    /// The exact figures of cells, which must be as for `load`.
+    pub fn measure(&mut self, cells: &[Cell], observer: Observer) -> Result<Measurement, Halt> {
+        let fate = self.fate(cells, observer)?;
+        Ok(self.describe(&fate))
+    }
+
+    /// Goes on to the end, and gives the exact figures of the whole life.
+    pub fn finish(&mut self, observer: Observer) -> Result<Measurement, Halt> {
+        let fate = self.find_fate(observer)?;
+        Ok(self.describe(&fate))
+    }
+
+    /// As `finish`, for less work.
+    pub fn estimate(&mut self, observer: Observer) -> Result<Estimate, Halt> {
+        let exact = |likely| Estimate { likely, ceiling: None };
+        if self.setting.universe != Universe::Plane {
+            return self.finish(observer).map(exact);
+        }
+        let began = self.generation();
+        match self.resolve(false, observer)? {
+            Resolution::Unresolved(fate) => Ok(exact(self.describe(&fate))),
+            Resolution::Resolved { ending, period } => {
+                let lifespan = ending.populations_agree_from(self.populations(), began)? as usize;
+                let likely = self.populations.figures(lifespan, period);
+                Ok(Estimate { likely, ceiling: Some(likely.at_most_with(&self.populations()[lifespan + 1..])) })
+            }
         }
     }
 
-    pub(crate) fn size_limit(&self) -> Option<Limit> {
-        let most = self.max_population.max(2 * u64::from(self.populations[0]));
-        if self.populations.last().is_some_and(|&cells| u64::from(cells) > most) {
+    pub(super) fn fate(&mut self, cells: &[Cell], observer: Observer) -> Result<Fate, Halt> {
+        if self.load(cells) { self.find_fate(observer) } else { Ok(Fate::Undecided(Limit::Area)) }
+    }
+
+    fn find_fate(&mut self, observer: Observer) -> Result<Fate, Halt> {
+        self.populations.write_past();
+        self.replay_points.start(&self.state);
+        let fate = match self.setting.universe {
+            Universe::Plane => self.run_on_plane(observer),
+            _ => self.run_on_grid(observer),
+        }?;
+        let is_too_late = matches!(fate, Fate::Settled { lifespan, .. } if lifespan > self.setting.max_generations);
+        Ok(if is_too_late { Fate::Undecided(Limit::Generations) } else { fate })
+    }
+
+    pub(super) fn show(&self, observer: Observer) -> Result<(), Halt> {
+        if observer(self).is_break() { Err(Halt::Observer) } else { Ok(()) }
+    }
+
+    pub(super) fn launch_ships_if_due(&mut self) {
+        if self.setting.universe == Universe::Plane && self.generation().is_multiple_of(LAUNCH_EVERY) {
+            self.state.launch_ships(&mut self.catalogue);
+        }
+    }
+
+    pub(super) fn size_limit(&self) -> Option<Limit> {
+        if u64::from(self.population()) > self.setting.max_population.max(2 * u64::from(self.populations.initial())) {
             return Some(Limit::Population);
         }
         (self.state.world.tile_count() > MAX_TILES).then_some(Limit::Area)
     }
 
-    pub(crate) fn describe(&self, fate: &Fate) -> Measurement {
+    fn describe(&self, fate: &Fate) -> Measurement {
         match fate {
-            Fate::Settled { lifespan, period, ending } => Measurement::of_life(
-                &self.populations[..=*lifespan as usize],
-                *period,
-                ending.as_ref().map(Ending::ships),
-            ),
-            Fate::Growing => Measurement::unfinished(self.populations[0], Outcome::Growing),
-            Fate::Undecided(limit) => Measurement::unfinished(self.populations[0], Outcome::Undecided(*limit)),
+            Fate::Settled { lifespan, period, ending } => {
+                let ships = ending.as_ref().map(Ending::ships);
+                self.populations.figures(*lifespan as usize, *period).exact(self.populations(), ships)
+            }
+            Fate::Growing => Measurement::unfinished(self.populations.initial(), Outcome::Growing),
+            Fate::Undecided(limit) => Measurement::unfinished(self.populations.initial(), Outcome::Undecided(*limit)),
         }
     }
+}
+
+/// Does engine work that no observer will end.
+pub(crate) fn unobserved<T>(work: impl FnOnce(Observer) -> Result<T, Halt>) -> T {
+    work(&mut |_| ControlFlow::Continue(())).expect("a run from generation 0 that nothing ends has figures")
 }

@@ -79,7 +79,7 @@ pub(crate) const FINGERPRINT_SPAN: usize = 512;
 
 /// Hashes how the population changed over the last generations. Differences across 12 generations
 /// hide any extra still lifes, ships and common oscillators.
-pub(crate) fn fingerprint(populations: &[u32]) -> u64 {
+fn fingerprint(populations: &[u32]) -> u64 {
     let mix = |hash: u64, value: u32| (hash ^ u64::from(value)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
     // A quarter more than the span, because variants of one history differ in how they start.
     match [FINGERPRINT_SPAN, 64].into_iter().find(|span| populations.len() > span + span / 4) {
@@ -91,13 +91,8 @@ pub(crate) fn fingerprint(populations: &[u32]) -> u64 {
 }
 
 impl Measurement {
-    /// `populations` runs from generation 0 to the lifespan.
-    pub(crate) fn of_life(populations: &[u32], period: u64, ships: Option<u64>) -> Self {
-        let figures = Self::without_fingerprint(populations, period, ships);
-        Self { life: figures.life.map(|life| Figures { fingerprint: fingerprint(populations), ..life }), ..figures }
-    }
-
-    pub(crate) fn without_fingerprint(populations: &[u32], period: u64, ships: Option<u64>) -> Self {
+    /// `populations` runs from generation 0 to the lifespan. The result lacks the ships and the fingerprint.
+    pub(crate) fn of_life(populations: &[u32], period: u64) -> Self {
         let (lifespan, peak) = (populations.len() - 1, populations.iter().copied().max().unwrap_or(0));
         let life = Figures {
             lifespan: lifespan as u64,
@@ -106,30 +101,38 @@ impl Measurement {
             peak_cells: peak.into(),
             peak_generation: populations.iter().position(|&cells| cells == peak).unwrap_or(0) as u64,
             total_cells: populations.iter().map(|&cells| u64::from(cells)).sum(),
-            ships,
+            ships: None,
             fingerprint: 0,
         };
         let outcome = if life.final_cells == 0 { Outcome::Died } else { Outcome::Settled };
         Self { outcome, initial_cells: populations[0].into(), life: Some(life) }
     }
 
-    /// The life of a pattern that has `populations` and then becomes the one measured here,
-    /// which must not have settled yet. The fingerprint is the later part's.
-    pub(crate) fn preceded_by(mut self, populations: &[u32]) -> Self {
-        self.initial_cells = populations[0].into();
-        if let (Some(life), Some(early)) = (&mut self.life, Self::without_fingerprint(populations, 1, None).life) {
-            life.lifespan += populations.len() as u64;
-            life.peak_generation += populations.len() as u64;
-            life.total_cells += early.total_cells;
-            if early.peak_cells >= life.peak_cells {
-                (life.peak_cells, life.peak_generation) = (early.peak_cells, early.peak_generation);
+    /// With what `of_life` leaves out. `populations` reaches at least to the lifespan.
+    pub(super) fn exact(mut self, populations: &[u32], ships: Option<u64>) -> Self {
+        if let Some(life) = &mut self.life {
+            (life.ships, life.fingerprint) = (ships, fingerprint(&populations[..=life.lifespan as usize]));
+        }
+        self
+    }
+
+    /// The life of a pattern that becomes the one measured here, which has not settled yet, after some `generations`.
+    /// Those have the `total` and the `peak`, which is a population and its generation. The fingerprint is unchanged.
+    pub(crate) fn after(mut self, initial_cells: u32, generations: usize, total: u64, peak: (u32, usize)) -> Self {
+        self.initial_cells = initial_cells.into();
+        if let Some(life) = &mut self.life {
+            life.lifespan += generations as u64;
+            life.peak_generation += generations as u64;
+            life.total_cells += total;
+            if u64::from(peak.0) >= life.peak_cells {
+                (life.peak_cells, life.peak_generation) = (peak.0.into(), peak.1 as u64);
             }
         }
         self
     }
 
     /// The most that each figure could be, if the life went on for some of the `further` populations.
-    pub(crate) fn at_most_with(mut self, further: &[u32]) -> Self {
+    pub(super) fn at_most_with(mut self, further: &[u32]) -> Self {
         if let Some(life) = &mut self.life {
             let most = further.iter().copied().max().unwrap_or(0).into();
             life.lifespan += further.len() as u64;

@@ -1,23 +1,23 @@
 //! Running patterns and finding their exact fate. `docs/lifespan.md` explains the method.
 
-mod biography;
-mod cache;
 mod census;
 mod engine;
-mod lookout;
 mod measurement;
 mod measurer;
+mod populations;
 mod settle;
 mod simulation;
 mod state;
 mod tiles;
 
-pub(crate) use biography::{Biography, Divergence};
-pub(crate) use cache::Cache;
-pub(crate) use engine::{Engine, Setting};
+pub(crate) use engine::{Engine, Estimate, Halt, Observer, Setting, Snapshot, unobserved};
+pub(crate) use measurement::Figures;
 pub use measurement::{Limit, Measurement, Outcome};
 pub use measurer::Measurer;
+pub(crate) use settle::separate;
 pub use simulation::Simulation;
+pub(crate) use state::LEG;
+pub(crate) use tiles::Strip;
 
 #[cfg(test)]
 mod tests;

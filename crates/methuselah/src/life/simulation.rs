@@ -38,7 +38,7 @@ impl Simulation {
     pub fn advance(&mut self, generations: u64) -> Result<(), Error> {
         let (engine, target) = (&mut self.engine, self.generation.saturating_add(generations));
         while self.generation < target {
-            if engine.universe == Universe::Plane && self.generation.is_multiple_of(LAUNCH_EVERY) {
+            if engine.setting.universe == Universe::Plane && self.generation.is_multiple_of(LAUNCH_EVERY) {
                 if let Some(limit) = engine.size_limit() {
                     return Err(past(limit, self.generation));
                 }
@@ -52,7 +52,7 @@ impl Simulation {
 
     /// The population of every generation from 0 to the present one.
     pub fn populations(&self) -> impl ExactSizeIterator<Item = u64> + '_ {
-        self.engine.populations[..=self.generation as usize].iter().map(|&cells| cells.into())
+        self.engine.populations()[..=self.generation as usize].iter().map(|&cells| cells.into())
     }
 
     /// The present cells.

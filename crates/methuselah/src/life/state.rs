@@ -31,25 +31,38 @@ pub(crate) struct State {
     pub generation: u64,
     flights: Vec<Flight>,
     flying_cells: [u32; SMALL_PERIOD as usize],
-    /// Ships in this area stay in the tiles, where their passage can be watched.
-    pub watched: Option<Rect>,
 }
 
 impl State {
     pub fn new(world: World) -> Self {
-        Self { world, generation: 0, flights: Vec::new(), flying_cells: [0; 4], watched: None }
+        Self { world, generation: 0, flights: Vec::new(), flying_cells: [0; 4] }
     }
 
     pub fn clear(&mut self) {
         self.world.clear();
         self.flights.clear();
-        (self.generation, self.flying_cells, self.watched) = (0, [0; 4], None);
+        (self.generation, self.flying_cells) = (0, [0; 4]);
     }
 
     pub fn copy_from(&mut self, other: &Self) {
         self.world.copy_from(&other.world);
-        self.flights.clone_from(&other.flights);
-        (self.generation, self.flying_cells, self.watched) = (other.generation, other.flying_cells, other.watched);
+        self.copy_flights_from(other);
+    }
+
+    /// See [`World::return_to`].
+    pub fn return_to(&mut self, origin: &Self) {
+        self.world.return_to(&origin.world);
+        self.copy_flights_from(origin);
+    }
+
+    fn copy_flights_from(&mut self, other: &Self) {
+        self.flights.truncate(other.flights.len());
+        for (own, flight) in self.flights.iter_mut().zip(&other.flights) {
+            own.ship.copy_from(&flight.ship);
+            (own.due, own.clear_until) = (flight.due, flight.clear_until);
+        }
+        self.flights.extend_from_slice(&other.flights[self.flights.len()..]);
+        (self.generation, self.flying_cells) = (other.generation, other.flying_cells);
     }
 
     pub fn flying(&self) -> impl Iterator<Item = &Mover> {
@@ -96,9 +109,7 @@ impl State {
     fn land_ships(&mut self) {
         let (now, mut index) = (self.generation, 0);
         while let Some(flight) = self.flights.get_mut(index) {
-            if flight.due >= now + LEG
-                && (flight.clear_until >= now + LEG || flight.is_clear(&self.world, self.watched, now))
-            {
+            if flight.due >= now + LEG && (flight.clear_until >= now + LEG || flight.is_clear(&self.world, now)) {
                 index += 1;
                 continue;
             }
@@ -123,7 +134,8 @@ impl State {
         let mut ships = Vec::new();
         for tile in sparse {
             let area = self.world.layout.area(self.world.key(tile));
-            if self.watched.is_some_and(|watched| watched.distance(area) == 0) {
+            // Among watched cells a ship stays in the tiles, where its passage is seen.
+            if self.world.watched_area().is_some_and(|watched| watched.distance(area) == 0) {
                 continue;
             }
             if let Some(ship) =
@@ -136,7 +148,7 @@ impl State {
         // All are out before any is judged, so that ships that travel together can all fly.
         for ship in ships {
             let mut flight = Flight { ship, due: u64::MAX, clear_until: 0 };
-            if !flight.is_clear(&self.world, self.watched, now) {
+            if !flight.is_clear(&self.world, now) {
                 self.toggle_with_past(&flight.ship);
                 self.flights
                     .iter_mut()
@@ -161,7 +173,8 @@ impl State {
 }
 
 impl Flight {
-    fn is_clear(&mut self, world: &World, watched: Option<Rect>, now: u64) -> bool {
+    fn is_clear(&mut self, world: &World, now: u64) -> bool {
+        let watched = world.watched_area();
         let way = |generations: i64| self.ship.track.swept(now - 2, now + generations.max(0) as u64);
         let (path, leg) = (way(LEG as i64), LEG as i64);
         if watched.is_some_and(|watched| watched.distance(path) == 0) {

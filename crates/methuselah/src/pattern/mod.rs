@@ -21,6 +21,7 @@ macro_rules! stored_as_text {
 
 mod cells;
 mod formats;
+mod mcps;
 mod rect;
 mod rule;
 mod universe;
@@ -31,4 +32,5 @@ pub(crate) use formats::apgcode;
 pub use formats::{Format, PatternFile};
 pub(crate) use rect::Rect;
 pub use rule::Rule;
+pub(crate) use stored_as_text;
 pub use universe::Universe;

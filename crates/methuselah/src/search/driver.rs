@@ -1,24 +1,26 @@
-use super::classic::Classic;
-use super::evolve::{Evolve, Studies};
+use super::checkpoint::{self, Progress, Restored};
+use super::engine_pool::{Batch, EnginePool};
 use super::find::{Find, Operator};
 use super::generation::Generation;
-use super::lab::{Lab, Shift};
-use super::options::{SearchOptions, Strategy};
+use super::options::SearchOptions;
 use super::problem::Problem;
-use super::random;
-use super::records::Records;
+use super::strategies::{self, Chromosome, Promising, Step};
+use super::tally::Tally;
 use crate::error::Error;
-use crate::life::{Measurement, Measurer};
+use crate::life::{Measurer, unobserved};
 use crate::pattern::Pattern;
-use serde::{Deserialize, Serialize};
+use rayon::prelude::*;
 
-const CHECKPOINT_VERSION: u32 = 1;
+/// The archive is tidied after this many search generations, or after each if the patterns are large.
+const TIDY_EVERY: u64 = 16;
+const LARGE_BOX: usize = 1024;
+const MANY_PARENT_CELLS: u64 = 100_000;
 
 /// Totals for a whole search at which it ends. The default has no limit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Budget {
-    /// Candidates whose fate has been determined.
+    /// Candidates that were judged.
     pub evaluations: Option<u64>,
     /// Search generations.
     pub generations: Option<u64>,
@@ -29,33 +31,6 @@ impl Budget {
     pub fn new(evaluations: Option<u64>, generations: Option<u64>) -> Self {
         Self { evaluations, generations }
     }
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Breeder {
-    Evolve(Box<Evolve>),
-    Classic(Classic),
-    Random,
-}
-
-/// What a search shows of itself.
-#[derive(Clone, Default, Serialize, Deserialize)]
-struct Tally {
-    generations: u64,
-    evaluations: u64,
-    last_id: u64,
-    last_gain: u64,
-    records: Records,
-}
-
-#[derive(Serialize, Deserialize)]
-struct State {
-    breeder: Breeder,
-    tally: Tally,
-    /// The tally with a generation that was cut short. Nothing builds on it: the generation is
-    /// run again in full, so that stopping never changes where a search goes.
-    provisional: Option<Tally>,
 }
 
 /// A search, which is run one generation at a time on the current rayon thread pool.
@@ -78,65 +53,40 @@ struct State {
 /// ```
 pub struct Search {
     problem: Problem,
-    state: State,
-    lab: Lab,
-    studies: Studies,
-}
-
-impl Tally {
-    fn best_score(&self, problem: &Problem) -> Option<u64> {
-        problem.score(&self.records.top.first()?.measurement)
-    }
-
-    fn number(&mut self, find: &mut Find) {
-        if find.id == 0 {
-            self.last_id += 1;
-            (find.id, find.generation) = (self.last_id, self.generations);
-        }
-    }
-
-    /// Also returns, for each find, whether it brought a new history to the top list.
-    fn add_generation(&mut self, finds: &mut [Find], parents: &[Find], problem: &Problem) -> (Generation, Vec<bool>) {
-        let before = self.best_score(problem);
-        self.generations += 1;
-        self.evaluations += finds.len() as u64;
-        parents.iter().for_each(|parent| self.records.remember(parent));
-        finds.iter_mut().for_each(|find| self.number(find));
-        let novel = finds.iter().map(|find| self.records.consider(find, problem)).collect();
-        let mut summary = Generation::of(self.generations, finds, problem.frame);
-        (summary.evaluations, summary.best_score) = (self.evaluations, self.best_score(problem));
-        if summary.best_score > before {
-            self.last_gain = self.generations;
-        }
-        (summary, novel)
-    }
+    progress: Progress,
+    pool: EnginePool,
 }
 
 impl Search {
     /// Checks the options, and measures the patterns in `from`.
     pub fn new(options: SearchOptions) -> Result<Self, Error> {
-        let breeder = match options.strategy {
-            Strategy::Evolve => Breeder::Evolve(Box::default()),
-            Strategy::Classic => Breeder::Classic(Classic::default()),
-            Strategy::Random => Breeder::Random,
-        };
-        let mut search = Self::assemble(options, State { breeder, tally: Tally::default(), provisional: None })?;
-        let SearchOptions { rule, universe, max_generations, from, .. } = search.problem.options.clone();
-        // Not the lab's engine, whose tighter population limit might disown a user's pattern.
-        let mut measurer = Measurer::new(rule, universe)?.max_generations(max_generations);
-        for pattern in from {
-            let measurement = measurer.measure(&pattern)?;
-            search.welcome(Operator::Given, pattern, measurement);
-        }
+        let algorithm = (strategies::kind(options.strategy).start)();
+        let (tally, starting_finds) = (Tally::default(), Vec::new());
+        let mut search = Self::assemble(
+            options,
+            Progress { algorithm, tally, starting_finds, provisional: None, restarted_after: None },
+        )?;
+        search.progress.starting_finds.clone().into_iter().for_each(|find| search.welcome(find));
         Ok(search)
     }
 
-    fn assemble(options: SearchOptions, state: State) -> Result<Self, Error> {
+    fn assemble(options: SearchOptions, mut progress: Progress) -> Result<Self, Error> {
         let problem = Problem::new(options)?;
-        Ok(Self { lab: Lab::new(problem.setting), problem, state, studies: Studies::default() })
+        let SearchOptions { rule, universe, max_generations, ref from, .. } = problem.options;
+        if progress.starting_finds.len() != from.len() {
+            let measured = from.par_iter().enumerate().map(|(place, pattern)| {
+                // Not the pool's engine, whose tighter population limit might disown a user's pattern.
+                let measurement = Measurer::new(rule, universe)?.max_generations(max_generations).measure(pattern)?;
+                let find = Find::new(Operator::Given, pattern.clone(), measurement, &problem.fitness);
+                Ok(Find { id: place as u64 + 1, origin: Some(place), ..find })
+            });
+            progress.starting_finds = measured.collect::<Result<_, Error>>()?;
+        }
+        Ok(Self { pool: EnginePool::new(problem.setting), problem, progress })
     }
 
-    /// Runs one generation, or as much of it as the budget allows. `stop` is asked between candidates.
+    /// Runs one generation, or as much of it as the budget allows. `stop` is asked between candidates, and about
+    /// every millisecond while one runs.
     ///
     /// Returns `None`, and changes nothing, if the budget or the patience is spent, or if `stop`
     /// came before any new work was done.
@@ -144,50 +94,46 @@ impl Search {
         if self.is_finished(budget) {
             return None;
         }
-        self.lab.staff();
-        let (problem, State { breeder, tally, provisional }) = (&self.problem, &mut self.state);
+        self.pool.match_threads();
+        let (problem, Progress { algorithm, tally, starting_finds, provisional, .. }) =
+            (&self.problem, &mut self.progress);
         let remaining = budget.evaluations.map_or(u64::MAX, |limit| limit - tally.evaluations);
-        let shift = Shift { lab: &self.lab, stop: &stop, max_candidates: remaining.try_into().unwrap_or(usize::MAX) };
-        let (number, mut plan) = (tally.generations + 1, None);
-        let (mut finds, planned, parents): (_, _, &[Find]) = match breeder {
-            Breeder::Random => (random::propose(problem, &tally.records, number, &shift), problem.population, &[]),
-            Breeder::Classic(classic) => {
-                (classic.propose(problem, number, &shift), problem.population, &classic.population)
-            }
-            Breeder::Evolve(evolve) => {
-                let (finds, made) = evolve.propose(problem, &tally.records, number, &shift, &mut self.studies)?;
-                let plan = plan.insert(made);
-                (finds, plan.candidates, &plan.parents)
-            }
-        };
-        if finds.len() < planned {
-            if tally.evaluations + finds.len() as u64 <= provisional.as_ref().unwrap_or(tally).evaluations {
-                return None;
-            }
-            let summary = provisional.insert(tally.clone()).add_generation(&mut finds, parents, problem).0;
-            return Some(Generation { is_complete: false, ..summary });
+        let step = algorithm.step(&Batch {
+            problem,
+            archive: &tally.archive,
+            starting_finds,
+            generation: tally.generations + 1,
+            last_id: tally.last_id,
+            max_evaluations: remaining.try_into().unwrap_or(usize::MAX),
+            pool: &self.pool,
+            stop: &stop,
+        });
+        if !step.is_complete {
+            let is_further = tally.evaluations + step.evaluations > provisional.as_ref().unwrap_or(tally).evaluations;
+            return is_further.then(|| provisional.insert(tally.clone()).add(&step, problem));
         }
-        let (summary, novel) = tally.add_generation(&mut finds, parents, problem);
         *provisional = None;
-        match (&mut *breeder, plan) {
-            (Breeder::Classic(classic), _) => classic.tell(finds),
-            (Breeder::Evolve(evolve), Some(plan)) => evolve.tell(plan, &finds, &novel, problem),
-            _ => {}
+        let generation = tally.add(&step, problem);
+        self.tidy(&step);
+        Some(generation)
+    }
+
+    /// Forgets what is no longer needed, so that memory stays level.
+    fn tidy(&mut self, step: &Step) {
+        let Progress { algorithm, tally: Tally { archive, generations, .. }, .. } = &mut self.progress;
+        let is_due = generations.is_multiple_of(TIDY_EVERY);
+        if is_due || self.problem.frame.area.area() > LARGE_BOX {
+            archive.trim_by_cells();
         }
-        // Tidying has a cost of its own, which only large chromosomes repay every generation.
-        if number.is_multiple_of(16) || problem.frame.area() > 1024 {
-            match breeder {
-                Breeder::Classic(classic) => tally.records.tidy(classic.population.iter(), problem),
-                Breeder::Evolve(evolve) => tally.records.tidy(evolve.living(), problem),
-                Breeder::Random => tally.records.tidy(std::iter::empty(), problem),
-            }
+        if is_due || step.parents.iter().map(|parent| parent.pattern.population()).sum::<u64>() > MANY_PARENT_CELLS {
+            let needed = archive.needed_ancestors(algorithm.living(archive));
+            archive.ancestors.retain(|id, _| needed.contains(id));
         }
-        Some(summary)
     }
 
     /// Whether the budget or the patience is spent.
     pub fn is_finished(&self, budget: Budget) -> bool {
-        let Tally { generations, last_gain, .. } = self.state.tally;
+        let Tally { generations, last_gain, .. } = self.progress.tally;
         budget.evaluations.is_some_and(|limit| self.evaluations() >= limit)
             || budget.generations.is_some_and(|limit| generations >= limit)
             || self.problem.options.patience.is_some_and(|patience| generations - last_gain >= patience)
@@ -195,39 +141,42 @@ impl Search {
 
     /// Starts the count towards `patience` again, so that a search which it ended can go on.
     pub fn renew_patience(&mut self) {
-        self.state.tally.last_gain = self.state.tally.generations;
+        self.progress.tally.last_gain = self.progress.tally.generations;
     }
 
     /// Offers a find from another search. It is refused if it breaks the limits, or if it does not
     /// have the score that is claimed when it is measured here.
     pub fn admit(&mut self, pattern: Pattern, claimed_score: u64) -> Result<(), Error> {
+        self.admit_scored(pattern, Some(claimed_score as f64))
+    }
+
+    /// As [`admit`](Self::admit), for any [`Find::score`]: one with a fraction or a sign, or none.
+    pub fn admit_scored(&mut self, pattern: Pattern, claimed_score: Option<f64>) -> Result<(), Error> {
         self.problem.check(&pattern)?;
-        let measurement = self.lab.engine().measure(pattern.cells());
-        if self.problem.score(&measurement) != Some(claimed_score) {
-            return Err(Error::Pattern(format!("the pattern does not score {claimed_score}, as was claimed")));
+        let measurement = unobserved(|observer| self.pool.engine().measure(pattern.cells(), observer));
+        let find = Find::new(Operator::Migrant, pattern, measurement, &self.problem.fitness);
+        if find.score() != claimed_score {
+            let claim = claimed_score.map_or("fail to rank".into(), |score| format!("score {score}"));
+            return Err(Error::Pattern(format!("the pattern does not {claim}, as was claimed")));
         }
-        self.welcome(Operator::Migrant, pattern, measurement);
+        self.welcome(find);
         Ok(())
     }
 
-    fn welcome(&mut self, operator: Operator, pattern: Pattern, measurement: Measurement) {
-        let (problem, State { breeder, tally, provisional }) = (&self.problem, &mut self.state);
-        let mut find = Find::new(operator, Vec::new(), pattern, measurement);
-        tally.last_id = provisional.as_ref().unwrap_or(tally).last_id;
-        tally.number(&mut find);
+    fn welcome(&mut self, mut find: Find) {
+        (find.id, find.generation) = (self.tally().last_id + 1, self.progress.tally.generations);
+        let Progress { algorithm, tally, provisional, .. } = &mut self.progress;
         for tally in provisional.iter_mut().chain([tally]) {
             tally.last_id = find.id;
-            tally.records.consider(&find, problem);
+            if self.problem.check(&find.pattern).is_ok() {
+                tally.archive.consider(&find);
+            }
         }
-        match breeder {
-            Breeder::Classic(classic) => classic.welcome(find, problem),
-            Breeder::Evolve(evolve) => evolve.welcome(find, problem),
-            Breeder::Random => {}
-        }
+        algorithm.welcome(find, &self.problem);
     }
 
     fn tally(&self) -> &Tally {
-        self.state.provisional.as_ref().unwrap_or(&self.state.tally)
+        self.progress.provisional.as_ref().unwrap_or(&self.progress.tally)
     }
 
     /// The options that it was made with.
@@ -235,7 +184,7 @@ impl Search {
         &self.problem.options
     }
 
-    /// Candidates whose fate has been determined, by simulation or from the cache.
+    /// Candidates that were judged: simulated, found in the cache, or dropped part-way.
     pub fn evaluations(&self) -> u64 {
         self.tally().evaluations
     }
@@ -252,36 +201,58 @@ impl Search {
 
     /// The best finds, best first. Variants of one history appear once.
     pub fn top(&self) -> impl Iterator<Item = &Find> {
-        self.tally().records.top.iter()
+        self.tally().archive.top.iter()
     }
 
     /// The best find for each starting cell count, fewest cells first.
     pub fn best_by_cells(&self) -> impl Iterator<Item = &Find> {
-        self.tally().records.by_cells.values()
+        self.tally().archive.by_cells.values()
     }
 
     /// A listed find's first parent, that one's first parent, and so on as far as they are kept.
     pub fn ancestry<'a>(&'a self, find: &'a Find) -> impl Iterator<Item = &'a Find> {
-        self.tally().records.ancestry(find)
+        self.tally().archive.ancestry(find)
+    }
+
+    /// The patterns in `from`, in order, with their figures and scores.
+    pub fn starting_finds(&self) -> &[Find] {
+        &self.progress.starting_finds
+    }
+
+    /// For `Classic`, the last complete generation, with each member's part in breeding the next. Otherwise empty.
+    pub fn population(&self) -> Vec<Chromosome<'_>> {
+        self.progress.algorithm.population(&self.problem, self.progress.tally.generations + 1)
+    }
+
+    /// Those parents of a listed find, or of one in its ancestry, that are kept.
+    pub fn parents<'a>(&'a self, find: &'a Find) -> impl Iterator<Item = &'a Find> {
+        find.parents.iter().filter_map(|id| self.tally().archive.ancestors.get(id))
+    }
+
+    /// Finds that another search could breed from, although they do not score well. Pass them to its
+    /// [`admit_scored`](Self::admit_scored).
+    pub fn promising(&self) -> Vec<Promising<'_>> {
+        self.progress.algorithm.promising(&self.progress.tally.archive)
+    }
+
+    /// If the search was stored by an older version of its strategy, the search generation after which this version
+    /// went on from its finds.
+    pub fn restarted_after(&self) -> Option<u64> {
+        self.progress.restarted_after
     }
 
     /// Everything needed to go on later, as JSON that every later release can restore.
     pub fn checkpoint(&self) -> String {
-        serde_json::to_string(&(CHECKPOINT_VERSION, &self.problem.options, &self.state))
-            .expect("the state is plain data")
+        checkpoint::write(&self.problem.options, &self.progress)
     }
 
-    /// Goes on from a [`checkpoint`](Self::checkpoint), exactly as if there had been no break.
+    /// Goes on from a [`checkpoint`](Self::checkpoint), exactly as if there had been no break, unless the strategy has
+    /// [changed since](Self::restarted_after).
     pub fn restore(checkpoint: &str) -> Result<Self, Error> {
-        let version = checkpoint.strip_prefix('[').and_then(|rest| rest.split_once(',')?.0.parse::<u32>().ok());
-        if let Some(version) = version.filter(|&version| version > CHECKPOINT_VERSION) {
-            return Err(Error::Checkpoint(format!(
-                "the checkpoint has version {version}, which is newer than this program; upgrade it"
-            )));
-        }
-        let (_, options, state): (u32, _, _) = serde_json::from_str(checkpoint)
-            .map_err(|error| Error::Checkpoint(format!("the checkpoint is damaged: {error}")))?;
-        Self::assemble(options, state)
+        let Restored { options, progress, earlier_finds } = checkpoint::read(checkpoint)?;
+        let mut search = Self::assemble(options, progress)?;
+        earlier_finds.into_iter().for_each(|find| search.progress.algorithm.welcome(find, &search.problem));
+        Ok(search)
     }
 }
 

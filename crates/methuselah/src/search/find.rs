@@ -1,3 +1,4 @@
+use super::fitness::{Fitness, Score};
 use super::options::named;
 use crate::life::Measurement;
 use crate::pattern::Pattern;
@@ -20,11 +21,11 @@ named! {
         Crossover = "crossover",
         /// A few cells of the parent flipped or moved.
         Mutation = "mutation",
-        /// A patch added where the parent's history arrives late.
+        /// The parent with an object added where its activity arrives late.
         Decoration = "decoration",
-        /// A change to the parent's own cells that only alters ash which is reached late.
+        /// A change to the parent's own cells that only alters ash which is reached late. Only release 0.1.0 made these.
         Reshape = "reshape",
-        /// The parent without the cells that do not matter.
+        /// A form of the parent with fewer cells, or in a smaller box.
         Prune = "prune",
         /// A pattern that grows into the parent.
         Predecessor = "predecessor",
@@ -40,12 +41,24 @@ pub struct Find {
     pub(super) parents: Vec<u64>,
     pub(super) pattern: Pattern,
     pub(super) measurement: Measurement,
+    #[serde(default)]
+    pub(super) score: Option<Score>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) origin: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) diverges_at: Option<u64>,
 }
 
 impl Find {
-    /// A find that the search has yet to number.
-    pub(super) fn new(operator: Operator, parents: Vec<u64>, pattern: Pattern, measurement: Measurement) -> Self {
-        Self { id: 0, generation: 0, operator, parents, pattern, measurement }
+    /// Scores a find, which has no parents and has yet to be numbered.
+    pub(super) fn new(operator: Operator, pattern: Pattern, measurement: Measurement, fitness: &Fitness) -> Self {
+        let (score, parents) = (fitness.score(&measurement, || pattern.clone()), Vec::new());
+        Self { id: 0, generation: 0, operator, parents, pattern, measurement, score, origin: None, diverges_at: None }
+    }
+
+    pub(super) fn child_of(self, parents: &[&Self]) -> Self {
+        let origin = parents.iter().find_map(|parent| parent.origin);
+        Self { parents: parents.iter().map(|parent| parent.id).collect(), origin, ..self }
     }
 
     /// A number that no other find of this search has.
@@ -76,5 +89,21 @@ impl Find {
     /// Its exact figures.
     pub fn measurement(&self) -> &Measurement {
         &self.measurement
+    }
+
+    /// What the search ranks it by. `None` if it does not rank.
+    pub fn score(&self) -> Option<f64> {
+        self.score.map(Score::value)
+    }
+
+    /// The place in [`SearchOptions::from`](crate::SearchOptions::from) of the pattern that it is or descends from.
+    pub fn origin(&self) -> Option<usize> {
+        self.origin
+    }
+
+    /// For a [`Decoration`](Operator::Decoration), a generation until which it is just its parent and the added
+    /// object. Activity reaches the object within the next 32.
+    pub fn diverges_at(&self) -> Option<u64> {
+        self.diverges_at
     }
 }

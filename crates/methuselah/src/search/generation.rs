@@ -1,11 +1,14 @@
 use super::find::Find;
+use super::fitness::{Fitness, Score};
+use super::problem::Problem;
 use crate::life::Measurement;
 use crate::pattern::{Cell, Pattern, Rect};
 
 /// Diversity is taken over an even sample of at most this many candidates.
 const DIVERSITY_SAMPLE: usize = 1000;
 
-/// The figures of one search generation's candidates. One that grows or is undecided counts as 0.
+/// The figures of one search generation's candidates. One that grows or is undecided counts as 0, and
+/// one that was dropped part-way does not count.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Generation {
@@ -15,8 +18,16 @@ pub struct Generation {
     pub evaluations: u64,
     /// False if the budget or a stop cut it short. A search that goes on runs it again in full.
     pub is_complete: bool,
-    /// The best score of the whole search so far.
+    /// The best score of the whole search so far, as a whole number.
     pub best_score: Option<u64>,
+    /// The same, with any fraction and sign.
+    pub score_so_far: Option<f64>,
+    /// The highest score of this generation.
+    pub highest_score: Option<f64>,
+    /// Its mean score.
+    pub mean_score: Option<f64>,
+    /// Its lowest score.
+    pub lowest_score: Option<f64>,
     /// The largest `total_cells`.
     pub best_total_cells: u64,
     /// The mean `total_cells`.
@@ -34,43 +45,118 @@ pub struct Generation {
     pub diversity: f64,
 }
 
-fn spread(finds: &[Find], figure: fn(&Measurement) -> Option<u64>) -> (u64, f64, u64) {
-    let values = finds.iter().map(|find| figure(&find.measurement).unwrap_or(0));
-    let (best, sum, worst) = values.fold((0, 0u128, u64::MAX), |(best, sum, worst), value| {
-        (best.max(value), sum + u128::from(value), worst.min(value))
-    });
-    (best, sum as f64 / finds.len() as f64, worst)
+/// One figure of some candidates.
+#[derive(Clone, Copy)]
+struct Spread {
+    count: f64,
+    sum: f64,
+    least: f64,
+    most: f64,
 }
 
-fn diversity(finds: &[Find], frame: Rect) -> f64 {
-    let sample: Vec<&Pattern> =
-        finds.iter().step_by(finds.len().div_ceil(DIVERSITY_SAMPLE)).map(Find::pattern).collect();
+impl Default for Spread {
+    fn default() -> Self {
+        Self { count: 0.0, sum: 0.0, least: f64::INFINITY, most: f64::NEG_INFINITY }
+    }
+}
+
+impl Spread {
+    fn merge(&mut self, other: Self) {
+        (self.count, self.sum) = (self.count + other.count, self.sum + other.sum);
+        (self.least, self.most) = (self.least.min(other.least), self.most.max(other.most));
+    }
+
+    fn add(&mut self, value: f64) {
+        self.merge(Self { count: 1.0, sum: value, least: value, most: value });
+    }
+
+    fn best_mean_worst(self) -> [Option<f64>; 3] {
+        [self.most, self.sum / self.count, self.least].map(|value| value.is_finite().then_some(value))
+    }
+}
+
+/// What a strategy gathers about its candidates, for a [`Generation`].
+#[derive(Clone, Default)]
+pub(super) struct Statistics {
+    total_cells: Spread,
+    lifespan: Spread,
+    score: Spread,
+    /// The patterns that diversity is taken over.
+    pub sample: Vec<Pattern>,
+}
+
+fn diversity(sample: &[Pattern], frame: Rect) -> f64 {
     // Cells outside the box wrap into it. No pattern is larger than the box, so none overlaps itself.
     let wrap = |(x, y): Cell| if frame.contains((x, y)) { (x, y) } else { frame.wrap((x, y)) };
     let mut counts = vec![0u64; frame.area()];
     sample.iter().flat_map(|pattern| pattern.iter()).for_each(|cell| counts[frame.index(wrap(cell))] += 1);
     let size = sample.len() as u64;
     let differing: u64 = counts.iter().map(|count| count * (size - count)).sum();
-    differing as f64 / ((size - 1) * counts.iter().sum::<u64>()).max(1) as f64
+    differing as f64 / (size.saturating_sub(1) * counts.iter().sum::<u64>()).max(1) as f64
 }
 
-impl Generation {
-    /// `finds` is not empty. The caller fills in what concerns the whole search.
-    pub(super) fn of(number: u64, finds: &[Find], frame: Rect) -> Self {
-        let (best_total_cells, mean_total_cells, worst_total_cells) = spread(finds, Measurement::total_cells);
-        let (best_lifespan, mean_lifespan, worst_lifespan) = spread(finds, Measurement::lifespan);
-        Self {
+impl Statistics {
+    pub fn of(finds: &[Find], fitness: &Fitness) -> Self {
+        let sample = finds.iter().step_by(finds.len().div_ceil(DIVERSITY_SAMPLE).max(1));
+        let mut statistics = Self { sample: sample.map(|find| find.pattern.clone()).collect(), ..Self::default() };
+        finds.iter().for_each(|find| statistics.add(&find.measurement, find.score, fitness));
+        statistics
+    }
+
+    pub fn add(&mut self, measurement: &Measurement, score: Option<Score>, fitness: &Fitness) {
+        self.total_cells.add(measurement.total_cells().unwrap_or(0) as f64);
+        self.lifespan.add(measurement.lifespan().unwrap_or(0) as f64);
+        if let Some(score) = score.or(fitness.unranked()) {
+            self.score.add(score.value());
+        }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.total_cells.merge(other.total_cells);
+        self.lifespan.merge(other.lifespan);
+        self.score.merge(other.score);
+        self.sample.extend_from_slice(&other.sample);
+    }
+
+    /// For estimates, whose best figures give way to those of the candidates that were measured exactly.
+    pub fn with_bests_of(mut self, exact: &Self) -> Self {
+        let spreads = [&mut self.total_cells, &mut self.lifespan, &mut self.score];
+        for (own, exact) in spreads.into_iter().zip([exact.total_cells, exact.lifespan, exact.score]) {
+            if exact.count > 0.0 {
+                (own.most, own.least) = (exact.most, own.least.min(exact.least));
+            }
+        }
+        self
+    }
+
+    pub fn generation(
+        &self,
+        number: u64,
+        evaluations: u64,
+        is_complete: bool,
+        best: Option<Score>,
+        problem: &Problem,
+    ) -> Generation {
+        let figures = |spread: Spread| spread.best_mean_worst().map(|value| value.unwrap_or(0.0));
+        let (total_cells, lifespan) = (figures(self.total_cells), figures(self.lifespan));
+        let unranked = problem.fitness.unranked().map(Score::value);
+        let [highest_score, mean_score, lowest_score] = self.score.best_mean_worst().map(|value| value.or(unranked));
+        Generation {
             number,
-            evaluations: 0,
-            is_complete: true,
-            best_score: None,
-            best_total_cells,
-            mean_total_cells,
-            worst_total_cells,
-            best_lifespan,
-            mean_lifespan,
-            worst_lifespan,
-            diversity: diversity(finds, frame),
+            evaluations,
+            is_complete,
+            best_score: best.map(|score| score.value() as u64),
+            score_so_far: best.map(Score::value),
+            highest_score,
+            mean_score,
+            lowest_score,
+            best_total_cells: total_cells[0] as u64,
+            mean_total_cells: total_cells[1],
+            worst_total_cells: total_cells[2] as u64,
+            best_lifespan: lifespan[0] as u64,
+            mean_lifespan: lifespan[1],
+            worst_lifespan: lifespan[2] as u64,
+            diversity: diversity(&self.sample, problem.frame.area),
         }
     }
 }

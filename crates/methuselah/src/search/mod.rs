@@ -1,19 +1,25 @@
-//! Searching for methuselahs. A strategy proposes a batch, the lab measures it, and the records keep the best.
+//! Searching for methuselahs. In each step, a strategy makes candidates and measures them on a pool of engines, and
+//! the archive keeps the best. `docs/architecture.md` has the rules that keep this repeatable.
 
-mod classic;
+mod archive;
+mod checkpoint;
 mod driver;
-mod evolve;
+mod engine_pool;
 mod find;
+mod fitness;
+mod formula;
 mod generation;
-mod lab;
 mod options;
 mod problem;
-mod random;
-mod records;
 mod rng;
-mod selection;
+mod strategies;
+mod symmetry;
+mod tally;
 
 pub use driver::{Budget, Search};
 pub use find::{Find, Operator};
+pub use formula::Formula;
 pub use generation::Generation;
 pub use options::{Objective, SearchOptions, Selection, Strategy};
+pub use strategies::{Chromosome, Promising};
+pub use symmetry::Symmetry;

@@ -1,4 +1,6 @@
 use super::find::Operator;
+use super::formula::Formula;
+use super::symmetry::Symmetry;
 use crate::life::{Measurement, Measurer, Outcome};
 use crate::pattern::{Pattern, Rule, Universe};
 use serde::{Deserialize, Serialize};
@@ -13,6 +15,11 @@ macro_rules! named {
             $($(#[$variant_doc])* #[serde(rename = $name)] $variant,)*
         }
 
+        impl $type {
+            /// The names that it prints as and parses from.
+            pub const NAMES: &'static [&'static str] = &[$($name),*];
+        }
+
         impl std::fmt::Display for $type {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.pad(match self { $(Self::$variant => $name,)* })
@@ -25,7 +32,7 @@ macro_rules! named {
             fn from_str(text: &str) -> Result<Self, $crate::Error> {
                 match text {
                     $($name => Ok(Self::$variant),)*
-                    _ => Err($crate::Error::Options(format!("choose one of {}", [$($name),*].join(", ")))),
+                    _ => Err($crate::Error::Options(format!("choose one of {}", Self::NAMES.join(", ")))),
                 }
             }
         }
@@ -98,6 +105,8 @@ pub struct SearchOptions {
     pub strategy: Strategy,
     /// The default is `TotalCells`.
     pub objective: Objective,
+    /// A formula to maximise, in place of the objective.
+    pub fitness: Option<Formula>,
     /// The default is Life.
     pub rule: Rule,
     /// The default is the plane.
@@ -108,11 +117,16 @@ pub struct SearchOptions {
     pub max_cells: Option<u64>,
     /// A candidate that has not settled by this generation is undecided.
     pub max_generations: u64,
-    /// Patterns to start from. The result is never worse than they are.
+    /// Patterns to start from. The result is never worse than those that keep to the limits. `Evolve` looks for a
+    /// smaller form of any other, which the other strategies refuse.
     pub from: Vec<Pattern>,
+    /// Spend all work on the patterns in `from` and their descendants. `Random` refuses it.
+    pub descendants_only: bool,
+    /// What every starting pattern has. The default is `C1`, which is none.
+    pub symmetry: Symmetry,
     /// The chance that a cell of a fresh soup is alive. `None` is ½, or 0.4 for the small cores of `Evolve`.
     pub density: Option<f64>,
-    /// Chromosomes for `Classic`, soups in a generation for `Random`, and lines kept by `Evolve`.
+    /// Chromosomes for `Classic`, soups in a generation for `Random`, and the most parents in a niche of `Evolve`.
     /// `None` suits the strategy and the box.
     pub population: Option<u32>,
     /// For `Classic`, the chance that each cell of a child flips. The default is 0.02.
@@ -142,12 +156,15 @@ impl Default for SearchOptions {
         Self {
             strategy: Strategy::Evolve,
             objective: Objective::TotalCells,
+            fitness: None,
             rule: Rule::LIFE,
             universe: Universe::Plane,
             box_size: (16, 16),
             max_cells: None,
             max_generations: Measurer::DEFAULT_MAX_GENERATIONS,
             from: Vec::new(),
+            descendants_only: false,
+            symmetry: Symmetry::C1,
             density: None,
             population: None,
             mutation: 0.02,

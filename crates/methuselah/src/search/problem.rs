@@ -1,13 +1,18 @@
 //! Options that have been checked, and the limits that they put on a candidate.
 
-use super::find::Operator;
-use super::options::{Objective, SearchOptions, Strategy};
+use super::fitness::Fitness;
+use super::options::SearchOptions;
 use super::rng::Rng;
+use super::strategies;
+use super::symmetry::Frame;
 use crate::error::Error;
-use crate::life::{Measurement, Setting};
+use crate::life::Setting;
 use crate::pattern::{Pattern, Rect};
 
 const MAX_BOX_SIDE: u32 = 512;
+/// A candidate on the plane is given up at this many cells more than its box holds. That is far above any methuselah
+/// of the box, and low enough that an explosive rule cannot stall a search.
+const HEADROOM: u64 = 60_000;
 const MAX_POPULATION: usize = 1_000_000;
 /// Population × box area. Two generations of this many cells take about 500 MB.
 const MAX_POPULATION_CELLS: usize = 1 << 24;
@@ -15,30 +20,35 @@ const MAX_POPULATION_CELLS: usize = 1 << 24;
 pub(super) struct Problem {
     pub options: SearchOptions,
     /// The box, in the centre of the universe.
-    pub frame: Rect,
+    pub frame: Frame,
+    pub fitness: Fitness,
     pub population: usize,
     pub max_cells: usize,
     pub setting: Setting,
 }
 
-fn require(holds: bool, message: impl FnOnce() -> String) -> Result<(), Error> {
+pub(super) fn require(holds: bool, message: impl FnOnce() -> String) -> Result<(), Error> {
     if holds { Ok(()) } else { Err(Error::Options(message())) }
 }
 
 impl Problem {
     pub fn new(options: SearchOptions) -> Result<Self, Error> {
-        let SearchOptions { strategy, universe, box_size: (width, height), .. } = options;
+        let SearchOptions { strategy, universe, symmetry, box_size: (width, height), .. } = options;
         let mut setting = Setting::new(options.rule, universe)?;
         require(width.min(height) >= 1 && width.max(height) <= MAX_BOX_SIDE, || {
             format!("box {width}x{height}: each side must be from 1 to the limit of {MAX_BOX_SIDE}")
         })?;
-        let frame = Rect::centred(width.into(), height.into());
-        require(universe.grid().is_none_or(|grid| grid.encloses(frame)), || {
+        let area = Rect::centred(width.into(), height.into());
+        require(universe.grid().is_none_or(|grid| grid.encloses(area)), || {
             format!("the box {width}x{height} does not fit {universe}; use a smaller box or a larger universe")
         })?;
-        let most = MAX_POPULATION.min(MAX_POPULATION_CELLS / frame.area());
-        let usual = if strategy == Strategy::Random { 4000.min(most / 8) } else { 200.min(most) };
-        let population = options.population.map_or(usual, |population| population as usize);
+        let (usable_width, usable_height) = symmetry.largest_within(width.into(), height.into());
+        require(usable_width.min(usable_height) >= 1, || {
+            format!("the box {width}x{height} is too small for the symmetry {symmetry}")
+        })?;
+        let (area, kind) = (Rect::centred(usable_width, usable_height), strategies::kind(strategy));
+        let most = MAX_POPULATION.min(MAX_POPULATION_CELLS / area.area());
+        let population = options.population.map_or((kind.usual_population)(most), |population| population as usize);
         require((1..=most).contains(&population), || {
             format!("population must be from 1 to the limit of {most} for this box")
         })?;
@@ -57,31 +67,30 @@ impl Problem {
         })?;
         require(options.max_cells != Some(0), || "max-cells must be at least 1".into())?;
         require(options.patience != Some(0), || "patience must be at least 1".into())?;
-        require(strategy != Strategy::Classic || options.max_cells.is_none(), || {
-            "the classic strategy cannot honour max-cells, since its children take any number of cells; use evolve or random".into()
+        require(!options.descendants_only || options.from.iter().any(|pattern| pattern.population() > 0), || {
+            "descendants-only needs a pattern to start from; give one with from".into()
         })?;
         require(
-            [Operator::Core, Operator::Pieces, Operator::Soup].iter().any(|source| !options.without.contains(source)),
-            || "evolve needs a source of fresh patterns; keep core, pieces or soup".into(),
+            universe.grid().is_none() || !options.fitness.as_ref().is_some_and(|formula| formula.uses("ships")),
+            || format!("the formula uses ships, but none escape from {universe}; leave them out, or use the plane"),
         )?;
-        setting.max_generations = options.max_generations;
-        // Far above any methuselah of the box, and low enough that an explosive rule cannot stall a search.
-        let headroom =
-            if options.objective == Objective::Diehard && strategy == Strategy::Evolve { 400 } else { 60_000 };
-        setting.max_population = headroom + frame.area() as u64;
-        let max_cells = options.max_cells.map_or(frame.area(), |cells| cells.min(frame.area() as u64) as usize);
-        let problem = Self { options, frame, population, max_cells, setting };
-        problem.options.from.iter().try_for_each(|pattern| problem.check(pattern))?;
+        (kind.check)(&options)?;
+        (setting.max_generations, setting.max_population) = (options.max_generations, HEADROOM + area.area() as u64);
+        let max_cells = options.max_cells.map_or(area.area(), |cells| cells.min(area.area() as u64) as usize);
+        let (frame, fitness) = (Frame { area, symmetry }, Fitness::new(&options));
+        let problem = Self { options, frame, fitness, population, max_cells, setting };
+        let check = |pattern| if kind.can_shrink { problem.check_kind(pattern) } else { problem.check(pattern) };
+        problem.options.from.iter().try_for_each(check)?;
         Ok(problem)
     }
 
-    /// The random stream for one job, named by its generation and its place there.
-    pub fn rng<const N: usize>(&self, job: [u64; N]) -> Rng {
-        Rng::new([self.options.seed, self.options.island].into_iter().chain(job))
+    /// One of the search's random streams, named by a path of numbers.
+    pub fn rng<const N: usize>(&self, path: [u64; N]) -> Rng {
+        Rng::new([self.options.seed, self.options.island].into_iter().chain(path))
     }
 
-    pub fn score(&self, measurement: &Measurement) -> Option<u64> {
-        self.options.objective.score(measurement)
+    pub fn job_rng(&self, generation: u64, job: usize) -> Rng {
+        self.rng([generation, job as u64])
     }
 
     /// Why a pattern from outside the search breaks its limits, if it does.
@@ -89,39 +98,60 @@ impl Problem {
         let (width, height) = self.options.box_size;
         let fault = if pattern.width() > width.into() || pattern.height() > height.into() {
             format!(
-                "the {}x{} pattern does not fit the box {width}x{height}; use a larger box",
+                "the {}x{} pattern does not fit the box {width}x{height}; use a larger box, or the evolve strategy, which shrinks it",
                 pattern.width(),
                 pattern.height()
             )
         } else if pattern.cells().len() > self.max_cells {
-            format!("the pattern has {} cells, and max-cells is {}; raise it", pattern.population(), self.max_cells)
+            format!(
+                "the pattern has {} cells, and max-cells is {}; raise it, or use the evolve strategy, which shrinks it",
+                pattern.population(),
+                self.max_cells
+            )
         } else {
-            return self.options.universe.check_fit(pattern);
+            return self.check_kind(pattern);
         };
         Err(Error::Pattern(fault))
     }
 
-    /// Where a child of this pattern may have cells. The box limits size and not position.
-    pub fn room(&self, pattern: &Pattern) -> Rect {
-        let Some(bounds) = pattern.bounds() else { return self.frame };
-        let (spare_width, spare_height) = (self.frame.width() - bounds.width(), self.frame.height() - bounds.height());
-        let (left, top) = (bounds.left - spare_width, bounds.top - spare_height);
-        let room = Rect { left, top, right: bounds.right + spare_width, bottom: bounds.bottom + spare_height };
-        self.options.universe.grid().and_then(|grid| grid.overlap(room)).unwrap_or(room)
-    }
-
-    /// Whether a child, made within its parent's room, keeps to the limits.
-    pub fn allows(&self, child: &Pattern) -> bool {
-        let fits = |bounds: Rect| bounds.width() <= self.frame.width() && bounds.height() <= self.frame.height();
-        child.cells().len() <= self.max_cells && child.bounds().is_some_and(fits)
-    }
-
-    /// A random pattern in `area`, thinned at random to the cell limit.
-    pub fn soup(&self, area: Rect, usual_density: f64, rng: &mut Rng) -> Pattern {
-        let mut cells = rng.soup(area, self.options.density.unwrap_or(usual_density));
-        while cells.len() > self.max_cells {
-            cells.swap_remove(rng.below(cells.len()));
+    /// The checks that no shrinking could satisfy.
+    fn check_kind(&self, pattern: &Pattern) -> Result<(), Error> {
+        let symmetry = self.options.symmetry;
+        if !symmetry.holds_for(pattern) {
+            return Err(Error::Pattern(format!(
+                "the pattern does not have the symmetry {symmetry}, as it is turned; turn it, or leave symmetry out"
+            )));
         }
-        Pattern::of(cells)
+        self.options.universe.check_fit(pattern)
+    }
+
+    /// Where a child of this pattern may have cells. The box limits size and not position.
+    pub fn reach(&self, pattern: &Pattern) -> Rect {
+        let Some(bounds) = pattern.bounds() else { return self.frame.area };
+        let (width, height) = (self.frame.area.width(), self.frame.area.height());
+        let (left, top) = (bounds.right - width + 1, bounds.bottom - height + 1);
+        let reach = Rect { left, top, right: bounds.left + width - 1, bottom: bounds.top + height - 1 };
+        self.options.universe.grid().and_then(|grid| grid.overlap(reach)).unwrap_or(reach)
+    }
+
+    /// Whether a pattern has cells, and keeps to the limits on its size.
+    pub fn allows(&self, pattern: &Pattern) -> bool {
+        let (area, grid) = (self.frame.area, self.options.universe.grid());
+        let fits = |bounds: Rect| {
+            bounds.width() <= area.width()
+                && bounds.height() <= area.height()
+                && grid.is_none_or(|grid| grid.encloses(bounds))
+        };
+        pattern.cells().len() <= self.max_cells && pattern.bounds().is_some_and(fits)
+    }
+
+    /// Whether it also has the symmetry.
+    pub fn admits(&self, pattern: &Pattern) -> bool {
+        self.allows(pattern) && self.options.symmetry.holds_for(pattern)
+    }
+
+    /// Random cells over the whole box.
+    pub fn soup(&self, rng: &mut Rng) -> Pattern {
+        self.frame.soup(self.frame.area, self.options.density.unwrap_or(0.5), self.max_cells, rng)
     }
 }

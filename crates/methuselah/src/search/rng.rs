@@ -7,7 +7,7 @@ use rand_pcg::rand_core::Rng as _;
 pub(super) struct Rng(Pcg64Mcg);
 
 /// The finaliser of SplitMix64.
-fn scramble(value: u64) -> u64 {
+pub(super) fn scramble(value: u64) -> u64 {
     let value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     value ^ value >> 31
@@ -47,6 +47,10 @@ impl Rng {
     pub fn rank(&mut self, count: usize) -> usize {
         let span = 2 << self.below(count.ilog2() as usize + 1);
         self.below(count.min(span))
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).for_each(|place| items.swap(place, self.below(place + 1)));
     }
 
     pub fn cell(&mut self, area: Rect) -> Cell {

@@ -2,6 +2,7 @@
 
 use super::catalogue::Catalogue;
 use super::mover::{Cycle, Mover, REACH, Track, lcm};
+use crate::life::engine::Halt;
 use crate::life::state::State;
 use crate::life::tiles::{CellSet, View, World};
 use crate::pattern::{Cell, Rect};
@@ -102,12 +103,23 @@ impl Ending {
         (first < u64::MAX).then_some(first)
     }
 
+    /// The first generation, from `from` on, at which a ship may be near `area`.
+    pub fn arrival_in(&self, area: Rect, from: u64) -> Option<u64> {
+        let ships = self.movers.iter().filter(|mover| mover.is_ship());
+        ships.filter_map(|ship| ship.track.meeting(&Track::still(area), from)).min()
+    }
+
     /// The earliest generation from which the real populations are those of the parts run backwards.
-    pub fn populations_agree_from(&self, populations: &[u32]) -> u64 {
+    /// For a run that `began` in mid-life, it must be later than that.
+    pub fn populations_agree_from(&self, populations: &[u32], began: u64) -> Result<u64, Halt> {
         let ash = [self.ash[0].population(), self.ash[1].population()];
         let expected =
-            |at: usize| ash[at % 2] + self.movers.iter().map(|mover| mover.population(at as u64)).sum::<u32>();
-        (0..populations.len()).rfind(|&at| populations[at] != expected(at)).map_or(0, |at| at as u64 + 1)
+            |at: u64| ash[at as usize % 2] + self.movers.iter().map(|mover| mover.population(at)).sum::<u32>();
+        match (began..populations.len() as u64).rfind(|&at| populations[at as usize] != expected(at)) {
+            Some(last_difference) => Ok(last_difference + 1),
+            None if began == 0 => Ok(0),
+            None => Err(Halt::BeganTooLate),
+        }
     }
 
     /// The exact lifespan: one more than the last generation at which the real cells differ from the

@@ -4,7 +4,7 @@
 //! suggests a repeat: the earlier generation is run again and compared cell by cell, so memory holds
 //! no old grids and a collision changes nothing.
 
-use crate::life::engine::{Engine, Fate};
+use crate::life::engine::{Engine, Fate, Halt, Observer};
 use crate::life::measurement::Limit;
 use crate::life::state::LEG;
 use crate::life::tiles::{FIRST_TILE, Rows, View, World};
@@ -75,10 +75,9 @@ impl Hashes {
 }
 
 impl Engine {
-    /// `None` if the run was resumed too late in the pattern's life to find the exact lifespan.
-    pub(crate) fn run_on_grid(&mut self) -> Option<Fate> {
+    pub(in crate::life) fn run_on_grid(&mut self, observer: Observer) -> Result<Fate, Halt> {
         self.hashes.clear();
-        let mut stride = LEG;
+        let (began, mut stride) = (self.generation(), LEG);
         loop {
             let (now, world) = (self.state.generation, &self.state.world);
             if stride == LEG {
@@ -86,17 +85,22 @@ impl Engine {
             } else {
                 self.hashes.add(world, now, world.stepped());
             }
-            if let Some(earlier) = self.confirmed_repeat() {
-                return self.refine(earlier);
+            let repeat = self.confirmed_repeat(began);
+            if now > began && (now.is_multiple_of(LEG) || repeat.is_some()) {
+                self.collect_first_alive();
+                self.show(observer)?;
             }
-            if now > self.max_generations.saturating_add(LEG) {
-                return Some(Fate::Undecided(Limit::Generations));
+            if let Some(earlier) = repeat {
+                return self.refine(earlier, began);
+            }
+            if now > self.setting.max_generations.saturating_add(LEG) {
+                return Ok(Fate::Undecided(Limit::Generations));
             }
             if now.is_multiple_of(LEG) {
                 self.replay_points.offer(&self.state);
             }
             if now >= EVERY_STEP_FROM
-                || self.max_generations <= 2 * EVERY_STEP_FROM
+                || self.setting.max_generations <= 2 * EVERY_STEP_FROM
                 || self.state.world.tile_count() > SMALL_GRID_TILES
             {
                 stride = 2;
@@ -106,21 +110,21 @@ impl Engine {
     }
 
     /// An earlier generation that has the present cells.
-    fn confirmed_repeat(&mut self) -> Option<u64> {
+    fn confirmed_repeat(&mut self, began: u64) -> Option<u64> {
         let now = self.state.generation;
-        if now > 0 && self.state.world.is_at_rest() {
+        if now > began && self.state.world.is_at_rest() {
             return Some(now - 2);
         }
-        let same_population = |&at: &u64| self.populations[at as usize] == self.populations[now as usize];
+        let same_population = |&at: &u64| self.populations()[at as usize] == self.populations()[now as usize];
         let suspects: Vec<u64> = self.hashes.matches(now).filter(same_population).collect();
-        self.scratch.copy_from(self.replay_points.before(*suspects.last()?)?);
+        self.scratch.copy_from(self.replay_points.before(*suspects.last()?));
         let present = self.state.world.cell_set(View::Now);
         suspects.into_iter().rev().find(|&generation| self.scratch.cells_at(generation) == present)
     }
 
     /// Given some earlier generation that recurs now, finds the first that recurs and the least period.
-    fn refine(&mut self, earlier: u64) -> Option<Fate> {
-        let (now, populations) = (self.state.generation, &self.populations);
+    fn refine(&mut self, earlier: u64, began: u64) -> Result<Fate, Halt> {
+        let (now, populations) = (self.state.generation, self.populations.counts());
         let (present, cycle) = (self.state.cell_set(now), &populations[earlier as usize..]);
         let (span, mut ahead) = (now - earlier, self.state.clone());
         let could_be =
@@ -128,12 +132,16 @@ impl Engine {
         let period = (1..span).filter(could_be).find(|period| ahead.cells_at(now + period) == present).unwrap_or(span);
 
         let differs = |&at: &u64| populations[at as usize] != populations[(at + period) as usize];
-        let earliest = (0..earlier).rfind(differs).map_or(0, |at| at + 1);
-        self.scratch.copy_from(self.replay_points.before(earliest)?);
+        let earliest = (began..earlier).rfind(differs).map_or(began, |at| at + 1);
+        self.scratch.copy_from(self.replay_points.before(earliest));
         // A whole number of periods that takes the earliest generation to where `ahead` can still go.
         let lead = (ahead.generation - earliest).next_multiple_of(period);
         let lifespan =
             (earliest..earlier).find(|&at| self.scratch.cells_at(at) == ahead.cells_at(at + lead)).unwrap_or(earlier);
-        Some(Fate::Settled { lifespan, period, ending: None })
+        if began > 0 && lifespan == began {
+            Err(Halt::BeganTooLate)
+        } else {
+            Ok(Fate::Settled { lifespan, period, ending: None })
+        }
     }
 }

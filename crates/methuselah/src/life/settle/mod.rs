@@ -14,5 +14,6 @@ pub(crate) use ending::Ending;
 pub(crate) use grid::Hashes;
 pub(crate) use mover::{Cycle, Mover, REACH};
 pub(crate) use objects::separate;
+pub(crate) use plane::Resolution;
 pub(crate) use replay_points::ReplayPoints;
 pub(crate) use trend::MAX_PERIOD;

@@ -92,6 +92,14 @@ impl Mover {
         Self { cycle, offset, generation, track }
     }
 
+    /// Threads that share a snapshot would contend for the cycle's reference count, so it is left alone if it can be.
+    pub fn copy_from(&mut self, other: &Self) {
+        if !Arc::ptr_eq(&self.cycle, &other.cycle) {
+            self.cycle = other.cycle.clone();
+        }
+        (self.offset, self.generation, self.track) = (other.offset, other.generation, other.track);
+    }
+
     pub fn is_ship(&self) -> bool {
         self.cycle.ships > 0
     }

@@ -1,95 +1,176 @@
-//! Running a pattern on the unbounded plane until its fate is known.
+//! The proof that a pattern on the unbounded plane has settled, and its exact lifespan.
+//!
+//! A pattern has settled when both of these hold:
+//!
+//! 1. It is made of parts that each repeat when they are run alone. An [`Ending`] is such a list of parts.
+//! 2. No part ever comes within reach of another, which [`Ending::meeting`] decides by formula.
+//!
+//! The population curve only says when it is worth looking for an ending. No result rests on it, but for `Growing`.
 
 use super::ending::Ending;
 use super::trend::{self, MAX_PERIOD};
-use crate::life::engine::{Engine, Fate, MAX_TILES};
+use crate::life::engine::{Engine, Fate, Halt, MAX_TILES, Observer};
 use crate::life::measurement::Limit;
-use crate::life::state::{LAUNCH_EVERY, LEG};
+use crate::life::state::LEG;
 
+/// Common ash and ships have periods that divide the first of these. With pulsars, they divide the second.
+const COMMON_PERIOD: usize = 4;
+const COMMON_PERIOD_WITH_PULSARS: usize = 12;
+/// The population looks periodic when this many generations in a row repeat earlier ones.
+const REPEATS_FOR_A_HINT: usize = 6;
+
+/// The curve is searched for a period up to `SHORT_PERIOD` this often, and for any period less often.
 const SHORT_SCAN_EVERY: u64 = 256;
 const SHORT_PERIOD: usize = 64;
 const LONG_SCAN_EVERY: u64 = 1024;
 /// Oscillators whose periods have a huge common multiple give no hint in the population,
 /// so there is a survey at this generation, and at each doubling of it, whatever the hints say.
 const BLIND_SURVEY_FROM: u64 = 65_536;
+const LEAST_WINDOW: u64 = 16;
+const LEAST_BLIND_WINDOW: u64 = 32;
 
-/// When surveys may be tried. Each failure doubles the window and the wait, which bounds their cost.
+pub(crate) enum Resolution {
+    /// From the engine's present generation on, the pattern is these parts for ever.
+    Resolved {
+        ending: Ending,
+        period: u64,
+    },
+    Unresolved(Fate),
+}
+
+/// When to try a survey, the costly way to find parts of any period. Each one doubles the next one's window and the
+/// wait for it, which bounds their cost.
 #[derive(Default)]
-struct Surveys {
+struct SurveySchedule {
     window: u64,
     next: u64,
 }
 
-impl Surveys {
-    fn window(&mut self, populations: &[u32], is_last: bool) -> Option<u64> {
+impl SurveySchedule {
+    /// How many generations a survey should look ahead, if one is due.
+    fn due_window(&mut self, populations: &[u32], is_last_chance: bool) -> Option<u64> {
         let now = populations.len() as u64 - 1;
-        if is_last || (now >= BLIND_SURVEY_FROM && now.is_power_of_two()) {
-            return Some(now.clamp(32, MAX_PERIOD as u64));
+        if is_last_chance || (now >= BLIND_SURVEY_FROM && now.is_power_of_two()) {
+            return Some(now.clamp(LEAST_BLIND_WINDOW, MAX_PERIOD as u64));
         }
         if !now.is_multiple_of(SHORT_SCAN_EVERY) || now < self.next {
             return None;
         }
         let longest = if now.is_multiple_of(LONG_SCAN_EVERY) { MAX_PERIOD } else { SHORT_PERIOD };
         let period = trend::period(populations, longest)? as u64;
-        self.window = (2 * self.window).max(2 * period).clamp(16, MAX_PERIOD as u64);
+        self.window = (2 * self.window).max(2 * period).clamp(LEAST_WINDOW, MAX_PERIOD as u64);
         self.next = now + 2 * self.window;
         Some(self.window)
     }
 }
 
+/// What a look at one generation shows.
+enum Finding {
+    /// Both conditions hold.
+    Settled(Ending),
+    /// The first holds, but some parts may meet at this generation. Until then, there is nothing to look for.
+    MeetingAt(u64),
+    Nothing,
+}
+
 impl Engine {
-    /// `None` if the run was resumed too late in the pattern's life to find the exact lifespan.
-    pub(crate) fn run_on_plane(&mut self) -> Option<Fate> {
-        let mut surveys = Surveys::default();
-        // While ships are on their way to a meeting, there is no ending to look for.
-        let mut in_transit_until = 0;
+    /// Runs to the end, and finds the lifespan: one more than the last generation at which the real cells differ
+    /// from the ending's parts, run backwards.
+    pub(in crate::life) fn run_on_plane(&mut self, observer: Observer) -> Result<Fate, Halt> {
+        let began = self.generation();
+        let (ending, period) = match self.resolve(true, observer)? {
+            Resolution::Resolved { ending, period } => (ending, period),
+            Resolution::Unresolved(fate) => return Ok(fate),
+        };
+        // Equal cells have equal populations, so the cells need only be compared from here on.
+        let earliest = ending.populations_agree_from(self.populations(), began)?;
+        self.scratch.copy_from(self.replay_points.before(earliest));
+        let lifespan = ending.lifespan(&mut self.scratch, earliest, self.state.generation);
+        Ok(Fate::Settled { lifespan, period, ending: Some(ending) })
+    }
+
+    /// Runs a leg at a time until the pattern is proved to have settled, is seen to grow, or reaches a limit.
+    pub(in crate::life) fn resolve(
+        &mut self,
+        keeps_replay_points: bool,
+        observer: Observer,
+    ) -> Result<Resolution, Halt> {
+        let (mut surveys, mut next_look) = (SurveySchedule::default(), 0);
         loop {
-            let now = self.state.generation + LEG;
-            self.advance_to(now);
-            let is_last = now >= self.max_generations;
-            if now >= in_transit_until {
-                let (state, catalogue, scratch) = (&self.state, &mut self.catalogue, &mut self.scratch.world);
-                let calm = trend::repeats(&self.populations, 4, 6);
-                let with_meeting = |ending: Ending| (ending.meeting(now, &state.world), ending);
-                let found = (calm.then(|| Ending::with_small_ships(state, catalogue, scratch)).flatten())
-                    .map(with_meeting)
-                    .filter(|(meeting, _)| meeting.is_none_or(|meeting| meeting > now + LEG))
-                    .or_else(|| {
-                        let window = surveys.window(&self.populations, is_last)?;
-                        Ending::by_survey(state, window, MAX_TILES, scratch).map(with_meeting)
-                    });
-                match found {
-                    Some((None, ending)) => return self.conclude(ending),
-                    Some((Some(meeting), _)) => in_transit_until = meeting,
-                    None if !self.is_screening && !calm && !trend::repeats(&self.populations, 12, 6) => {
-                        self.replay_points.offer(state)
+            let now = self.generation() + LEG;
+            self.step_to(now);
+            self.show(observer)?;
+            let is_last_chance = now >= self.setting.max_generations;
+            if now >= next_look {
+                match self.look(&mut surveys, is_last_chance) {
+                    Finding::Settled(ending) => match self.arrival_in_watched_area(&ending) {
+                        Some(arrival) if !is_last_chance => next_look = arrival.min(self.setting.max_generations),
+                        _ => return Ok(Self::resolved(ending)),
+                    },
+                    Finding::MeetingAt(generation) => next_look = generation,
+                    // A replay must start before the end, so only a generation that is clearly alive will do.
+                    Finding::Nothing if keeps_replay_points && !self.looks_periodic() => {
+                        self.replay_points.offer(&self.state)
                     }
-                    None => {}
+                    Finding::Nothing => {}
                 }
             }
-            if now.is_multiple_of(LONG_SCAN_EVERY) && trend::is_growing(&self.populations) {
-                return Some(Fate::Growing);
+            if let Some(fate) = self.reason_to_give_up(next_look) {
+                return Ok(Resolution::Unresolved(fate));
             }
-            if let Some(limit) = self.size_limit() {
-                return Some(Fate::Undecided(limit));
-            }
-            if is_last || in_transit_until > self.max_generations.saturating_add(LEG) {
-                return Some(Fate::Undecided(Limit::Generations));
-            }
-            if now.is_multiple_of(LAUNCH_EVERY) {
-                self.state.launch_ships(&mut self.catalogue);
-            }
+            self.launch_ships_if_due();
         }
     }
 
-    fn conclude(&mut self, ending: Ending) -> Option<Fate> {
-        let Some(period) = ending.period() else { return Some(Fate::Undecided(Limit::Period)) };
-        let earliest = ending.populations_agree_from(&self.populations);
-        if self.is_screening {
-            return Some(Fate::Settled { lifespan: earliest, period, ending: None });
+    fn resolved(ending: Ending) -> Resolution {
+        match ending.period() {
+            Some(period) => Resolution::Resolved { ending, period },
+            None => Resolution::Unresolved(Fate::Undecided(Limit::Period)),
         }
-        self.scratch.copy_from(self.replay_points.before(earliest)?);
-        let lifespan = ending.lifespan(&mut self.scratch, earliest, self.state.generation);
-        Some(Fate::Settled { lifespan, period, ending: Some(ending) })
+    }
+
+    fn repeats_with(&self, period: usize) -> bool {
+        trend::repeats(self.populations(), period, REPEATS_FOR_A_HINT)
+    }
+
+    fn looks_periodic(&self) -> bool {
+        self.repeats_with(COMMON_PERIOD) || self.repeats_with(COMMON_PERIOD_WITH_PULSARS)
+    }
+
+    /// Tries the quick way to take the pattern apart, and then a survey if one is due.
+    fn look(&mut self, surveys: &mut SurveySchedule, is_last_chance: bool) -> Finding {
+        let now = self.generation();
+        if self.repeats_with(COMMON_PERIOD)
+            && let Some(ending) = Ending::with_small_ships(&self.state, &mut self.catalogue, &mut self.scratch.world)
+        {
+            match ending.meeting(now, &self.state.world) {
+                None => return Finding::Settled(ending),
+                Some(meeting) if meeting > now + LEG => return Finding::MeetingAt(meeting),
+                // Parts that are this close may be one larger object, which only a survey can show.
+                Some(_) => {}
+            }
+        }
+        let Some(window) = surveys.due_window(self.populations(), is_last_chance) else { return Finding::Nothing };
+        let Some(ending) = Ending::by_survey(&self.state, window, MAX_TILES, &mut self.scratch.world) else {
+            return Finding::Nothing;
+        };
+        match ending.meeting(now, &self.state.world) {
+            None => Finding::Settled(ending),
+            Some(meeting) => Finding::MeetingAt(meeting),
+        }
+    }
+
+    /// When a ship may next be among the watched cells. The run goes on until it has passed them.
+    fn arrival_in_watched_area(&self, ending: &Ending) -> Option<u64> {
+        ending.arrival_in(self.state.world.watched_area()?, self.generation())
+    }
+
+    fn reason_to_give_up(&self, next_look: u64) -> Option<Fate> {
+        let (now, limit) = (self.generation(), self.setting.max_generations);
+        if now.is_multiple_of(LONG_SCAN_EVERY) && trend::is_growing(self.populations()) {
+            return Some(Fate::Growing);
+        }
+        let is_out_of_time = now >= limit || next_look > limit.saturating_add(LEG);
+        self.size_limit().or(is_out_of_time.then_some(Limit::Generations)).map(Fate::Undecided)
     }
 }

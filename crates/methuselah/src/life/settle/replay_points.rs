@@ -35,8 +35,8 @@ impl ReplayPoints {
         }
     }
 
-    /// The latest state at or before `generation`.
-    pub fn before(&self, generation: u64) -> Option<&State> {
-        self.states[..self.kept].iter().rev().find(|state| state.generation <= generation)
+    /// The latest state at or before `generation`, which is no earlier than the start.
+    pub fn before(&self, generation: u64) -> &State {
+        self.states[1..self.kept].iter().rev().find(|state| state.generation <= generation).unwrap_or(&self.states[0])
     }
 }

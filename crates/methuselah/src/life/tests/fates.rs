@@ -1,6 +1,8 @@
 use super::*;
-use crate::life::Engine;
 use crate::life::tiles::simd;
+use crate::life::{Engine, unobserved};
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
 
 proptest! {
     #![proptest_config(seeded(200))]
@@ -13,20 +15,31 @@ proptest! {
         for ((_, level), max_generations) in simd::available().into_iter().zip([500, 100_000].into_iter().cycle()) {
             let mut engine = Engine::new(Setting { level, max_generations, ..setting(rule, universe) });
             engine.hashes.mask = mask;
-            let life = engine.measure(&cells);
+            let life = unobserved(|observer| engine.measure(&cells, observer));
             prop_assert_eq!((life.lifespan(), life.period()), (Some(lifespan), Some(period)));
         }
     }
 
-    #[test]
-    fn lifespans_on_the_plane_are_exact(soups in prop::collection::vec(soup(5, 25), 1..4)) {
+}
+
+/// The naive twin chooses its own horizon, so a life that the engine ends too early is not skipped.
+#[test]
+fn lifespans_on_the_plane_are_exact() {
+    let (mut runner, mut compared) = (TestRunner::new(seeded(1)), 0);
+    for _ in 0..200 {
+        let soups = prop::collection::vec(soup(5, 25), 1..4).new_tree(&mut runner).unwrap().current();
         let cells = fitted(soups.concat(), Universe::Plane);
-        let lives = simd::available().into_iter().map(|(_, level)| Engine::new(Setting { level, ..setting(Rule::LIFE, Universe::Plane) }).measure(&cells));
-        let lives: Vec<_> = lives.collect();
-        prop_assert!(lives.iter().all(|life| *life == lives[0]));
-        let short = lives[0].lifespan().filter(|&lifespan| lifespan < 1200);
-        if let Some(expected) = short.and_then(|lifespan| naive::lifespan(cells, lifespan as usize + 300)) {
-            prop_assert_eq!(short, Some(expected));
+        let Some(expected) = naive::lifespan(cells.clone(), 700) else { continue };
+        for (name, level) in simd::available() {
+            let mut engine = Engine::new(Setting { level, ..setting(Rule::LIFE, Universe::Plane) });
+            let lifespan = unobserved(|observer| engine.measure(&cells, observer)).lifespan();
+            // A ship may still be on its way to a meeting at the horizon.
+            if lifespan != Some(expected) {
+                let later = naive::lifespan(cells.clone(), lifespan.unwrap().max(700) as usize + 300);
+                assert_eq!(lifespan, later, "{name}: {cells:?}");
+            }
         }
+        compared += 1;
     }
+    assert!(compared > 120, "{compared}");
 }

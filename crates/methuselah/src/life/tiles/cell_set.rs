@@ -50,16 +50,6 @@ impl CellSet {
         self.tiles.get(&key).is_some_and(|rows| rows.row(row) >> (column + HALO) & 1 == 1)
     }
 
-    /// The cells that are in just one of the two.
-    pub fn difference(mut self, other: &Self) -> Self {
-        for (&key, rows) in &other.tiles {
-            let own = self.tiles.entry(key).or_default();
-            *own = own.zip(rows, |a, b| a ^ b);
-        }
-        self.tiles.retain(|_, rows| !rows.is_empty());
-        self
-    }
-
     /// Each tile's area and rows, in no particular order.
     pub fn tiles(&self) -> impl Iterator<Item = (Rect, &Rows)> {
         self.tiles.iter().map(|(&key, rows)| (self.layout.area(key), rows))

@@ -10,5 +10,5 @@ mod wide;
 mod world;
 
 pub(crate) use cell_set::CellSet;
-pub(crate) use tile::{FIRST_TILE, Key, Rows};
-pub(crate) use world::{View, World};
+pub(crate) use tile::{FIRST_TILE, Rows};
+pub(crate) use world::{Strip, View, World};

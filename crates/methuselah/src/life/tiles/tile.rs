@@ -63,13 +63,28 @@ impl Rows {
         self.zip(&numbers, |row, number| if (first as i32..=last as i32).contains(&(number as i32)) { row } else { 0 })
     }
 
+    /// With the eight neighbours of each cell, as far as the window holds them.
+    #[inline(always)]
+    pub fn with_neighbours(&self) -> Self {
+        let Self([first, third, second, fourth]) = self.zip(self, |row, _| row | row << 1 | row >> 1);
+        let (mut above, mut below) = ([0; 8], [0; 8]);
+        above[1..].copy_from_slice(&fourth[..7]);
+        below[..7].copy_from_slice(&first[1..]);
+        let either = |a, b| a | b;
+        Self([first, third, second, fourth])
+            .zip(&Self([above, second, first, third]), either)
+            .zip(&Self([second, fourth, third, below]), either)
+    }
+
     /// The column and row of some live cell.
     pub fn some_cell(&self) -> Option<Cell> {
         let row = take_lowest(&mut self.filled_rows())?;
         Some((i64::from(self.row(row as usize).trailing_zeros() - HALO), row.into()))
     }
 
-    fn filled_rows(&self) -> u32 {
+    /// A bit for each row that has a cell.
+    #[inline(always)]
+    pub fn filled_rows(&self) -> u32 {
         self.zip(&Self::from_fn(|row| 1 << row), |row, bit| if row == 0 { 0 } else { bit }).any()
     }
 

@@ -40,6 +40,13 @@ fn load<S: Simd>(simd: S, rows: &Rows) -> Window<S> {
 }
 
 #[inline(always)]
+fn store<S: Simd>(cells: Window<S>, rows: &mut Rows) {
+    let (even, odd) = rows.0.as_flattened_mut().split_at_mut(16);
+    cells[0].store_slice(even);
+    cells[1].store_slice(odd);
+}
+
+#[inline(always)]
 fn masked<S: Simd>(simd: S, cells: Window<S>, mask: &Rows) -> Window<S> {
     let mask = load(simd, mask);
     [cells[0] & mask[0], cells[1] & mask[1]]
@@ -85,7 +92,8 @@ pub(crate) const fn reaches(height: usize) -> [u64; 8] {
     [top, top << 1, top << 3, any, any << 3, bottom, bottom << 1, bottom << 3]
 }
 
-/// Writes a tile two generations on to `after`. `around` is in reading order, with the tile in the middle.
+/// Writes a tile two generations on to `after`, and adds both to `alive`.
+/// `around` is in reading order, with the tile in the middle.
 #[inline(always)]
 pub(crate) fn step<S: Simd>(
     simd: S,
@@ -93,6 +101,7 @@ pub(crate) fn step<S: Simd>(
     around: [&Rows; 9],
     shape: &TileShape,
     after: &mut Rows,
+    alive: Option<&mut Rows>,
 ) -> Stepped<S> {
     let west = tall(simd, [around[0], around[3], around[6]], shape);
     let middle = tall(simd, [around[1], around[4], around[7]], shape);
@@ -103,12 +112,15 @@ pub(crate) fn step<S: Simd>(
     ];
     let between = masked(simd, generation(simd, logic, window), &shape.habitable);
     let cells = masked(simd, generation(simd, logic, between), &shape.owned);
-    let (even, odd) = after.0.as_flattened_mut().split_at_mut(16);
-    cells[0].store_slice(even);
-    cells[1].store_slice(odd);
+    store(cells, after);
+    let between = masked(simd, between, &shape.owned);
+    if let Some(alive) = alive {
+        let [even, odd] = load(simd, alive);
+        store([even | between[0] | cells[0], odd | between[1] | cells[1]], alive);
+    }
 
     let before = load(simd, around[4]);
-    let counts = (counts(cells) | counts(masked(simd, between, &shape.owned)) << 32).reduce_sum();
+    let counts = (counts(cells) | counts(between) << 32).reduce_sum();
     let flipped = [cells[0] ^ before[0], cells[1] ^ before[1]];
     let all = summary(flipped[0] | flipped[1], shape.width);
     let mut summaries = u64x8::splat(simd, all);

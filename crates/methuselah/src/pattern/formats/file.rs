@@ -1,5 +1,5 @@
 use super::draft::{MAX_BYTES, Placement};
-use super::{detect, plaintext, rle, text};
+use super::{detect, plaintext, rle, table, text};
 use crate::error::Error;
 use crate::pattern::{Pattern, Rect, Rule, Universe};
 
@@ -13,6 +13,8 @@ pub enum Format {
     Plaintext,
     /// A list of coordinates. It loses the rule and the universe.
     Life106,
+    /// Rows of 0 and 1 with commas. On a grid it is the whole grid. It loses the rule and the kind of universe.
+    Csv,
 }
 
 /// A pattern with what its file says about it.
@@ -55,9 +57,13 @@ impl PatternFile {
     }
 
     /// Reads RLE, plaintext, Life 1.05 and 1.06, macrocell, an apgcode, or a grid of 0 and 1.
-    /// The content decides the format and the text encoding, and it may be gzipped.
+    /// The content decides the format. It may be gzipped, and is UTF-8, or UTF-16 with a byte order mark.
     pub fn read(bytes: &[u8]) -> Result<Self, Error> {
-        let draft = detect::read(&text::text(bytes)?)?;
+        let text = text::whole(bytes)?;
+        let draft = detect::read(&text).map_err(|error| match text.contains(char::REPLACEMENT_CHARACTER) {
+            true => Error::Pattern(format!("{error} (some of the text is not UTF-8; save it in that encoding)")),
+            false => error,
+        })?;
         Ok(Self {
             cells: Pattern::of(draft.cells),
             placement: draft.placement,
@@ -67,6 +73,23 @@ impl PatternFile {
             comments: draft.comments,
             warnings: draft.warnings,
         })
+    }
+
+    /// The trimmed lines of a text of any length, such as a list of patterns, which may be stored in any way that
+    /// [`read`](Self::read) accepts. They end after an error.
+    pub fn lines<'a>(bytes: impl std::io::Read + 'a) -> impl Iterator<Item = Result<String, Error>> + 'a {
+        text::lines(bytes)
+    }
+
+    /// Its lines of comment, without their marks.
+    pub fn comments(&self) -> &[String] {
+        &self.comments
+    }
+
+    /// With this rule and universe, in place of any that it names.
+    #[must_use]
+    pub fn with_laws(self, rule: Rule, universe: Universe) -> Self {
+        Self { rule: Some(rule), universe: Some(universe), ..self }
     }
 
     /// Adds a line of comment.
@@ -115,7 +138,7 @@ impl PatternFile {
         &self.warnings
     }
 
-    /// Fails if the cells do not fit the file's universe, or if plaintext would be too large.
+    /// Fails if the cells do not fit the file's universe, or if plaintext or CSV would be too large.
     pub fn write(&self, format: Format) -> Result<String, Error> {
         let (rule, universe) = (self.rule.unwrap_or_default(), self.universe.unwrap_or_default());
         let (pattern, full_rule) = (self.pattern(universe)?, format!("{rule}{}", universe.suffix()));
@@ -149,6 +172,7 @@ impl PatternFile {
                 };
                 notes("!Name: ", "!") + &rule + &plaintext::body(&pattern)?
             }
+            Format::Csv => table::write(&pattern, universe.grid())?,
             Format::Life106 => {
                 pattern.iter().fold("#Life 1.06\n".into(), |text: String, (x, y)| text + &format!("{x} {y}\n"))
             }

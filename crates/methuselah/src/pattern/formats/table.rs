@@ -1,8 +1,8 @@
 //! Grids of 0 and 1, as spreadsheets, pandas and `numpy.savetxt` write them.
 
-use super::draft::{Draft, Placement, lines, strip_prefix_any_case};
+use super::draft::{Draft, MAX_BYTES, Placement, lines, strip_prefix_any_case};
 use crate::error::{Error, excerpt};
-use crate::pattern::Rect;
+use crate::pattern::{Cell, Pattern, Rect};
 
 pub(super) fn cell_value(field: &str) -> Option<bool> {
     match field {
@@ -200,4 +200,20 @@ pub(super) fn read(text: &str, draft: &mut Draft) -> Result<(), Error> {
     }
     draft.placement = Placement::Board(Rect::new((0, 0), width, y));
     Ok(())
+}
+
+/// The whole `grid`, or without one the pattern's bounding box.
+pub(super) fn write(pattern: &Pattern, grid: Option<Rect>) -> Result<String, Error> {
+    let area = grid.or(pattern.bounds()).unwrap_or(Rect::at((0, 0)));
+    if area.width().saturating_mul(area.height()) > MAX_BYTES as i64 / 2 {
+        let (width, height, limit) = (area.width(), area.height(), MAX_BYTES >> 20);
+        return Err(Error::Pattern(format!(
+            "as CSV, this {width}x{height} box is over the size limit of {limit} MiB; use RLE or Life 1.06"
+        )));
+    }
+    let mut cells = pattern.iter().peekable();
+    let field = |cell: Cell| {
+        [if cells.next_if_eq(&cell).is_some() { '1' } else { '0' }, if cell.0 == area.right { '\n' } else { ',' }]
+    };
+    Ok(area.cells().flat_map(field).collect())
 }

@@ -1,10 +1,9 @@
-//! From a file's bytes to plain text with `\n` line ends.
+//! From a file's bytes to lines of plain text.
 
 use super::draft::MAX_BYTES;
 use crate::error::Error;
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use std::borrow::Cow;
-use std::io::Read;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::io::{BufRead, BufReader, Cursor, Read};
 
 const MAX_GZIP_LAYERS: usize = 3;
 
@@ -24,72 +23,105 @@ fn too_large(what: &str) -> Error {
     Error::Pattern(format!("{what} is over the size limit of {} MiB", MAX_BYTES >> 20))
 }
 
-fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
+/// UTF-8, whatever the file was in.
+struct Text<'a> {
+    reader: BufReader<Box<dyn Read + 'a>>,
+    is_gzipped: bool,
+}
+
+fn unreadable(error: &std::io::Error, is_gzipped: bool) -> Error {
+    Error::Pattern(match is_gzipped {
+        true => format!("the gzip data is damaged or cut short ({error}); get the file again"),
+        false => format!("cannot read it: {error}"),
+    })
+}
+
+impl<'a> Text<'a> {
+    /// A byte order mark says that the text is UTF-16. Without one it is UTF-8, and other bytes become U+FFFD.
+    fn new(mut bytes: Box<dyn Read + 'a>) -> Result<Self, Error> {
+        for layers in 0..=MAX_GZIP_LAYERS {
+            let mut start = Vec::new();
+            bytes.by_ref().take(8).read_to_end(&mut start).map_err(|error| unreadable(&error, layers > 0))?;
+            if let Some((_, what)) = NOT_TEXT.iter().find(|(magic, _)| start.starts_with(magic)) {
+                return Err(Error::Pattern(format!("this is {what}")));
+            }
+            let (is_gzip, whole) = (start.starts_with(b"\x1f\x8b"), Cursor::new(start).chain(bytes));
+            if !is_gzip {
+                let text =
+                    DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(whole);
+                return Ok(Self { reader: BufReader::new(Box::new(text)), is_gzipped: layers > 0 });
+            }
+            bytes = Box::new(flate2::read::MultiGzDecoder::new(whole));
+        }
+        Err(Error::Pattern(format!(
+            "gzip nesting is over the limit of {MAX_GZIP_LAYERS} layers; unpack the file first"
+        )))
+    }
+
+    /// The text that `read` takes, if that is within the size limit.
+    fn take(
+        &mut self,
+        what: &str,
+        read: fn(&mut dyn BufRead, &mut String) -> std::io::Result<usize>,
+    ) -> Result<String, Error> {
+        let mut text = String::new();
+        match read(&mut self.reader.by_ref().take(MAX_BYTES as u64 + 1), &mut text) {
+            Ok(..=MAX_BYTES) => tidied(text),
+            // The limit can also fall inside a character.
+            Err(error) if error.kind() != std::io::ErrorKind::InvalidData || self.is_gzipped => {
+                Err(unreadable(&error, self.is_gzipped))
+            }
+            _ => Err(too_large(what)),
+        }
+    }
+}
+
+/// With `\n` line ends, and without the invisible marks that pages and editors add.
+fn tidied(text: String) -> Result<String, Error> {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t')) {
+        return Ok(text);
+    }
+    // Text that was converted to Windows line ends twice has \r\r\n.
+    let text = text.trim_end_matches(['\x1a', '\0']).replace("\r\r\n", "\n").replace("\r\n", "\n");
+    let plain = |c| {
+        match c {
+        '\r' | '\u{2028}' | '\u{2029}' => Some(Ok('\n')),
+        '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' | '\u{fe0f}' => None,
+        '\u{2212}' => Some(Ok('-')),
+        '\0'..='\x06' => Some(Err(Error::Pattern(
+            "this is binary data, or text in an encoding such as UTF-32 or UTF-16 without a byte order mark; save it as UTF-8 text".into(),
+        ))),
+        '\n' | '\t' => Some(Ok(c)),
+        _ => Some(Ok(if c.is_whitespace() { ' ' } else { c })),
+    }
+    };
+    text.chars().filter_map(plain).collect()
+}
+
+pub(super) fn whole(bytes: &[u8]) -> Result<String, Error> {
     if bytes.len() > MAX_BYTES {
         return Err(too_large("the file"));
     }
-    let mut bytes = Cow::Borrowed(bytes);
-    for _ in 0..=MAX_GZIP_LAYERS {
-        if !bytes.starts_with(b"\x1f\x8b") {
-            return Ok(bytes);
-        }
-        let mut unpacked = Vec::new();
-        flate2::read::MultiGzDecoder::new(&*bytes).take(MAX_BYTES as u64 + 1).read_to_end(&mut unpacked).map_err(
-            |error| Error::Pattern(format!("the gzip data is damaged or cut short ({error}); get the file again")),
-        )?;
-        if unpacked.len() > MAX_BYTES {
-            return Err(too_large("the unpacked gzip data"));
-        }
-        bytes = Cow::Owned(unpacked);
-    }
-    Err(Error::Pattern(format!("gzip nesting is over the limit of {MAX_GZIP_LAYERS} layers; unpack the file first")))
+    let mut text = Text::new(Box::new(bytes))?;
+    text.take(if text.is_gzipped { "the unpacked gzip data" } else { "the text" }, |reader, text| {
+        reader.read_to_string(text)
+    })
 }
 
-fn utf32(bytes: &[u8]) -> Option<String> {
-    let number = match bytes.get(..4)? {
-        b"\xff\xfe\0\0" => u32::from_le_bytes,
-        b"\0\0\xfe\xff" => u32::from_be_bytes,
-        _ => return None,
+/// Trimmed. They end after an error.
+pub(super) fn lines<'a>(bytes: impl Read + 'a) -> impl Iterator<Item = Result<String, Error>> + 'a {
+    let mut source = Some(Text::new(Box::new(bytes)));
+    let next = move || {
+        let line = source.take()?.and_then(|mut text| {
+            let line = text.take("a line", |reader, line| reader.read_line(line))?;
+            source = (!line.is_empty()).then_some(Ok(text));
+            Ok(line)
+        });
+        // A carriage return on its own has ended a line too.
+        Some(line.map_or_else(
+            |error| vec![Err(error)],
+            |text| text.lines().map(|line| Ok(line.trim().to_owned())).collect(),
+        ))
     };
-    bytes.chunks(4).map(|unit| char::from_u32(number(unit.try_into().ok()?))).collect()
-}
-
-fn encoding(bytes: &[u8]) -> &'static Encoding {
-    match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, _)), _) => encoding,
-        (_, [1..=255, 0, 1..=255, 0, ..]) => UTF_16LE,
-        (_, [0, 1..=255, 0, 1..=255, ..]) => UTF_16BE,
-        _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    }
-}
-
-pub(super) fn text(bytes: &[u8]) -> Result<String, Error> {
-    let bytes = unpack(bytes)?;
-    if let Some((_, what)) = NOT_TEXT.iter().find(|(magic, _)| bytes.starts_with(magic)) {
-        return Err(Error::Pattern(format!("this is {what}")));
-    }
-    let decoded = utf32(&bytes).map_or_else(|| encoding(&bytes).decode(&bytes).0, Cow::Owned);
-    let mut chars = decoded.trim_end_matches(['\x1a', '\0']).chars().peekable();
-    let mut text = String::with_capacity(decoded.len());
-    while let Some(c) = chars.next() {
-        match c {
-            '\r' => {
-                // Text that was converted to Windows line ends twice has \r\r\n.
-                let mut ahead = chars.clone();
-                if !matches!((ahead.next(), ahead.next()), (Some('\n'), _) | (Some('\r'), Some('\n'))) {
-                    text.push('\n');
-                }
-            }
-            '\u{2028}' | '\u{2029}' => text.push('\n'),
-            '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' => {}
-            '\u{2212}' => text.push('-'),
-            '\0'..='\x06' => {
-                return Err(Error::Pattern("this is binary data; save the pattern as text, such as RLE".into()));
-            }
-            '\n' | '\t' => text.push(c),
-            _ => text.push(if c.is_whitespace() { ' ' } else { c }),
-        }
-    }
-    Ok(text)
+    std::iter::from_fn(next).flatten()
 }

@@ -40,6 +40,8 @@ pub(crate) struct ActiveSet {
     next_count: usize,
     pub last: Vec<u32>,
     pub last_count: usize,
+    /// A bit for each tile that has been awake since `forget_woken`.
+    pub woken: Vec<u64>,
 }
 
 impl ActiveSet {
@@ -51,6 +53,7 @@ impl ActiveSet {
 
     pub fn clear(&mut self) {
         self.flags.clear();
+        self.woken.clear();
         (self.next_count, self.last_count) = (0, 0);
         self.make_room(FIRST_TILE);
         self.flags[WALL as usize] = 1;
@@ -61,13 +64,17 @@ impl ActiveSet {
             self.flags.resize((tiles + 1).next_multiple_of(BLOCK), 0);
             self.next.resize(self.flags.len(), 0);
             self.last.resize(self.flags.len(), 0);
+            self.woken.resize(self.flags.len() / BLOCK, 0);
         }
     }
 
     pub fn copy_from(&mut self, other: &Self) {
         self.flags.clone_from(&other.flags);
-        self.next.clone_from(&other.next);
-        self.last.clone_from(&other.last);
+        self.woken.clone_from(&other.woken);
+        for (own, tiles) in [(&mut self.next, other.awake()), (&mut self.last, other.stepped())] {
+            own.resize(other.flags.len(), 0);
+            own[..tiles.len()].copy_from_slice(tiles);
+        }
         (self.next_count, self.last_count) = (other.next_count, other.last_count);
     }
 
@@ -79,11 +86,32 @@ impl ActiveSet {
         &self.last[..self.last_count]
     }
 
+    /// In order of index. The two shared empty tiles may be among them.
+    #[inline(always)]
+    pub fn woken(&self) -> impl Iterator<Item = usize> {
+        let (mut block, mut word) = (0, self.woken[0]);
+        std::iter::from_fn(move || {
+            while word == 0 {
+                block += 1;
+                word = *self.woken.get(block)?;
+            }
+            let tile = block * BLOCK + word.trailing_zeros() as usize;
+            word &= word - 1;
+            Some(tile)
+        })
+    }
+
+    pub fn forget_woken(&mut self) {
+        self.woken.fill(0);
+        self.next[..self.next_count].iter().for_each(|&tile| self.woken[tile as usize / BLOCK] |= 1 << (tile % 64));
+    }
+
     pub fn is_awake(&self, tile: usize) -> bool {
         self.flags[tile] != 0
     }
 
     pub fn wake(&mut self, tile: usize) {
+        self.woken[tile / BLOCK] |= 1 << (tile % BLOCK);
         self.next[self.next_count] = tile as u32;
         self.next_count += usize::from(std::mem::replace(&mut self.flags[tile], 1) == 0);
     }
@@ -123,6 +151,7 @@ impl ActiveSet {
         let mut real = !(1 << WALL);
         for (block, flags) in self.flags.as_chunks().0.iter().enumerate() {
             let word = bits(simd, flags) & std::mem::replace(&mut real, !0);
+            self.woken[block] |= word;
             self.next_count += list_word(word, block, &mut self.next[self.next_count..]);
         }
     }

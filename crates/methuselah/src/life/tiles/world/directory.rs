@@ -41,6 +41,13 @@ impl Directory {
         near_place(key).map_or_else(|| self.far.get(&key).copied().unwrap_or(UNMADE), |place| self.near[place])
     }
 
+    pub fn remove(&mut self, key: Key) {
+        match near_place(key) {
+            Some(place) => self.near[place] = UNMADE,
+            None => _ = self.far.remove(&key),
+        }
+    }
+
     pub fn add(&mut self, key: Key, index: u32) {
         match near_place(key) {
             Some(place) => self.near[place] = index,

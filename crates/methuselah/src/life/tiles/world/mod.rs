@@ -1,8 +1,10 @@
 //! The tiles of one universe, stepped two generations at a time.
 
 mod active_set;
+mod copying;
 mod directory;
 mod stepping;
+mod watch;
 
 use super::cell_set::CellSet;
 use super::grid::{Grid, TileShape, effective_rule};
@@ -16,6 +18,9 @@ use active_set::ActiveSet;
 use directory::Directory;
 use fearless_simd::{Level, dispatch};
 use std::sync::Arc;
+use watch::Watch;
+
+pub(crate) use watch::Strip;
 
 /// Which generation to look at, relative to the world's own, which is always even.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,6 +46,7 @@ pub(crate) struct World {
     older: Vec<Rows>,
     directory: Directory,
     active: ActiveSet,
+    watch: Watch,
     /// Room for what passes between the two halves of a step.
     traces: Vec<Trace>,
     calls: Vec<[u32; 8]>,
@@ -63,6 +69,7 @@ impl World {
             older: vec![Rows::default(); FIRST_TILE],
             directory: Directory::new(),
             active: ActiveSet::new(),
+            watch: Watch::default(),
             calls: Vec::new(),
             traces: Vec::new(),
             population: [0; 2],
@@ -84,17 +91,8 @@ impl World {
         self.older.truncate(FIRST_TILE);
         self.directory.clear();
         self.active.clear();
+        self.watch.clear();
         (self.population, self.bounds, self.work) = ([0; 2], None, 0);
-    }
-
-    /// Becomes equal to another world of the same rule and universe, reusing its own memory.
-    pub fn copy_from(&mut self, other: &Self) {
-        self.tiles.clone_from(&other.tiles);
-        self.cells.clone_from(&other.cells);
-        self.older.clone_from(&other.older);
-        self.directory.copy_from(&other.directory);
-        self.active.copy_from(&other.active);
-        (self.population, self.bounds, self.work) = (other.population, other.bounds, other.work);
     }
 
     pub fn population(&self) -> u32 {
@@ -242,6 +240,16 @@ impl World {
         }
     }
 
+    /// The live cells that are not next to a cell of their own tile which the last step flipped.
+    pub fn resting_cells(&self) -> u32 {
+        let mut resting = self.population[0];
+        dispatch!(self.level, _ => for &index in self.active.stepped() {
+            let near_change = self.change(index as usize).with_neighbours();
+            resting -= near_change.zip(&self.cells[index as usize], |near, alive| near & alive).population();
+        });
+        resting
+    }
+
     /// The live cells, in no particular order.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         let filled = self.tiles.iter().zip(&self.cells).filter(|(tile, _)| tile.population[0] > 0);
@@ -263,10 +271,6 @@ impl World {
             }
         }
         set
-    }
-
-    pub fn is_awake(&self, key: Key) -> bool {
-        self.active.is_awake(self.directory.find(key) as usize)
     }
 
     /// No cell nearer to `area` than this was flipped by the last step.

@@ -89,13 +89,14 @@ impl World {
         let (mut before, mut after, tiles) =
             (&mut self.cells[..count], &mut self.older[..count], &mut self.tiles[..count]);
         let mut awake: [u64; WORDS] = self.active.take_flags(simd);
+        let mut woken = [0; WORDS];
         let (zero, one) = (u64x8::splat(simd, 0), u64x8::splat(simd, 1));
         loop {
             let (mut changed, mut reached) = ([0; WORDS], [zero; WORDS]);
             for &index in self.active.stepped() {
                 let (index, tile) = (index as usize, &mut tiles[index as usize]);
-                let stepped =
-                    wide::step(simd, logic, around(before, index, tile), shape_of(tile, grid), &mut after[index]);
+                let (around, alive) = (around(before, index, tile), self.watch.alive.get_mut(index));
+                let stepped = wide::step(simd, logic, around, shape_of(tile, grid), &mut after[index], alive);
                 recount(&mut total, tile, stepped.population);
                 let links = u64x8::from_fn(simd, |direction| tile.links[direction].into());
                 for word in 0..WORDS {
@@ -115,9 +116,11 @@ impl World {
                 let either = low | high;
                 next[word] = (next[word] | either[0] | either[1]) & !(u64::from(word == 0) << WALL);
                 news |= next[word] ^ awake[word];
+                woken[word] |= next[word];
             }
             if steps == populations.len() || next[0] >> UNMADE & 1 == 1 {
                 self.active.wake_all(simd, next);
+                self.active.woken.iter_mut().zip(woken).for_each(|(all, these)| *all |= these);
                 (self.population, self.work) = (total, self.work + work);
                 return steps;
             }
@@ -139,7 +142,8 @@ impl World {
         let (tiles, calls) = (&mut self.tiles[..count], &mut self.calls[..self.active.last_count]);
         for (&index, calls) in self.active.last.iter().zip(&mut *calls) {
             let (index, tile) = (index as usize, &mut tiles[index as usize]);
-            let stepped = wide::step(simd, logic, around(before, index, tile), shape_of(tile, grid), &mut after[index]);
+            let (around, alive) = (around(before, index, tile), self.watch.alive.get_mut(index));
+            let stepped = wide::step(simd, logic, around, shape_of(tile, grid), &mut after[index], alive);
             recount(&mut total, tile, stepped.population);
             flags[index] = stepped.changed.into();
             let reach = mask32x8::from_bitmask(simd, stepped.reach.to_bitmask());
@@ -171,6 +175,9 @@ impl World {
         for (&index, trace) in stepped.iter().zip(&self.traces) {
             let (index, tile) = (index as usize, &mut self.tiles[index as usize]);
             recount(&mut total, tile, [after[index].population(), trace.between.population()]);
+            if let Some(alive) = self.watch.alive.get_mut(index) {
+                *alive = alive.zip(&after[index], |a, b| a | b).zip(&trace.between, |a, b| a | b);
+            }
             let shape = shape_of(tile, grid);
             let edges = trace.edges(&before[index], &after[index], shape, grid.is_none());
             awake[index] |= u8::from(edges.any != 0);

@@ -1,36 +1,12 @@
-//! Making a winner smaller, or a little longer lived.
+//! Patterns that grow into a given one, and so live a little longer.
 
-use super::late::Study;
-use crate::life::Engine;
 use crate::pattern::{Cell, Pattern, Rect};
 use crate::search::problem::Problem;
 use crate::search::rng::Rng;
 
-/// Pruning tries the cells around this many places at most.
-const PRUNE_PLACES: usize = 300;
 const FLIPS_PER_TRY: u64 = 12_000;
 const TRIES: usize = 4;
 const MAX_STEPS_BACK: usize = 8;
-
-/// The parent less every cell and cluster whose absence leaves its history alone, and the work done.
-pub(super) fn prune(engine: &mut Engine, parent: &Pattern, study: &Study) -> (Pattern, u64) {
-    let (mut pruned, mut work) = (parent.clone(), 0);
-    for radius in [3, 2, 1, 0] {
-        for centre in parent.iter().step_by(parent.cells().len().div_ceil(PRUNE_PLACES)) {
-            if !pruned.contains(centre) {
-                continue;
-            }
-            let smaller = Pattern::of(pruned.iter().filter(|&cell| !Rect::at(centre).grown(radius).contains(cell)));
-            let is_harmless =
-                engine.compare(&study.biography, smaller.cells()).is_some_and(|change| change.generation.is_none());
-            work += engine.work() + 30;
-            if is_harmless && smaller.population() > 0 {
-                pruned = smaller;
-            }
-        }
-    }
-    (pruned, work)
-}
 
 /// A guess at a predecessor, mended one cell at a time, as WalkSAT mends an assignment.
 struct Guess<'a> {
@@ -76,6 +52,7 @@ impl Guess<'_> {
 /// Seeks a predecessor inside `window`, and adds the work done to `work`.
 fn mend(target: &Pattern, window: Rect, problem: &Problem, rng: &mut Rng, work: &mut u64) -> Option<Pattern> {
     let area = window.grown(2);
+    target.bounds().filter(|&bounds| window.grown(1).encloses(bounds))?;
     let blank = vec![false; area.area()];
     let mut guess = Guess {
         problem,
@@ -88,15 +65,15 @@ fn mend(target: &Pattern, window: Rect, problem: &Problem, rng: &mut Rng, work: 
     };
     for place in target.iter().map(|cell| area.index(cell)) {
         guess.wanted[place] = true;
-        guess.flip(place);
     }
+    target.iter().filter(|&cell| window.contains(cell)).for_each(|cell| guess.flip(area.index(cell)));
     guess.suspects = (0..area.area()).filter(|&place| guess.is_wrong(place)).collect();
     for _ in 0..FLIPS_PER_TRY {
         *work += 1;
         let wrong = loop {
             if guess.suspects.is_empty() {
                 let cells = (0..area.area()).filter(|&place| guess.alive[place]).map(|place| guess.cell(place));
-                return Some(Pattern::of(cells)).filter(|found| problem.allows(found) && found != target);
+                return Some(Pattern::of(cells)).filter(|found| problem.admits(found) && found != target);
             }
             let pick = rng.below(guess.suspects.len());
             if guess.is_wrong(guess.suspects[pick]) {
@@ -131,13 +108,16 @@ pub(super) fn predecessor(target: &Pattern, problem: &Problem, rng: &mut Rng) ->
     let (mut found, mut work) = (None, 0);
     for _ in 0..MAX_STEPS_BACK {
         let target: &Pattern = found.as_ref().unwrap_or(target);
-        let (Some(bounds), room) = (target.bounds(), problem.room(target)) else { break };
+        let Some(bounds) = target.bounds() else { break };
         let earlier = (0..TRIES).find_map(|_| {
-            // Any one placing of the box around the pattern.
-            let (width, height) = (problem.frame.width(), problem.frame.height());
-            let left = rng.between(bounds.right - width + 1, bounds.left).max(room.left);
-            let top = rng.between(bounds.bottom - height + 1, bounds.top).max(room.top);
-            let window = Rect::new((left, top), width, height).overlap(room)?.overlap(bounds.grown(2))?;
+            // Any one placing of the box around the pattern, or inside one that sticks out of it.
+            let (width, height) = (problem.frame.area.width(), problem.frame.area.height());
+            let mut along = |first: i64, spare: i64| {
+                first + if spare < -1 { -spare / 2 } else { -rng.between(spare.min(0), spare.max(0)) }
+            };
+            let corner = (along(bounds.left, width - bounds.width()), along(bounds.top, height - bounds.height()));
+            let window = Rect::new(corner, width, height).overlap(bounds.grown(2))?;
+            let window = problem.options.universe.grid().map_or(Some(window), |grid| grid.overlap(window))?;
             mend(target, window, problem, rng, &mut work)
         });
         let Some(earlier) = earlier else { break };
