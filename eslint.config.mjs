@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   {
     // These files are joined into one script, so names cross between them. tsc checks those.
-    files: ["crates/methuselah-cli/web/*.js"],
+    files: ["crates/methuselah-run/web/*.js"],
     languageOptions: { sourceType: "script" },
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },

@@ -1,60 +1,126 @@
-//! How good the finds are. Seeds count up from 1, and every search starts from random patterns.
+//! How good the finds are. Seeds count up from 1, and no search starts from a known pattern but that of `shrinking`.
+//!
+//! Times are for a machine on which lifelib runs 11,000 soups a second. `LIFELIB_RATE` gives this machine's, which
+//! `cargo bench --bench speed -- lifelib` prints, and scales them.
 
 mod common;
 
-use common::{number, run_parts, searches, spread};
+use common::{LONG_LIVES, methuselah, run_parts, spread};
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
 
-fn row(objective: &str, options: &str, seeds: u32) {
-    let best = |seed| {
-        let [summary] = searches([&format!("--threads 2 --objective {objective} {options} --seed {seed}")]);
-        let figure = if objective == "total-cells" { "total_cells" } else { "lifespan" };
-        number(&summary["best"][figure])
-    };
-    println!("{objective} {options}: {}", spread((1..=seeds).map(best), 0));
+const REFERENCE_RATE: f64 = 11_000.0;
+
+fn scale() -> f64 {
+    std::env::var("LIFELIB_RATE").map_or(1.0, |rate| REFERENCE_RATE / rate.parse::<f64>().unwrap())
+}
+
+/// Each new best score of one search, with the time at which it came. The search ends early if it has `enough`.
+fn progress(options: &str, seconds: f64, enough: f64) -> Vec<(f64, f64)> {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = methuselah(&format!("search {options} --time {} --out", seconds * scale()));
+    let mut search = command.arg(folder.path()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut bests = Vec::new();
+    // Such as "0.4 s: new best lifespan 1103, from 5 cells, after 20 candidates".
+    for line in BufReader::new(search.stderr.take().unwrap()).lines().map(Result::unwrap) {
+        if let [time, "s:", "new", "best", _, score, ..] = line.split([' ', ',']).collect::<Vec<_>>()[..] {
+            bests.push((time.parse::<f64>().unwrap() / scale(), score.parse().unwrap()));
+            if bests[bests.len() - 1].1 >= enough {
+                search.kill().unwrap();
+            }
+        }
+    }
+    search.wait().unwrap();
+    bests
+}
+
+fn best_by(bests: &[(f64, f64)], seconds: f64) -> f64 {
+    bests.iter().rfind(|best| best.0 <= seconds).map_or(0.0, |best| best.1)
+}
+
+/// No budget steers a search, so one run gives its result for every shorter time too.
+fn row(options: &str, times: &[f64], seeds: u32) {
+    let run = |seed| progress(&format!("--threads 2 {options} --seed {seed}"), times[times.len() - 1], f64::INFINITY);
+    let runs: Vec<_> = (1..=seeds).map(run).collect();
+    for &seconds in times {
+        println!("{options}, {seconds} s: {}", spread(runs.iter().map(|bests| best_by(bests, seconds)), 0));
+    }
 }
 
 fn boxes() {
-    for side in [16, 32, 64] {
-        row("lifespan", &format!("--box {side} --time 60s"), 5);
+    row("--objective lifespan --box 32", &[1.0, 3.0, 10.0, 30.0, 60.0], 5);
+    row("--objective lifespan --box 64", &[1.0, 3.0, 10.0, 30.0, 60.0], 5);
+    row("--objective total-cells --box 32", &[10.0, 60.0], 5);
+}
+
+fn small_box() {
+    row("--objective lifespan --box 16", &[1.0, 3.0, 10.0, 30.0, 60.0], 5);
+}
+
+fn long() {
+    row("--objective lifespan --box 32", &[1.0, 3.0, 10.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1200.0], 1);
+}
+
+/// The time that it takes to match the longest life known for so many cells.
+fn few_cells() {
+    for (cells, known) in [(7, 5206.0), (8, 7468.0), (9, 17_410.0)] {
+        let options = format!("--threads 2 --objective lifespan --box 8 --max-cells {cells}");
+        let lasts: Vec<_> =
+            (1..=5).map(|seed| *progress(&format!("{options} --seed {seed}"), 30.0, known).last().unwrap()).collect();
+        println!(
+            "{cells} cells: {}, after {} s",
+            spread(lasts.iter().map(|last| last.1), 0),
+            spread(lasts.iter().map(|last| last.0), 1)
+        );
     }
 }
 
-fn few_cells() {
-    for cells in [7, 8, 9] {
-        row("lifespan", &format!("--box 8 --max-cells {cells} --time 30s"), 3);
-    }
+fn diehards() {
+    row("--objective diehard --box 16", &[10.0, 60.0], 3);
+    row("--objective diehard --box 32", &[10.0, 60.0], 3);
+}
+
+fn shrinking() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("52513M.rle");
+    std::fs::write(&path, LONG_LIVES[1].2).unwrap();
+    row(&format!("--objective lifespan --max-cells 30 --box 40 --from {}", path.display()), &[5.0, 20.0], 3);
 }
 
 fn baselines() {
-    let problems = [
-        ("lifespan", "--box 16"),
-        ("total-cells", "--box 16"),
-        ("diehard", "--box 16"),
-        ("total-cells", "--box 16 --universe walls:80x60"),
-        ("total-cells", "--box 7 --universe walls:80x60"),
-    ];
-    for (objective, options) in problems {
-        for strategy in ["evolve", "random", "classic"] {
-            row(objective, &format!("{options} --strategy {strategy} --time 4s"), 7);
+    for problem in [
+        "--box 7 --universe walls:80x60",
+        "--box 16 --universe walls:80x60",
+        "--box 32 --rule HighLife --objective lifespan",
+    ] {
+        for strategy in ["evolve", "random"] {
+            row(&format!("{problem} --strategy {strategy}"), &[4.0], 5);
         }
     }
 }
 
 fn operators() {
-    row("lifespan", "--box 32 --time 4s", 9);
-    let left_out = [
-        "decoration",
-        "reshape",
-        "core",
-        "soup --without pieces",
-        "mutation --without crossover",
-        "prune --without predecessor",
-    ];
-    for operators in left_out {
-        row("lifespan", &format!("--box 32 --time 4s --without {operators}"), 9);
+    let few_cells = "--box 8 --max-cells 9";
+    for (problem, operator) in [
+        ("--box 32", "decoration"),
+        (few_cells, "pieces"),
+        (few_cells, "mutation --without predecessor"),
+        ("--box 6", "soup"),
+    ] {
+        row(&format!("--objective lifespan {problem}"), &[2.0], 5);
+        row(&format!("--objective lifespan {problem} --without {operator}"), &[2.0], 5);
     }
 }
 
 fn main() {
-    run_parts(&[("boxes", boxes), ("few-cells", few_cells), ("baselines", baselines), ("operators", operators)]);
+    run_parts(&[
+        ("boxes", boxes),
+        ("small-box", small_box),
+        ("long", long),
+        ("few-cells", few_cells),
+        ("diehards", diehards),
+        ("shrinking", shrinking),
+        ("baselines", baselines),
+        ("operators", operators),
+    ]);
 }

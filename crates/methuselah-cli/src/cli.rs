@@ -1,10 +1,7 @@
-//! The commands, and the options that several of them share.
+//! The commands.
 
-use crate::commands::{compare, convert, hunt, measure, render, report, resume, search};
-use anyhow::{Context, Result};
-use clap::{Args, Parser, Subcommand};
-use methuselah::{Rule, Universe};
-use std::fmt;
+use crate::commands::{compare, convert, hunt, measure, render, report, resume, runs, search};
+use clap::{Parser, Subcommand};
 
 /// Evolves methuselahs: small patterns in Conway's Game of Life that live very long before they settle.
 #[derive(Parser)]
@@ -24,6 +21,9 @@ pub enum Command {
     /// Continue a stopped run, or extend a finished one
     #[command(after_help = "Example:\n  methuselah resume runs/first --time 8h")]
     Resume(resume::Args),
+    /// List run folders, with each one's problem, best score and effort
+    #[command(after_help = "Example:\n  methuselah runs runs/box32-*")]
+    Runs(runs::Args),
     /// Find the exact lifespan and figures of patterns
     #[command(after_help = "Examples:
   methuselah measure --rle 'bo$3bo$2o2b3o!' --census
@@ -51,46 +51,4 @@ pub enum Command {
         after_help = "Example:\n  methuselah completions bash > ~/.local/share/bash-completion/completions/methuselah"
     )]
     Completions { shell: clap_complete::Shell },
-}
-
-/// Options that make no sense together. It gives exit status 2, as clap's own errors do.
-#[derive(Debug)]
-pub struct UsageError(pub String);
-
-impl fmt::Display for UsageError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for UsageError {}
-
-pub fn usage<T>(message: impl Into<String>) -> Result<T> {
-    Err(UsageError(message.into()).into())
-}
-
-#[derive(Args, Clone, Copy, Default)]
-pub struct Laws {
-    /// plane, walls:WxH or torus:WxH [default: the pattern file's, or plane]
-    #[arg(long, value_name = "U")]
-    pub universe: Option<Universe>,
-    /// A two-state rule without B0 [default: the pattern file's, or B3/S23]
-    #[arg(long, value_name = "R")]
-    pub rule: Option<Rule>,
-}
-
-#[derive(Args, Clone, Copy)]
-pub struct Threads {
-    /// Threads to use. Results do not depend on it [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-}
-
-impl Threads {
-    /// The calling thread becomes one of the workers, so that no hand-over delays a short generation.
-    pub fn start(self) -> Result<()> {
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).use_current_thread();
-        pool.build_global().context("cannot start the threads; try fewer with --threads")
-    }
 }

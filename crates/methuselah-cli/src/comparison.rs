@@ -1,12 +1,13 @@
 //! The results of `compare`, and what can fairly be said about them.
 
-use crate::chart::{Chart, Series};
-use crate::figures::count;
-use crate::search_args::Limits;
 use crate::statistics::{median, median_interval, rank_test, sorted};
-use crate::{store, terminal};
+use crate::terminal;
 use anyhow::Result;
-use methuselah::{Generation, Objective};
+use methuselah::{Generation, Measurement};
+use methuselah_run::chart::{Chart, Series};
+use methuselah_run::files;
+use methuselah_run::limits::Limits;
+use methuselah_run::text::{Number, count, json_line, plain};
 use serde::Serialize;
 use std::path::Path;
 
@@ -32,6 +33,7 @@ pub struct Trial {
     last_gain: u64,
     mean_total_cells: f64,
     mean_lifespan: f64,
+    pub winner: Option<Measurement>,
 }
 
 impl Trial {
@@ -44,8 +46,8 @@ impl Trial {
     }
 
     pub fn record(&mut self, generation: &Generation, seconds: f64) {
-        let (best, evaluations) = (generation.best_score.unwrap_or(0) as f64, generation.evaluations as f64);
-        let gained = best > self.last.best;
+        let (best, evaluations) = (generation.score_so_far.unwrap_or(0.0), generation.evaluations as f64);
+        let gained = best != self.last.best;
         self.last = Point { evaluations, seconds, best, diversity: self.last.diversity };
         // A generation that was cut short may be too small to say anything about its population.
         if generation.is_complete || self.generations == 0 {
@@ -71,6 +73,10 @@ impl Arm {
         sorted(self.trials.iter().map(figure))
     }
 
+    fn median_winner(&self, figure: fn(&Measurement) -> Option<u64>) -> f64 {
+        median(&self.sorted(|trial| trial.winner.as_ref().and_then(figure).unwrap_or(0) as f64))
+    }
+
     fn scores(&self) -> Vec<f64> {
         self.sorted(|trial| trial.last.best)
     }
@@ -87,11 +93,17 @@ struct Summary<'a> {
     final_diversity: f64,
     final_mean_total_cells: f64,
     last_gain: f64,
+    /// Medians of the winners' figures.
+    lifespan: f64,
+    peak_cells: f64,
+    total_cells: f64,
+    initial_cells: f64,
 }
 
 pub struct Comparison {
     pub option: String,
-    pub objective: Objective,
+    /// What the searches maximise. `None` if that is what varies, so that their scores cannot be compared.
+    pub goal: Option<String>,
     pub limits: Limits,
     pub arms: Vec<Arm>,
 }
@@ -115,10 +127,15 @@ impl Comparison {
                 median: median(&scores),
                 low: scores[dropped],
                 high: scores[scores.len() - 1 - dropped],
-                p: (arm.value != leader.value).then(|| (pairs * rank_test(&scores, &leader.scores())).min(1.0)),
+                p: (arm.value != leader.value && self.goal.is_some())
+                    .then(|| (pairs * rank_test(&scores, &leader.scores())).min(1.0)),
                 final_diversity: median(&arm.sorted(|trial| trial.last.diversity)),
                 final_mean_total_cells: median(&arm.sorted(|trial| trial.mean_total_cells)),
                 last_gain: median(&arm.sorted(|trial| trial.last_gain as f64)),
+                lifespan: arm.median_winner(Measurement::lifespan),
+                peak_cells: arm.median_winner(Measurement::peak_cells),
+                total_cells: arm.median_winner(Measurement::total_cells),
+                initial_cells: arm.median_winner(|life| Some(life.initial_cells())),
             })
             .collect()
     }
@@ -139,6 +156,9 @@ impl Comparison {
         );
         let option = &self.option;
         match (beaten.is_empty(), level.is_empty()) {
+            _ if self.goal.is_none() => {
+                "Each formula has its own scale, so compare the winners' figures, which are medians too.".into()
+            }
             (true, _) if self.repeats() < 6 => {
                 "The data show no difference, but so few repeats could hardly show one; use --repeats 10.".into()
             }
@@ -152,24 +172,31 @@ impl Comparison {
         }
     }
 
-    pub fn text(&self, folder: &Path) -> String {
+    pub fn text(&self, folder: Option<&Path>) -> String {
         let (summaries, confidence) = (self.summaries(), median_interval(self.repeats()).1);
         let interval = format!("{:.0}% interval", (confidence * 100.0).floor());
+        let others: &[&str] = match self.goal {
+            Some(_) => &["p", "final mean cells", "final diversity", "last gain"],
+            None => &["lifespan", "peak cells", "total cells", "initial cells"],
+        };
         let mut rows = vec![
-            [&self.option, "median best", &interval, "p", "final mean cells", "final diversity", "last gain"]
-                .map(String::from)
-                .to_vec(),
+            [self.option.as_str(), "median best", &interval].iter().chain(others).map(ToString::to_string).collect(),
         ];
         rows.extend(summaries.iter().map(|summary| {
-            vec![
-                terminal::plain(summary.value),
-                format!("{:.0}", summary.median),
-                format!("{} to {}", summary.low, summary.high),
-                summary.p.map_or("-".into(), |p| if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") }),
-                format!("{:.0}", summary.final_mean_total_cells),
-                format!("{:.3}", summary.final_diversity),
-                format!("{:.0}", summary.last_gain),
-            ]
+            let best =
+                Number(if summary.median.abs() < 1000.0 { summary.median } else { summary.median.round_ties_even() });
+            let others = match self.goal {
+                Some(_) => [
+                    summary.p.map_or("-".into(), |p| if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") }),
+                    format!("{:.0}", summary.final_mean_total_cells),
+                    format!("{:.3}", summary.final_diversity),
+                    format!("{:.0}", summary.last_gain),
+                ],
+                None => [summary.lifespan, summary.peak_cells, summary.total_cells, summary.initial_cells]
+                    .map(|figure| format!("{figure:.0}")),
+            };
+            let range = format!("{} to {}", Number(summary.low), Number(summary.high));
+            [plain(summary.value), best.to_string(), range].into_iter().chain(others).collect()
         }));
         let Limits { time, evaluations, generations } = self.limits;
         let time = time.map(|time| humantime::format_duration(time).to_string());
@@ -179,30 +206,31 @@ impl Comparison {
                 .flatten()
                 .collect();
         format!(
-            "Best {} after {}, over {} from {}.\n\n{}\n{}\nThe table and charts are in {}.\n",
-            self.objective,
+            "Best {} after {}, over {} from {}.\n\n{}\n{}\n{}",
+            self.goal.as_deref().unwrap_or("score"),
             budgets.join(" or "),
             count(self.repeats() as u64, "seed"),
             self.arms[0].trials[0].seed,
-            terminal::table(&rows),
-            terminal::plain(self.verdict(&summaries)),
-            terminal::plain(folder.display())
+            terminal::table(&rows, 1),
+            plain(self.verdict(&summaries)),
+            folder
+                .map_or(String::new(), |folder| format!("The table and charts are in {}.\n", plain(folder.display())))
         )
     }
 
-    pub fn json(&self, folder: &Path) -> String {
+    pub fn json(&self, folder: Option<&Path>) -> String {
         let summaries = self.summaries();
         let summary = serde_json::json!({
             "option": self.option,
-            "objective": self.objective,
+            "objective": self.goal.as_deref().unwrap_or("fitness"),
             "repeats": self.repeats(),
             "seed": self.arms[0].trials[0].seed,
             "confidence": median_interval(self.repeats()).1,
             "values": summaries,
             "verdict": self.verdict(&summaries),
-            "folder": folder.display().to_string(),
+            "folder": folder.map(|folder| folder.display().to_string()),
         });
-        format!("{summary}\n")
+        json_line(&summary)
     }
 
     fn csv(&self) -> Result<Vec<u8>> {
@@ -213,8 +241,11 @@ impl Comparison {
         )?;
         for (arm, trial) in self.arms.iter().flat_map(|arm| arm.trials.iter().map(move |trial| (arm, trial))) {
             // A spreadsheet would run such a value, which can be a file's name, as a formula.
-            let value =
-                if arm.value.starts_with(['=', '+', '-', '@']) { format!("'{}", arm.value) } else { arm.value.clone() };
+            let value = plain(format_args!(
+                "{}{}",
+                if arm.value.starts_with(['=', '+', '-', '@']) { "'" } else { "" },
+                arm.value
+            ));
             let Trial { seed, last, generations, last_gain, mean_total_cells, mean_lifespan, .. } = *trial;
             let means =
                 (format!("{mean_total_cells:.2}"), format!("{mean_lifespan:.2}"), format!("{:.4}", last.diversity));
@@ -222,7 +253,7 @@ impl Comparison {
                 &self.option,
                 value,
                 seed,
-                last.best as u64,
+                Number(last.best),
                 last.evaluations as u64,
                 generations,
                 last_gain,
@@ -236,11 +267,12 @@ impl Comparison {
     fn chart(&self, title: String, y_label: &str, figure: fn(&Point) -> f64) -> Result<String> {
         let by_time = self.limits.evaluations.or(self.limits.generations).is_none();
         let effort = |point: &Point| if by_time { point.seconds } else { point.evaluations };
-        let end = self.arms.iter().flat_map(|arm| &arm.trials).map(|trial| effort(&trial.last)).fold(0.0, f64::max);
         let dropped = median_interval(self.repeats()).0;
         let series = self.arms.iter().map(|arm| {
             let mut series = Series { name: format!("{} {}", self.option, arm.value), ..Series::default() };
-            for x in (1..=200).map(|step| end * f64::from(step) / 200.0) {
+            // A line ends where the first of its searches did.
+            let own_end = arm.sorted(|trial| effort(&trial.last))[0];
+            for x in (1..=200).map(|step| own_end * f64::from(step) / 200.0) {
                 let reached = |trial: &Trial| {
                     trial.points.iter().chain([&trial.last]).rfind(|&point| effort(point) <= x).map(figure)
                 };
@@ -261,7 +293,6 @@ impl Comparison {
             title,
             x_label: if by_time { "Seconds" } else { "Candidates evaluated" },
             y_label,
-            logarithmic: false,
             series: series.collect(),
         }
         .svg()
@@ -269,11 +300,12 @@ impl Comparison {
 
     pub fn write(&self, folder: &Path) -> Result<()> {
         let method = format!("median of {}, with its confidence interval", count(self.repeats() as u64, "seed"));
-        let best = self.chart(format!("Best so far: {method}"), &self.objective.to_string(), |point| point.best)?;
+        let best =
+            self.chart(format!("Best so far: {method}"), self.goal.as_deref().unwrap_or("score"), |point| point.best)?;
         let diversity = self.chart(format!("Diversity: {method}"), "Diversity", |point| point.diversity)?;
         FILES
             .iter()
             .zip([self.csv()?, best.into(), diversity.into()])
-            .try_for_each(|(name, bytes)| store::write_whole(&folder.join(name), bytes))
+            .try_for_each(|(name, bytes)| files::write_whole(&folder.join(name), bytes))
     }
 }

@@ -1,28 +1,27 @@
 //! The `methuselah` command.
 
-mod chart;
+mod args;
 mod cli;
 mod cluster;
 mod commands;
 mod comparison;
-mod figures;
-mod input;
-mod known_patterns;
+mod dashboard;
 mod render;
-mod report;
-mod search_args;
-mod session;
+mod signals;
+mod sitting;
 mod statistics;
-mod store;
+mod summary;
 mod terminal;
 
 use clap::{CommandFactory, Parser};
-use cli::{Cli, Command, UsageError};
+use cli::{Cli, Command};
+use methuselah_run::UsageError;
 use std::process::ExitCode;
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Measure(args) => return commands::measure::run(&args),
+        Command::Runs(args) => return commands::runs::run(&args),
         Command::Search(args) => commands::search::run(&args),
         Command::Resume(args) => commands::resume::run(&args),
         Command::Convert(args) => commands::convert::run(&args),

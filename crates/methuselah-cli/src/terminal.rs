@@ -1,9 +1,12 @@
 //! Results go to standard output, and everything else to standard error.
 
 use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
 use methuselah::Pattern;
+use methuselah_run::text::plain;
 use std::fmt::{self, Display};
 use std::io::{ErrorKind, Write};
+use std::time::Duration;
 
 /// The reader of standard output has gone, as with `| head`. That is no failure.
 #[derive(Debug)]
@@ -25,9 +28,14 @@ pub fn print(text: &str) -> Result<()> {
     }
 }
 
-/// Text from a file or a network, made unable to steer the terminal.
-pub fn plain(text: impl Display) -> String {
-    text.to_string().replace(char::is_control, "?")
+/// A line that is redrawn on a terminal, and not shown anywhere else.
+pub fn progress_line() -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {elapsed_precise}  {wide_msg}").expect("the template is valid");
+    let line = ProgressBar::new_spinner().with_style(style);
+    if !line.is_hidden() {
+        line.enable_steady_tick(Duration::from_millis(150));
+    }
+    line
 }
 
 /// A failure to write is ignored, because there is nowhere left to report it.
@@ -60,15 +68,15 @@ pub fn picture(pattern: &Pattern) -> String {
     format!("  ┌{rule}┐\n{}  └{rule}┘{caption}\n", rows.collect::<String>())
 }
 
-/// Columns that line up. The first is set to the left, and the others to the right.
-pub fn table(rows: &[Vec<String>]) -> String {
+/// Columns that line up. The first `left` are set to the left, and the others to the right.
+pub fn table(rows: &[Vec<String>], left: usize) -> String {
     let width = |column: usize| {
         rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0)
     };
     let line = |row: &Vec<String>| {
-        let cells = row.iter().enumerate().map(|(column, cell)| match (column, width(column)) {
-            (0, width) => format!("{cell:<width$}"),
-            (_, width) => format!("{cell:>width$}"),
+        let cells = row.iter().enumerate().map(|(column, cell)| match width(column) {
+            width if column < left => format!("{cell:<width$}"),
+            width => format!("{cell:>width$}"),
         });
         cells.collect::<Vec<_>>().join("  ") + "\n"
     };

@@ -1,7 +1,20 @@
 //! What the benchmarks share. `docs/benchmarks.md` has their methods and results.
 
+#![allow(dead_code, reason = "each benchmark uses only some of this")]
+
 use serde_json::Value;
 use std::process::{Command, Stdio};
+
+/// From LifeWiki's pattern collection, with their lifespans.
+pub const LONG_LIVES: [(&str, u32, &str); 2] = [
+    ("Lidka", 29_055, "bo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!"),
+    (
+        "52513M",
+        52_513,
+        "3o2b2obob2ob3o$2obob3o4bobo$bo2bo2bobob3obo$2bo2b2o3bo2bo$2bo5bobo3b2o$o4b2o3b3obo$3b2o2bo2bobo2bo$\
+      2b4obo2bob2o$2ob2o2b2o5b2o$ob4obo4b3o$o3b4o2b3o$b10o2b3o$2o3bob3obob3o$b2ob6o3bobo$obo5b4obo$3obobob2o5bo!",
+    ),
+];
 
 /// The program, with arguments that have no spaces in them.
 pub fn methuselah(words: &str) -> Command {
@@ -14,7 +27,7 @@ pub fn methuselah(words: &str) -> Command {
 pub fn searches<const N: usize>(options: [&str; N]) -> [Value; N] {
     let running = options.map(|options| {
         let folder = tempfile::tempdir().unwrap();
-        let mut command = methuselah(&format!("search --json {options} --out"));
+        let mut command = methuselah(&format!("search --json --quiet {options} --out"));
         (command.arg(folder.path()).stdout(Stdio::piped()).spawn().unwrap(), folder)
     });
     running.map(|(search, _folder)| serde_json::from_slice(&search.wait_with_output().unwrap().stdout).unwrap())

@@ -4,7 +4,7 @@ mod bitboard;
 #[path = "../common/mod.rs"]
 mod common;
 
-use common::{methuselah, number, run_parts, searches, spread};
+use common::{LONG_LIVES, methuselah, number, run_parts, searches, spread};
 use methuselah::{Measurer, Pattern, Rule, Universe};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -12,17 +12,6 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 const ROUNDS: usize = 9;
-
-/// From LifeWiki's pattern collection, with their lifespans.
-const LONG_LIVES: [(&str, u32, &str); 2] = [
-    ("Lidka", 29_055, "bo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!"),
-    (
-        "52513M",
-        52_513,
-        "3o2b2obob2ob3o$2obob3o4bobo$bo2bo2bobob3obo$2bo2b2o3bo2bo$2bo5bobo3b2o$o4b2o3b3obo$3b2o2bo2bobo2bo$\
-      2b4obo2bob2o$2ob2o2b2o5b2o$ob4obo4b3o$o3b4o2b3o$b10o2b3o$2o3bob3obob3o$b2ob6o3bobo$obo5b4obo$3obobob2o5bo!",
-    ),
-];
 
 fn scratch(name: &str) -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)

@@ -1,6 +1,6 @@
 //! Stands in for the cluster in a build without it. No address can be made, so nothing else is reachable.
 
-use super::{Migration, Survey};
+use super::summary::{Migration, Survey};
 use anyhow::{Result, bail};
 use methuselah::Search;
 use std::fmt;

@@ -10,4 +10,4 @@ mod summary;
 pub use absent::{Address, Island, survey};
 #[cfg(feature = "cluster")]
 pub use jetstream::{Address, Island, survey};
-pub use summary::{Migration, Problem, Survey};
+pub use summary::{Migration, Survey, Terms};

@@ -1,39 +1,74 @@
 //! What the rest of the program is told about a hunt.
 
-use methuselah::{Objective, Rule, Search, SearchOptions, Universe};
+use methuselah::{Formula, Objective, Rule, Search, SearchOptions, Symmetry, Universe};
+use methuselah_run::text::Number;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// What all the islands of a hunt must agree on.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Problem {
+pub struct Terms {
     pub rule: Rule,
     pub universe: Universe,
     #[serde(rename = "box")]
     pub box_size: (u32, u32),
     pub max_cells: Option<u64>,
     pub objective: Objective,
+    #[serde(default)]
+    pub fitness: Option<Formula>,
+    #[serde(default = "no_symmetry")]
+    pub symmetry: Symmetry,
+    /// Unknown in a hunt that release 0.1.0 began.
+    #[serde(default)]
+    pub max_generations: Option<u64>,
 }
 
-impl Problem {
+fn no_symmetry() -> Symmetry {
+    Symmetry::C1
+}
+
+impl Terms {
     pub fn of(options: &SearchOptions) -> Self {
-        let SearchOptions { rule, universe, box_size, max_cells, objective, .. } = *options;
-        Self { rule, universe, box_size, max_cells, objective }
+        let SearchOptions {
+            rule,
+            universe,
+            box_size,
+            max_cells,
+            objective,
+            ref fitness,
+            symmetry,
+            max_generations,
+            ..
+        } = *options;
+        Self {
+            rule,
+            universe,
+            box_size,
+            max_cells,
+            objective,
+            fitness: fitness.clone(),
+            symmetry,
+            max_generations: Some(max_generations),
+        }
     }
 
     /// Each part with its option's name.
-    pub fn parts(&self) -> [String; 5] {
-        [
-            format!("objective {}", self.objective),
+    pub fn parts(&self) -> Vec<String> {
+        let parts = [
+            self.fitness
+                .as_ref()
+                .map_or(format!("objective {}", self.objective), |formula| format!("fitness {formula}")),
             format!("box {}x{}", self.box_size.0, self.box_size.1),
             self.max_cells.map_or("no max-cells".into(), |cells| format!("max-cells {cells}")),
             format!("universe {}", self.universe),
             format!("rule {}", self.rule),
-        ]
+            format!("symmetry {}", self.symmetry),
+        ];
+        parts.into_iter().chain(self.max_generations.map(|limit| format!("max-generations {limit}"))).collect()
     }
 }
 
-impl fmt::Display for Problem {
+impl fmt::Display for Terms {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.parts().join(", "))
     }
@@ -48,7 +83,7 @@ pub struct Status {
     pub evaluations: u64,
     /// Candidates a second, in this sitting.
     pub rate: f64,
-    pub best: Option<u64>,
+    pub best: Option<Number>,
 }
 
 #[derive(Serialize)]
@@ -73,6 +108,9 @@ pub struct Migration {
     pub island: String,
     pub published: u64,
     pub accepted: u64,
+    /// Promising parents, which are counted apart from finds.
+    pub parents_published: u64,
+    pub parents_accepted: u64,
     pub rejected: u64,
     /// Finds that the server had not confirmed when the sitting ended.
     pub unsent: u64,

@@ -1,10 +1,12 @@
-use crate::cli::{Threads, UsageError, usage};
+use crate::args::{LimitArgs, SearchArgs, Threads};
 use crate::comparison::{self, Arm, Trial};
-use crate::search_args::{self, Limits, SearchArgs};
-use crate::{session, store, terminal};
+use crate::{signals, terminal};
 use anyhow::{Result, bail};
 use clap::{Args as _, FromArgMatches};
-use methuselah::SearchOptions;
+use methuselah_run::limits::Limits;
+use methuselah_run::request::{Request, Resolved, goal, random_number};
+use methuselah_run::text::plain;
+use methuselah_run::{UsageError, files, usage};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
@@ -28,11 +30,11 @@ pub struct Args {
     #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitArgs,
 }
 
 /// The search options with one of them set, by the same parser as on the command line.
-fn varied(base: &SearchArgs, option: &str, value: &str) -> Result<SearchOptions> {
+fn varied(base: &SearchArgs, option: &str, value: &str) -> Result<Request> {
     let mut args = base.clone();
     // Lists have no value that means none, and a comparison wants one as its baseline.
     if !(value == "none" && matches!(option, "without" | "from")) {
@@ -47,60 +49,76 @@ fn varied(base: &SearchArgs, option: &str, value: &str) -> Result<SearchOptions>
             UsageError(format!("--vary {option}: {cause}; vary an option of the search itself, as listed by `methuselah compare --help`"))
         })?;
     }
-    // When these vary, an option may rightly apply to only some of the values.
-    if !matches!(option, "strategy" | "selection") {
-        args.refuse_unused()?;
+    Ok(args.request())
+}
+
+/// The values in a list, which may be formulas with commas of their own inside brackets.
+fn split_values(list: &str) -> Vec<&str> {
+    let mut depth = 0;
+    let is_separator = |c| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        c == ',' && depth <= 0
+    };
+    list.split(is_separator).map(str::trim).collect()
+}
+
+/// An option of one selection may stand beside others that vary, as long as one of them uses it.
+fn refuse_unused(requests: &[Request], option: &str) -> Result<()> {
+    let mut verdicts = requests.iter().map(Request::refuse_unused);
+    if option == "selection" && verdicts.clone().any(|verdict| verdict.is_ok()) {
+        Ok(())
+    } else {
+        verdicts.try_for_each(|verdict| verdict)
     }
-    let options = args.options()?;
-    search_args::start(options.clone())?;
-    Ok(options)
 }
 
 /// `None` if it was interrupted.
-fn trial(options: SearchOptions, limits: Limits, interrupted: &AtomicBool) -> Result<Option<Trial>> {
-    let (mut trial, mut search, start) = (Trial::new(options.seed), search_args::start(options)?, Instant::now());
+fn trial(setting: &Resolved, limits: Limits, interrupted: &AtomicBool) -> Result<Option<Trial>> {
+    let (mut trial, mut search, start) = (Trial::new(setting.options.seed), setting.start()?, Instant::now());
     let stop = || interrupted.load(Ordering::Relaxed) || limits.time.is_some_and(|time| start.elapsed() >= time);
     while let Some(generation) = search.step(limits.budget(), stop) {
         trial.record(&generation, start.elapsed().as_secs_f64());
     }
+    trial.winner = search.best().map(|best| *best.measurement());
     Ok(Some(trial).filter(|_| !interrupted.load(Ordering::Relaxed)))
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let (option, values) = args.vary.split_once('=').unwrap_or_default();
-    let (option, values) =
-        (option.trim_start_matches('-').replace('_', "-"), values.split(',').map(str::trim).collect::<Vec<_>>());
+    let (option, values) = (option.trim_start_matches('-').replace('_', "-"), split_values(values));
     if values.len() < 2 || (1..values.len()).any(|place| values[..place].contains(&values[place])) {
         return usage("--vary needs an option and two or more different values, such as --vary mutation=0.005,0.02");
     } else if matches!(option.as_str(), "seed" | "objective") {
         return usage(format!("--vary {option} would not compare like with like; vary another option"));
     }
     let mut base = args.search.clone();
-    let first_seed = base.seed.map_or_else(search_args::random_number, Ok)?;
+    let first_seed = base.seed.map_or_else(random_number, Ok)?;
     base.seed = Some(first_seed);
     args.threads.start()?;
-    let settings: Vec<SearchOptions> =
-        values.iter().map(|value| varied(&base, &option, value)).collect::<Result<_>>()?;
-    let limits = args.limits.or(Limits { evaluations: Some(10_000), ..Limits::default() });
-    let folder = args.out.clone().map_or_else(|| store::dated_folder("compare-"), Ok)?;
+    let requests: Vec<Request> = values.iter().map(|value| varied(&base, &option, value)).collect::<Result<_>>()?;
+    refuse_unused(&requests, &option)?;
+    let settings: Vec<Resolved> = requests.iter().map(Request::resolve).collect::<Result<_>>()?;
+    let mut warnings =
+        settings.iter().map(|setting| Ok(setting.warnings(&setting.start()?))).collect::<Result<Vec<_>>>()?.concat();
+    warnings.dedup();
+    warnings.iter().for_each(terminal::warn);
+    let limits = args.limits.get().or(Limits { evaluations: Some(10_000), ..Limits::default() });
+    let folder = args.out.clone().map_or_else(|| files::dated_folder("compare-"), Ok)?;
     if let Some(path) = comparison::FILES.iter().map(|name| folder.join(name)).find(|path| path.exists()) {
         bail!("{} already exists, and would be overwritten; choose another --out", path.display());
     }
-    store::make_folder(&folder)?;
+    files::make_folder(&folder)?;
+    files::check_writable(&folder.join(comparison::FILES[0]))?;
 
-    let (interrupted, line) = (session::interrupt_flag()?, session::progress_line());
+    let (interrupted, line) = (signals::interrupt_flag()?, terminal::progress_line());
     let mut arms: Vec<Arm> = values.iter().map(|&value| Arm { value: value.into(), trials: Vec::new() }).collect();
     // The values take turns, so that a change in the machine's load falls on all alike.
     for repeat in 0..args.repeats {
-        let round = settings.iter().zip(&values).map(|(options, value)| {
-            line.set_message(terminal::plain(format_args!(
-                "repeat {} of {}: {option} {value}",
-                repeat + 1,
-                args.repeats
-            )));
-            let mut options = options.clone();
-            options.seed = first_seed.wrapping_add(repeat);
-            trial(options, limits, &interrupted)
+        let round = settings.iter().zip(&values).map(|(setting, value)| {
+            line.set_message(plain(format_args!("repeat {} of {}: {option} {value}", repeat + 1, args.repeats)));
+            let mut setting = setting.clone();
+            setting.options.seed = first_seed.wrapping_add(repeat);
+            trial(&setting, limits, &interrupted)
         });
         let Some(round) = round.collect::<Result<Option<Vec<Trial>>>>()? else { break };
         arms.iter_mut().zip(round).for_each(|(arm, trial)| arm.trials.push(trial));
@@ -113,7 +131,14 @@ pub fn run(args: &Args) -> Result<()> {
     if is_unequal && limits.time.is_none() && limits.evaluations.is_none() {
         terminal::warn("equal generations were not equal effort here; --evaluations or --time would be fairer");
     }
-    let comparison = comparison::Comparison { option, objective: settings[0].objective, limits, arms };
+    let comparison = comparison::Comparison {
+        goal: (option != "fitness").then(|| goal(&settings[0].options)),
+        option,
+        limits,
+        arms,
+    };
     let written = comparison.write(&folder);
-    written.and(terminal::print(&if args.json { comparison.json(&folder) } else { comparison.text(&folder) }))
+    // The table is printed even if it could not be saved, since the searches may have taken long.
+    let saved = written.is_ok().then_some(folder.as_path());
+    written.and(terminal::print(&if args.json { comparison.json(saved) } else { comparison.text(saved) }))
 }

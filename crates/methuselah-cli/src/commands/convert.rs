@@ -1,6 +1,8 @@
-use crate::{input, terminal};
+use crate::args::LawArgs;
+use crate::terminal;
 use anyhow::{Context, Result};
-use methuselah::Format;
+use methuselah::{Format, PatternFile, Simulation, Universe};
+use methuselah_run::input::{self, Input};
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -8,32 +10,50 @@ enum Target {
     Rle,
     Cells,
     Life106,
+    Csv,
 }
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A pattern file in any format, or - for standard input
+    /// A pattern file in any format, a run folder, or - for standard input
     file: PathBuf,
-    /// The format to write
+    /// The format to write. On a grid, csv is the whole grid
     #[arg(long, value_name = "FORMAT", default_value = "rle")]
     to: Target,
+    /// Run the pattern to this generation first
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u64).range(..=10_000_000))]
+    generation: u64,
+    #[command(flatten)]
+    laws: LawArgs,
+}
+
+/// The text, and the warnings.
+fn convert(args: &Args) -> Result<(String, Vec<String>)> {
+    let mut file = input::read_file(&args.file, args.laws.get())?;
+    let Input { pattern, rule, universe, mut warnings, name } = Input::new(&file, args.laws.get())?;
+    if args.generation > 0 {
+        let mut simulation = Simulation::new(&pattern, rule, universe)?;
+        simulation.advance(args.generation)?;
+        // The file's own comments may tell of its generation 0.
+        let comment = format!("Generation {} of {}.", args.generation, name.as_deref().unwrap_or("the pattern"));
+        file = PatternFile::new(simulation.pattern(), rule, universe).with_comment(&comment);
+    }
+    let (format, loses_position) = match args.to {
+        Target::Rle => (Format::Rle, false),
+        Target::Cells => (Format::Plaintext, true),
+        Target::Life106 => (Format::Life106, true),
+        Target::Csv => (Format::Csv, false),
+    };
+    if format != Format::Rle && (rule, universe) != Default::default() {
+        let position = if loses_position && universe != Universe::Plane { " or a position in it" } else { "" };
+        warnings.push(format!("other programs will not find the rule ({rule}), the universe ({universe}){position} in this format; RLE keeps them"));
+    }
+    Ok((file.with_laws(rule, universe).write(format)?, warnings))
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let label = input::label(&args.file);
-    let file = input::read_file(&args.file).context(label.clone())?;
-    let format = match args.to {
-        Target::Rle => Format::Rle,
-        Target::Cells => Format::Plaintext,
-        Target::Life106 => Format::Life106,
-    };
-    let text = file.write(format).context(label.clone())?;
-    file.warnings().iter().for_each(|warning| terminal::warn(format_args!("{label}: {warning}")));
-    let (rule, universe) = (file.rule().unwrap_or_default(), file.universe().unwrap_or_default());
-    if format != Format::Rle && (rule, universe) != Default::default() {
-        terminal::warn(format_args!(
-            "this format has no place for the rule ({rule}), the universe ({universe}) or a position in it; RLE keeps them"
-        ));
-    }
+    let (text, warnings) = convert(args).context(label.clone())?;
+    warnings.iter().for_each(|warning| terminal::warn(format_args!("{label}: {warning}")));
     terminal::print(&text)
 }

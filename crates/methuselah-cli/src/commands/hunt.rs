@@ -1,7 +1,10 @@
 use crate::cluster::{self, Address, Survey};
-use crate::figures::Figures;
-use crate::{store, terminal};
+use crate::terminal;
 use anyhow::Result;
+use methuselah_run::figures::Figures;
+use methuselah_run::files;
+use methuselah_run::text::{Number, json_line, plain};
+use methuselah_run::winner::find_file;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -22,14 +25,15 @@ pub fn run(args: &Args) -> Result<()> {
     let Survey { islands, verified, rejected } = cluster::survey(&address)?;
     let options = verified.options();
     let folder = args.out.clone().unwrap_or_else(|| ["runs", &format!("hunt-{}", address.name())].iter().collect());
-    store::make_folder(&folder)?;
+    files::make_folder(&folder)?;
     let mut finds = vec![["file", "score", "lifespan", "cells"].map(String::from).to_vec()];
     for find in verified.top() {
-        let (life, text) = (find.measurement(), store::find_file(find, options)?);
-        let score = options.objective.score(life).unwrap_or(0);
+        let (life, text) = (find.measurement(), find_file(find, options, None)?);
+        let score = Number(find.score().unwrap_or(0.0));
+        let goal = if options.fitness.is_some() { "fitness".into() } else { options.objective.to_string() };
         // Named by content, so that a later look adds files and replaces none.
-        let name = format!("{}-{score}-{:08x}.rle", options.objective, crc32fast::hash(text.as_bytes()));
-        store::write_whole(&folder.join(&name), text)?;
+        let name = format!("{goal}-{score}-{:08x}.rle", crc32fast::hash(text.as_bytes()));
+        files::write_whole(&folder.join(&name), text)?;
         finds.push(vec![
             name,
             score.to_string(),
@@ -37,12 +41,12 @@ pub fn run(args: &Args) -> Result<()> {
             life.initial_cells().to_string(),
         ]);
     }
-    let problem = cluster::Problem::of(options);
+    let problem = cluster::Terms::of(options);
     if args.json {
         let finds: Vec<Figures> = verified.top().map(|find| Figures::of_find(find, options)).collect();
         let folder = folder.display().to_string();
         let summary = serde_json::json!({ "problem": problem, "islands": islands, "finds": finds, "rejected": rejected, "folder": folder });
-        return terminal::print(&format!("{summary}\n"));
+        return terminal::print(&json_line(&summary));
     }
     let mut rows =
         vec![["island", "state", "threads", "candidates/s", "candidates", "best claimed"].map(String::from).to_vec()];
@@ -69,8 +73,8 @@ pub fn run(args: &Args) -> Result<()> {
     }
     terminal::print(&format!(
         "Hunt {address}: {problem}\n\n{}\nBest finds, measured again here and saved in {}:\n{}\nMessages rejected: {rejected}\n",
-        terminal::table(&rows),
-        terminal::plain(folder.display()),
-        terminal::table(&finds)
+        terminal::table(&rows, 1),
+        plain(folder.display()),
+        terminal::table(&finds, 1)
     ))
 }

@@ -1,9 +1,11 @@
-use crate::cli::{Laws, Threads, usage};
-use crate::figures::Figures;
-use crate::input::{self, Input};
+use crate::args::{LawArgs, Threads};
 use crate::terminal;
 use anyhow::{Context, Result, anyhow};
 use methuselah::{Measurer, PatternFile, Rule, Universe};
+use methuselah_run::figures::Figures;
+use methuselah_run::input::{self, Input, Laws};
+use methuselah_run::text::{json_line, plain};
+use methuselah_run::usage;
 use rayon::prelude::*;
 use serde::Serialize;
 use std::cell::RefCell;
@@ -17,7 +19,7 @@ const BATCH_BYTES: usize = 16 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Pattern files in any format, or - for standard input
+    /// Pattern files in any format, run folders, or - for standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// A pattern given here as RLE; put it in single quotes. May be repeated
@@ -27,7 +29,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     lines: Vec<PathBuf>,
     #[command(flatten)]
-    laws: Laws,
+    laws: LawArgs,
     /// Call a pattern undecided if it has not settled by this generation
     #[arg(long, value_name = "N", default_value_t = Measurer::DEFAULT_MAX_GENERATIONS)]
     max_generations: u64,
@@ -36,6 +38,9 @@ pub struct Args {
     /// List the objects that are left, ships included
     #[arg(long)]
     census: bool,
+    /// Give the minimum covering polyplet size, by which LifeWiki ranks small methuselahs
+    #[arg(long)]
+    mcps: bool,
     /// Print one JSON object on each line
     #[arg(long)]
     json: bool,
@@ -61,8 +66,8 @@ thread_local! {
 
 fn read(job: Job, laws: Laws) -> Result<Input> {
     match job {
-        Job::File(path) => Input::new(&input::read_file(&path)?, laws),
-        Job::Text(text) => Input::new(&PatternFile::read(text.as_bytes())?, laws),
+        Job::File(path) => Input::new(&input::read_file(&path, laws)?, laws),
+        Job::Text(text) => Input::new(&laws.read(text.as_bytes())?, laws),
         Job::Line(line) => {
             let line = line?;
             let warnings = match line.matches('!').count() {
@@ -78,7 +83,7 @@ fn read(job: Job, laws: Laws) -> Result<Input> {
 
 /// The text to print, and the warnings.
 fn answer(source: &str, job: Job, args: &Args) -> Result<(String, Vec<String>)> {
-    let Input { pattern, rule, universe, name, warnings } = read(job, args.laws)?;
+    let Input { pattern, rule, universe, name, warnings } = read(job, args.laws.get())?;
     let figures = MEASURER.with_borrow_mut(|kept| {
         let measurer = match kept {
             Some((laws, measurer)) if *laws == (rule, universe) => measurer,
@@ -90,6 +95,7 @@ fn answer(source: &str, job: Job, args: &Args) -> Result<(String, Vec<String>)> 
         };
         let life = measurer.measure(&pattern)?;
         let figures = Figures::new(&pattern, &life, rule, universe);
+        let figures = if args.mcps { figures.with_mcps(&pattern) } else { figures };
         anyhow::Ok(if args.census && life.lifespan().is_some() {
             figures.with_census(measurer.census(&pattern)?)
         } else {
@@ -97,17 +103,17 @@ fn answer(source: &str, job: Job, args: &Args) -> Result<(String, Vec<String>)> 
         })
     })?;
     let text = match name {
-        _ if args.json => serde_json::to_string(&Answer { figures, source, name })? + "\n",
-        Some(name) => format!("{}\n{}", terminal::plain(format_args!("{source}: {name}")), figures.text()),
-        None => format!("{}\n{}", terminal::plain(source), figures.text()),
+        _ if args.json => json_line(&Answer { figures, source, name }),
+        Some(name) => format!("{}\n{}", plain(format_args!("{source}: {name}")), figures.text()),
+        None => format!("{}\n{}", plain(source), figures.text()),
     };
     Ok((text, warnings))
 }
 
 fn line_jobs(path: &Path) -> Box<dyn Iterator<Item = (String, Job)>> {
     let label = input::label(path);
-    let lines = match input::lines(path) {
-        Ok(lines) => lines,
+    let lines = match input::open(path) {
+        Ok(bytes) => PatternFile::lines(bytes).map(|line| line.map_err(anyhow::Error::new)),
         Err(error) => return Box::new(std::iter::once((label, Job::Line(Err(error))))),
     };
     let mut patterns = (1..)

@@ -5,4 +5,5 @@ pub mod measure;
 pub mod render;
 pub mod report;
 pub mod resume;
+pub mod runs;
 pub mod search;

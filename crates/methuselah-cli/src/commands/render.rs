@@ -1,8 +1,10 @@
-use crate::cli::{Laws, usage};
-use crate::input::Input;
-use crate::{render, store, terminal};
+use crate::args::LawArgs;
+use crate::{render, terminal};
 use anyhow::Result;
 use methuselah::{Measurer, Outcome};
+use methuselah_run::input::Input;
+use methuselah_run::text::plain;
+use methuselah_run::{files, usage};
 use std::path::PathBuf;
 
 /// A pattern that settles at once is still shown for this long.
@@ -16,7 +18,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME.gif")]
     out: PathBuf,
     #[command(flatten)]
-    laws: Laws,
+    laws: LawArgs,
     /// The last generation to show [default: the whole life]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=100_000_000))]
     generations: Option<u64>,
@@ -50,8 +52,9 @@ pub fn run(args: &Args) -> Result<()> {
     if !args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gif")) {
         return usage("the name given to --out must end in .gif");
     }
-    let input = Input::load(&args.file, args.laws)?;
+    let input = Input::load(&args.file, args.laws.get())?;
+    input.warnings.iter().for_each(terminal::warn);
     let last = args.generations.map_or_else(|| whole_life(&input), Ok)?;
-    store::write_whole(&args.out, render::animation(&input, last, args.frames, args.width)?)?;
-    terminal::print(&format!("{}\n", terminal::plain(args.out.display())))
+    files::write_whole(&args.out, render::animation(&input, last, args.frames, args.width)?)?;
+    terminal::print(&format!("{}\n", plain(args.out.display())))
 }

@@ -1,7 +1,8 @@
-use crate::report::{self, View};
-use crate::store::Run;
 use crate::terminal;
 use anyhow::Result;
+use methuselah_run::report::{self, Status, View};
+use methuselah_run::store::Run;
+use methuselah_run::text::plain;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -17,6 +18,6 @@ pub fn run(args: &Args) -> Result<()> {
     if run.require_lock().is_ok() {
         run.write_files(&search)?;
     }
-    report::write(&View::new(&search, &run, false), &run)?;
-    terminal::print(&format!("{}\n", terminal::plain(args.folder.join(report::PAGE).display())))
+    report::write(&View::new(&search, &run, Status::Saved), &run)?;
+    terminal::print(&format!("{}\n", plain(run.page().display())))
 }

@@ -1,11 +1,10 @@
-use crate::cli::Threads;
+use crate::args::{LimitArgs, Threads};
 use crate::cluster::{Address, Island};
-use crate::search_args::Limits;
-use crate::session::{Display, Session};
-use crate::store::Run;
+use crate::sitting::{OutputArgs, Sitting};
 use crate::terminal;
 use anyhow::{Context, Result, bail};
-use methuselah::{Budget, Search};
+use methuselah::Budget;
+use methuselah_run::store::Run;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -22,21 +21,9 @@ pub struct Args {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitArgs,
     #[command(flatten)]
-    display: Display,
-}
-
-/// New limits replace the stored ones, except that a time on its own leaves counts that are still ahead.
-fn limits(given: Limits, stored: Limits, search: &Search) -> Limits {
-    let counts_ahead = stored.evaluations.is_none_or(|limit| search.evaluations() < limit)
-        && stored.generations.is_none_or(|limit| !search.is_finished(Budget::new(None, Some(limit))));
-    match given {
-        Limits { time: Some(_), evaluations: None, generations: None } if counts_ahead => {
-            Limits { time: given.time, ..stored }
-        }
-        _ => given.or(stored),
-    }
+    output: OutputArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -46,12 +33,12 @@ pub fn run(args: &Args) -> Result<()> {
     if args.cluster.is_some() && run.record.cluster.is_none() {
         bail!(
             "this run is not an island; start one with `methuselah search --cluster URL --from {}`",
-            args.folder.join("best.rle").display()
+            args.folder.display()
         );
     }
     let stored = run.record.limits;
-    run.record.limits = limits(args.limits, stored, &search);
-    if search.is_finished(Budget::default()) && (args.limits.time.is_some() || run.record.limits != stored) {
+    run.record.limits = args.limits.get().for_resumed(stored, &search);
+    if search.is_finished(Budget::default()) && (args.limits.get().time.is_some() || run.record.limits != stored) {
         search.renew_patience();
     }
     if search.is_finished(run.record.limits.budget()) {
@@ -59,11 +46,17 @@ pub fn run(args: &Args) -> Result<()> {
             "The run has already spent this budget. To extend it, give --time, or a larger --evaluations or --generations.",
         );
     }
+    if search.restarted_after() == Some(search.generations()) {
+        terminal::note(format_args!(
+            "This run was made by an older version of {}. It goes on from its stored finds with today's, so no single command repeats it.",
+            search.options().strategy
+        ));
+    }
     let url = args.cluster.as_ref().or(run.record.cluster.as_ref()).filter(|_| !args.alone);
     let address = url.map(|url| Address::parse(url)).transpose()?;
     let island = address.as_ref().map(|address| Island::join(address, &search)).transpose();
-    let session = Session::new(&args.display, island.context("cannot rejoin the hunt (--alone goes on without it)")?)?;
+    let sitting = Sitting::new(&args.output, island.context("cannot rejoin the hunt (--alone goes on without it)")?)?;
     run.record.cluster = address.map(|address| address.to_string()).or(run.record.cluster);
     run.save(&search)?;
-    session.run(search, run)
+    sitting.run(search, run)
 }

@@ -1,9 +1,11 @@
-use crate::cli::Threads;
+use crate::args::{LimitArgs, SearchArgs, Threads};
 use crate::cluster::{Address, Island};
-use crate::search_args::{self, Limits, SearchArgs};
-use crate::session::{Display, Session};
-use crate::store::{self, Record, Run};
+use crate::sitting::{OutputArgs, Sitting};
+use crate::terminal;
 use anyhow::Result;
+use methuselah_run::files;
+use methuselah_run::request::random_number;
+use methuselah_run::store::{Record, Run};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -18,31 +20,37 @@ pub struct Args {
     threads: Threads,
     #[command(flatten)]
     search: SearchArgs,
+    /// Write every chromosome to population.csv, with its fitness, its chance of being a parent, and its parents
+    #[arg(long, help_heading = "Classic algorithm")]
+    log_population: bool,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitArgs,
     #[command(flatten)]
-    display: Display,
+    output: OutputArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    args.search.refuse_unused()?;
+    let mut request = args.search.request();
+    request.classic.log_population = args.log_population;
+    request.refuse_unused()?;
     let address = args.cluster.as_deref().map(Address::parse).transpose()?;
-    let mut options = args.search.options()?;
-    if address.is_some() {
-        options.island = (search_args::random_number()? << 16 ^ search_args::random_number()?).max(1);
-    }
-    args.threads.start()?;
-    let search = search_args::start(options)?;
     args.out.as_deref().map_or(Ok(()), Run::check_free)?;
-    let session =
-        Session::new(&args.display, address.as_ref().map(|address| Island::join(address, &search)).transpose()?)?;
-    // Patience is a count too, and a clock beside it would make the run unrepeatable.
-    let limits = if args.search.patience.is_some() { args.limits } else { args.limits.or_usual_time() };
-    let folder = args.out.clone().map_or_else(|| store::dated_folder(""), Ok)?;
-    let run = Run::create(
-        &folder,
-        &search,
-        Record { limits, seconds: 0.0, cluster: address.map(|address| address.to_string()) },
-    )?;
-    session.run(search, run)
+    args.threads.start()?;
+    let mut resolved = request.resolve()?;
+    if address.is_some() {
+        resolved.options.island = (random_number()? << 16 ^ random_number()?).max(1);
+    }
+    let search = resolved.start()?;
+    resolved.warnings(&search).iter().for_each(terminal::warn);
+    let sitting =
+        Sitting::new(&args.output, address.as_ref().map(|address| Island::join(address, &search)).transpose()?)?;
+    let record = Record {
+        limits: args.limits.get().for_new(&search),
+        seconds: 0.0,
+        cluster: address.map(|address| address.to_string()),
+        sources: resolved.sources,
+        log_population: args.log_population,
+    };
+    let run = Run::create(&args.out.clone().map_or_else(|| files::dated_folder(""), Ok)?, &search, record)?;
+    sitting.run(search, run)
 }

@@ -3,11 +3,11 @@
 mod camera;
 mod frame;
 
-use crate::input::Input;
 use anyhow::Result;
 use camera::Camera;
 use frame::{Frame, PALETTE, UNCHANGED};
 use methuselah::{Pattern, Simulation};
+use methuselah_run::input::Input;
 
 /// Hundredths of a second for the first frame, the usual one and the last.
 const DELAYS: [u16; 3] = [100, 6, 250];

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod golly;
+mod hunting;
 mod patterns;
 mod pictures;
 mod released;

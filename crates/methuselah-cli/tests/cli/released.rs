@@ -108,3 +108,21 @@ fn every_released_json_field_keeps_its_value() {
         assert_holds(&desk.json(command), released, command);
     }
 }
+
+#[test]
+fn an_evolve_run_of_version_1_says_that_it_goes_on_from_its_finds() {
+    let desk = with_stored_run("evolve");
+    let stored = std::fs::read(desk.path("run.db")).unwrap();
+    desk.run("runs . --json");
+    desk.run("measure .");
+    assert!(std::fs::read(desk.path("run.db")).unwrap() == stored, "reading has changed the run");
+    let said = |evaluations| desk.command(&format!("resume . --evaluations {evaluations}")).output().unwrap().stderr;
+    assert!(String::from_utf8(said(20_000)).unwrap().contains("goes on from its stored finds"));
+    assert!(!String::from_utf8(said(21_000)).unwrap().contains("stored finds"));
+    let query = "SELECT count(*) FROM finds JOIN finds AS parents ON finds.parent = parents.id
+        WHERE finds.generation > 3 AND parents.generation <= 3";
+    assert!(
+        Connection::open(desk.path("run.db")).unwrap().query_one(query, [], |row| row.get::<_, i64>(0)).unwrap() > 0
+    );
+    assert!(desk.read("history.csv").lines().nth(3).unwrap().ends_with(",0"), "its last generation was cut short");
+}

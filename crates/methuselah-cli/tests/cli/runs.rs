@@ -39,7 +39,7 @@ fn repeated_kills_change_nothing() {
 #[cfg(unix)]
 #[test]
 fn a_signal_stops_a_search_with_its_results_and_nobody_else_can_write_it() {
-    for signal in ["INT", "TERM"] {
+    for signal in ["INT", "TERM", "HUP"] {
         let desk = Desk::new();
         let search = desk.start("search --time 1h --seed 2 --threads 1 --json --out run");
         wait_until("there is a winner", || desk.path("run/best.rle").exists());
@@ -73,7 +73,7 @@ fn a_damaged_or_newer_database_is_refused_and_left_alone() {
         std::fs::read(&path).unwrap()
     };
     for (bytes, cause) in [
-        (changed("PRAGMA user_version = 2"), "format version 2"),
+        (changed("PRAGMA user_version = 3"), "format version 3"),
         (changed("UPDATE checkpoint SET state = replace(state, '1', '2')"), "damaged"),
         (whole[..whole.len() / 2].to_vec(), "damaged"),
         (b"not a database".repeat(100), "damaged"),
@@ -94,7 +94,7 @@ fn a_disk_that_takes_no_more_loses_nothing() {
     let before = results(&desk, "run");
     // A limit on file size fails a write as a full disk does.
     let blocks = std::fs::metadata(desk.path("run/run.db")).unwrap().len() / 512;
-    let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" resume run --evaluations 9000");
+    let script = format!("ulimit -f {blocks}; exec \"$0\" resume run --evaluations 9000");
     let mut shell = std::process::Command::new("sh");
     let output =
         shell.args(["-c", &script, env!("CARGO_BIN_EXE_methuselah")]).current_dir(desk.path("")).output().unwrap();

@@ -2,14 +2,23 @@ use crate::common::stdout;
 use crate::{ACORN, Desk, STRATEGIES};
 
 #[test]
-fn a_search_prints_its_winner_and_is_quiet_in_a_pipe() {
+fn a_search_prints_its_winner_and_can_be_quiet() {
     let desk = Desk::new();
-    let output = desk.command("search --evaluations 300 --seed 77").output().unwrap();
+    let output = desk.command("search --evaluations 300 --seed 77 --quiet").output().unwrap();
     assert!(output.stderr.is_empty());
     let (text, folder) =
         (stdout(output), std::fs::read_dir(desk.path("runs")).unwrap().next().unwrap().unwrap().path());
     assert!(text.contains("Seed 77") && text.contains(&std::fs::read_to_string(folder.join("best.rle")).unwrap()));
-    for name in ["history.csv", "report.html", "run.db", "lifespan.svg", "top/01.rle", "by-cells"] {
+    for name in [
+        "history.csv",
+        "report.html",
+        "run.db",
+        "score.svg",
+        "population.svg",
+        "lifespan.svg",
+        "top/01.rle",
+        "by-cells",
+    ] {
         assert!(folder.join(name).exists(), "{name}");
     }
 }
@@ -51,7 +60,7 @@ fn a_starting_pattern_is_never_lost() {
     desk.write("acorn.rle", ACORN);
     let summary = desk.json("search --from acorn.rle --objective lifespan --evaluations 5 --seed 1 --out run");
     assert!(summary["best"]["lifespan"].as_u64() >= Some(5206));
-    desk.refuses("search --from acorn.rle --box 5", 1, "does not fit the box");
+    desk.refuses("search --from acorn.rle --box 5 --strategy random", 1, "does not fit the box");
 }
 
 #[test]

@@ -31,9 +31,12 @@ fn wait_for_rabbits(desk: &Desk, folder: &str) {
 }
 
 fn publish(server: &Server, slot: &str, payload: &str) {
+    send(server, &format!("methuselah.test.finds.{slot}"), payload);
+}
+
+fn send(server: &Server, subject: &str, payload: &str) {
     let mut stream = std::net::TcpStream::connect(("127.0.0.1", server.port)).unwrap();
-    write!(stream, "CONNECT {{}}\r\nPUB methuselah.test.finds.{slot} {}\r\n{payload}\r\nPING\r\n", payload.len())
-        .unwrap();
+    write!(stream, "CONNECT {{}}\r\nPUB {subject} {}\r\n{payload}\r\nPING\r\n", payload.len()).unwrap();
     assert!(BufReader::new(stream).lines().any(|line| line.unwrap() == "PONG"));
 }
 
@@ -118,7 +121,7 @@ fn false_and_malformed_messages_are_counted_and_skipped() {
         claim(1, 99_999, "3o!"),
         claim(1, 99_998, "20o!"),
         claim(1, 99_997, "999999999o!"),
-        claim(2, 17_331, RABBITS),
+        claim(3, 17_331, RABBITS),
         "\u{1b}[2J".into(),
     ];
     bad.iter().enumerate().for_each(|(slot, payload)| publish(&server, &format!("other.{slot}"), payload));
@@ -166,4 +169,58 @@ fn tls_and_a_password_work_and_the_password_is_kept_nowhere() {
     stdout(
         resume.env("NATS_CA", &certificate).env("NATS_USER", "island").env("NATS_PASSWORD", "s3cr3t").output().unwrap(),
     );
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn an_island_breeds_from_the_parents_of_another() {
+    let (desk, server) = (Desk::new(), Server::start(""));
+    let search = format!("search --objective lifespan --box 40 --threads 1 --cluster {}", server.url("test"));
+    let first = desk.json(&format!("{search} --evaluations 40000 --out first"));
+    assert!(first["cluster"]["parents_published"].as_u64() > Some(5));
+    let second = desk.json(&format!("{search} --evaluations 8000 --out second"));
+    assert!(second["cluster"]["parents_accepted"].as_u64() > Some(0));
+    let query = "SELECT count(*) FROM finds JOIN finds AS parents ON finds.parent = parents.id
+        WHERE finds.operator = 'decoration' AND parents.operator = 'migrant'";
+    let database = rusqlite::Connection::open(desk.path("second/run.db")).unwrap();
+    assert!(database.query_one(query, [], |row| row.get::<_, i64>(0)).unwrap() > 0);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_hunt_keeps_its_formula_symmetry_and_generation_limit() {
+    let (desk, server) = (Desk::new(), Server::start(""));
+    let search = format!("search --strategy random --evaluations 50 --cluster {}", server.url("test"));
+    let best = desk.json(&format!("{search} --fitness -1/lifespan --symmetry C2_4"));
+    assert_eq!(hunt(&desk, &server)["finds"][0]["rle"], best["best"]["rle"]);
+    desk.refuses(&format!("{search} --symmetry C2_4"), 1, "fitness -1/lifespan, not objective total-cells");
+    desk.refuses(&format!("{search} --fitness -1/lifespan"), 1, "symmetry C2_4, not symmetry C1");
+    desk.refuses(
+        &format!("{search} --fitness -1/lifespan --symmetry C2_4 --max-generations 900"),
+        1,
+        "not max-generations 900",
+    );
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_hunt_that_release_0_1_0_began_is_joined() {
+    let (desk, server) = (Desk::new(), Server::start(""));
+    let stream = json!({ "name": "methuselah_test_problem", "subjects": ["methuselah.test.problem.>"], "max_msgs": 1, "discard": "new" });
+    send(&server, "$JS.API.STREAM.CREATE.methuselah_test_problem reply", &stream.to_string());
+    let problem =
+        r#"{"version":1,"rule":"B3/S23","universe":"plane","box":[8,8],"max_cells":null,"objective":"lifespan"}"#;
+    wait_until("the hunt exists", || {
+        send(&server, "methuselah.test.problem.first", problem);
+        !desk
+            .command(&format!("hunt {}", server.url("test")))
+            .output()
+            .is_ok_and(|output| String::from_utf8_lossy(&output.stderr).contains("no hunt at"))
+    });
+    desk.refuses(
+        &format!("search --box 9 --objective lifespan --cluster {}", server.url("test")),
+        1,
+        "box 8x8, not box 9x9",
+    );
+    desk.run(&format!("{WEAK} --evaluations 10 --cluster {}", server.url("test")));
 }

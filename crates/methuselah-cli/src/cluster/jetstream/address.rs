@@ -1,8 +1,8 @@
 //! Where a hunt is, and how to log in. Secrets stay in here: nothing prints or stores them.
 
-use crate::cli::UsageError;
 use anyhow::{Context, Result};
 use async_nats::ConnectOptions;
+use methuselah_run::UsageError;
 use std::fmt;
 use url::Url;
 

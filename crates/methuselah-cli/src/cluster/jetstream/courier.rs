@@ -1,9 +1,9 @@
 //! An island's network thread. It shares only a mailbox with the search, which never waits for it.
 
 use super::hub::{Hub, Reader, Topic};
-use super::messages::{self, Claim};
+use super::messages::{self, Claim, Prospect};
 use crate::cluster::summary::Status;
-use crate::cluster::{Migration, Problem};
+use crate::cluster::{Migration, Terms};
 use anyhow::{Result, bail};
 use async_nats::connection::State;
 use std::collections::BTreeMap;
@@ -13,6 +13,8 @@ use std::time::{Duration, Instant};
 
 /// How many finds the server keeps for each island.
 pub const SLOTS: usize = 8;
+/// Its promising parents have this many more, which their niches share in turn.
+const PARENT_SLOTS: usize = 32;
 const ROUND_EVERY: Duration = Duration::from_secs(1);
 const STATUS_EVERY: Duration = Duration::from_secs(5);
 const INBOX: usize = 64;
@@ -27,6 +29,9 @@ pub struct Mailbox {
     pub outbox: Vec<Claim>,
     /// Claims that have not been checked, the most promising last.
     pub inbox: Vec<Claim>,
+    /// The island's most promising parents, and the best that others have offered for each slot.
+    pub parents_out: Vec<Claim>,
+    pub parents_in: BTreeMap<usize, Claim>,
     /// False claims from each island, which send its others to the back of the queue.
     strikes: BTreeMap<String, u64>,
     pub counts: Migration,
@@ -36,10 +41,18 @@ pub struct Mailbox {
 
 impl Mailbox {
     fn sort(&mut self) {
-        self.inbox.sort_by_key(|claim| (std::cmp::Reverse(self.strikes.get(&claim.island).copied()), claim.score));
+        let strikes = |claim: &Claim| self.strikes.get(&claim.island);
+        self.inbox.sort_by(|a, b| strikes(b).cmp(&strikes(a)).then(a.merit().total_cmp(&b.merit())));
     }
 
     fn deliver(&mut self, claim: Claim) {
+        if let Some(slot) = parent_slot(&claim) {
+            let is_better = self.parents_in.get(&slot).is_none_or(|held| held.merit() < claim.merit());
+            if is_better && claim.island != self.status.island && !self.strikes.contains_key(&claim.island) {
+                self.parents_in.insert(slot, claim);
+            }
+            return;
+        }
         let from_same = |other: &Claim| other.island == claim.island;
         if !self.inbox.contains(&claim) {
             self.inbox.push(claim.clone());
@@ -49,6 +62,11 @@ impl Mailbox {
             self.inbox.remove(self.inbox.iter().position(from_same).unwrap_or(0));
         }
         self.inbox.drain(..self.inbox.len().saturating_sub(INBOX));
+    }
+
+    /// The best find, or else the parent with the most room, whose children lead furthest.
+    pub fn take_claim(&mut self) -> Option<Claim> {
+        self.inbox.pop().or_else(|| Some(self.parents_in.pop_last()?.1))
     }
 
     pub fn reject(&mut self, claim: Claim) {
@@ -74,13 +92,15 @@ impl SharedMailbox {
 struct Link {
     reader: Reader,
     slots: Vec<Option<Claim>>,
+    /// The promise of each niche's last published parent.
+    promises: BTreeMap<u32, f64>,
     connections: u64,
     status_due: Instant,
 }
 
 pub struct Courier {
     hub: Hub,
-    problem: Problem,
+    problem: Terms,
     island: String,
     mailbox: SharedMailbox,
     link: Option<Link>,
@@ -88,13 +108,19 @@ pub struct Courier {
 
 /// The slot for a find: its history's, or an empty one, or the weakest. `None` if that holds as good a find.
 fn slot_for(claim: &Claim, slots: &[Option<Claim>]) -> Option<usize> {
-    let score = |slot: &usize| slots[*slot].as_ref().map(|held| held.score);
+    let score = |slot: &usize| slots[*slot].as_ref().map_or(f64::NEG_INFINITY, Claim::merit);
     let same_history = slots.iter().position(|held| held.as_ref().is_some_and(|held| held.history == claim.history));
-    same_history.or_else(|| (0..slots.len()).min_by_key(score)).filter(|slot| score(slot) < Some(claim.score))
+    same_history
+        .or_else(|| (0..slots.len()).min_by(|a, b| score(a).total_cmp(&score(b))))
+        .filter(|slot| score(slot) < claim.merit())
+}
+
+fn parent_slot(claim: &Claim) -> Option<usize> {
+    Some(SLOTS + claim.parent?.niche as usize % PARENT_SLOTS)
 }
 
 impl Courier {
-    pub fn new(hub: Hub, problem: Problem, mailbox: SharedMailbox) -> Self {
+    pub fn new(hub: Hub, problem: Terms, mailbox: SharedMailbox) -> Self {
         let island = mailbox.lock().status.island.clone();
         Self { hub, problem, island, mailbox, link: None }
     }
@@ -107,7 +133,13 @@ impl Courier {
             let held = self.hub.latest(Topic::Finds, &format!("{}.{slot}", self.island)).await?;
             slots.push(held.and_then(|bytes| Claim::decode(&bytes, &self.problem)));
         }
-        Ok(Link { reader: self.hub.reader(Topic::Finds).await?, slots, connections, status_due: Instant::now() })
+        Ok(Link {
+            reader: self.hub.reader(Topic::Finds).await?,
+            slots,
+            promises: BTreeMap::new(),
+            connections,
+            status_due: Instant::now(),
+        })
     }
 
     /// Sends what is new and fetches what is waiting.
@@ -133,6 +165,15 @@ impl Courier {
             }
         }
         self.mailbox.lock().outbox.retain(|claim| !outbox.contains(claim));
+        let parents = std::mem::take(&mut self.mailbox.lock().parents_out);
+        for claim in parents {
+            let (Some(slot), Some(Prospect { niche, promise })) = (parent_slot(&claim), claim.parent) else { continue };
+            if link.promises.get(&niche).is_none_or(|&published| published < promise) {
+                self.hub.publish(Topic::Finds, &format!("{}.{slot}", self.island), messages::encode(&claim)).await?;
+                link.promises.insert(niche, promise);
+                self.mailbox.lock().counts.parents_published += 1;
+            }
+        }
         if Instant::now() >= link.status_due || !status.running {
             self.hub.publish(Topic::Islands, &self.island, messages::encode(&status)).await?;
             link.status_due = Instant::now() + if status.evaluations == 0 { Duration::ZERO } else { STATUS_EVERY };

@@ -2,7 +2,7 @@
 
 use super::address::Address;
 use super::messages::{self, MAX_BYTES, VERSION, Versioned};
-use crate::cluster::Problem;
+use crate::cluster::Terms;
 use anyhow::{Context as _, Result, anyhow, bail};
 use async_nats::jetstream::consumer::{AckPolicy, DeliverPolicy, PullConsumer, pull};
 use async_nats::jetstream::stream::{Config, DiscardPolicy, LastRawMessageErrorKind};
@@ -75,7 +75,7 @@ impl Hub {
         }
     }
 
-    pub async fn problem(&self) -> Result<Problem> {
+    pub async fn problem(&self) -> Result<Terms> {
         let missing = || {
             format!(
                 "there is no hunt at {}; check its name, or start it with `methuselah search --cluster`",
@@ -92,7 +92,7 @@ impl Hub {
     }
 
     /// Sets the hunt up if this is its first island, and otherwise checks that the problems agree.
-    pub async fn enrol(&self, own: &Problem) -> Result<()> {
+    pub async fn enrol(&self, own: &Terms) -> Result<()> {
         for topic in [Topic::Problem, Topic::Finds, Topic::Islands] {
             let made = self.context.get_or_create_stream(self.config(topic)).await.map_err(|error| anyhow!("{error}"));
             made.with_context(|| {

@@ -3,16 +3,17 @@
 use super::address::Address;
 use super::courier::{Courier, SLOTS, SharedMailbox};
 use super::hub::{Hub, TIMEOUT};
-use super::messages::{Claim, history_of};
-use crate::cluster::{Migration, Problem};
+use super::messages::{Claim, Prospect, history_of};
+use crate::cluster::{Migration, Terms};
 use anyhow::Result;
-use methuselah::{Find, Operator, Search};
+use methuselah::{Find, Operator, Search, Strategy};
+use methuselah_run::text::Number;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 const EXCHANGE_EVERY: Duration = Duration::from_millis(250);
 /// Measuring migrants may take this part of the time, after an allowance for catching up at the start.
-const CHECKING_SHARE: f64 = 0.015;
+const CHECKING_SHARE: f64 = 0.03;
 const ALLOWANCE: f64 = 0.3;
 /// A migrant must beat this many-th of the top list. Weaker ones would only crowd out the island's own lines.
 const RANK_TO_BEAT: usize = 4;
@@ -29,7 +30,11 @@ pub struct Island {
 }
 
 fn is_wanted(claim: &Claim, search: &Search) -> bool {
-    let as_good = |find: &Find| search.options().objective.score(find.measurement()) >= Some(claim.score);
+    if let Some(Prospect { niche, promise }) = claim.parent {
+        let is_as_good = |own: &methuselah::Promising| own.niche == niche && own.promise >= promise;
+        return search.options().strategy == Strategy::Evolve && !search.promising().iter().any(is_as_good);
+    }
+    let as_good = |find: &Find| find.score().map(Number) >= claim.score;
     !search
         .top()
         .enumerate()
@@ -47,7 +52,7 @@ impl Island {
         }
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let mut courier =
-            Courier::new(runtime.block_on(Hub::connect(address))?, Problem::of(search.options()), mailbox.clone());
+            Courier::new(runtime.block_on(Hub::connect(address))?, Terms::of(search.options()), mailbox.clone());
         runtime.block_on(courier.round())?;
         let ((leaving, leave), (going, gone)) = (tokio::sync::oneshot::channel(), mpsc::channel());
         std::thread::spawn(move || {
@@ -70,12 +75,19 @@ impl Island {
         let (mailbox, options) = (&mut *self.mailbox.lock(), search.options());
         let own = search.top().filter(|find| find.operator() != Operator::Migrant).take(SLOTS);
         mailbox.outbox = own.map(|find| Claim::new(&mailbox.status.island, find, options)).collect();
+        let parents =
+            search.promising().into_iter().filter(|parent| parent.find.operator() != Operator::Migrant).map(|parent| {
+                let mut claim = Claim::new(&mailbox.status.island, parent.find, options);
+                claim.parent = Some(Prospect { niche: parent.niche, promise: parent.promise });
+                claim
+            });
+        mailbox.parents_out = parents.collect();
         let status = &mut mailbox.status;
         (status.running, status.evaluations) = (running, search.evaluations());
         status.rate = ((search.evaluations() - self.earlier_evaluations) as f64
             / self.start.elapsed().as_secs_f64().max(0.001))
         .round();
-        status.best = search.best().and_then(|best| options.objective.score(best.measurement()));
+        status.best = search.best().and_then(|best| best.score()).map(Number);
     }
 
     /// Call it between generations. Returns anything that the user should be told.
@@ -87,10 +99,11 @@ impl Island {
         self.last_exchange = Some(Instant::now());
         self.credit = ALLOWANCE.min(self.credit + CHECKING_SHARE * waited.as_secs_f64());
         while self.credit > 0.0 {
-            let Some(claim) = self.mailbox.lock().inbox.pop() else { break };
+            let Some(claim) = self.mailbox.lock().take_claim() else { break };
             if is_wanted(&claim, search) {
                 let start = Instant::now();
-                match claim.pattern().and_then(|pattern| search.admit(pattern, claim.score)) {
+                match claim.submit_to(search) {
+                    Ok(()) if claim.parent.is_some() => self.mailbox.lock().counts.parents_accepted += 1,
                     Ok(()) => self.mailbox.lock().counts.accepted += 1,
                     Err(_) => self.mailbox.lock().reject(claim),
                 }

@@ -1,12 +1,16 @@
 //! What islands send each other: JSON objects with a format version.
 
 use super::address::is_name;
-use crate::cluster::Problem;
-use methuselah::{Find, Pattern, SearchOptions};
+use crate::cluster::Terms;
+use crate::cluster::summary::Status;
+use methuselah::{Find, Pattern, Search, SearchOptions, Symmetry};
+use methuselah_run::text::Number;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub const VERSION: u32 = 1;
+/// The newest version that is read. Each message is written in the oldest that can say it, so that older islands can
+/// share a hunt with newer ones wherever they understand its problem.
+pub const VERSION: u32 = 2;
 /// Enough for any pattern in the largest box.
 pub const MAX_BYTES: usize = 300_000;
 
@@ -17,26 +21,63 @@ pub struct Versioned<T> {
     body: T,
 }
 
-pub fn encode(body: &impl Serialize) -> Vec<u8> {
-    serde_json::to_vec(&Versioned { version: VERSION, body }).expect("messages are plain data")
+pub trait Message: Serialize {
+    fn fits_version_1(&self) -> bool;
 }
 
-/// `None` for a message that is too large, malformed, or of another version.
+fn is_count(score: Number) -> bool {
+    score.0 >= 0.0 && score.0.fract() == 0.0
+}
+
+impl Message for Terms {
+    fn fits_version_1(&self) -> bool {
+        self.fitness.is_none() && self.symmetry == Symmetry::C1
+    }
+}
+
+impl Message for Status {
+    fn fits_version_1(&self) -> bool {
+        self.best.is_none_or(is_count)
+    }
+}
+
+impl Message for Claim {
+    fn fits_version_1(&self) -> bool {
+        self.score.is_some_and(is_count)
+    }
+}
+
+pub fn encode(body: &impl Message) -> Vec<u8> {
+    serde_json::to_vec(&Versioned { version: if body.fits_version_1() { 1 } else { VERSION }, body })
+        .expect("messages are plain data")
+}
+
+/// `None` for a message that is too large, malformed, or of an unknown version.
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     let message: Versioned<T> = serde_json::from_slice(Some(bytes).filter(|bytes| bytes.len() <= MAX_BYTES)?).ok()?;
-    (message.version == VERSION).then_some(message.body)
+    (1..=VERSION).contains(&message.version).then_some(message.body)
 }
 
 /// A pattern, and the score that its finder claims for it.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Claim {
     pub island: String,
-    pub score: u64,
+    /// Only a parent may have none.
+    pub score: Option<Number>,
+    /// Present if it is offered as a parent, and not for its score.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parent: Option<Prospect>,
     /// Lets variants of one history be passed over without a run. A false one harms only its own claim.
     pub history: String,
     rle: String,
     x: i32,
     y: i32,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Prospect {
+    pub niche: u32,
+    pub promise: f64,
 }
 
 pub fn history_of(find: &Find) -> String {
@@ -47,10 +88,10 @@ impl Claim {
     pub fn new(island: &str, find: &Find, options: &SearchOptions) -> Self {
         // On the plane the position means nothing, and may be anywhere.
         let (x, y) = if options.universe.size().is_some() { find.pattern().position() } else { (0, 0) };
-        let score = options.objective.score(find.measurement()).unwrap_or(0);
         Self {
             island: island.into(),
-            score,
+            score: find.score().map(Number),
+            parent: None,
             history: history_of(find),
             rle: find.pattern().to_string(),
             x: x as i32,
@@ -59,7 +100,7 @@ impl Claim {
     }
 
     /// Checks what can be checked without building the pattern, which a few bytes can make huge.
-    pub fn decode(bytes: &[u8], problem: &Problem) -> Option<Self> {
+    pub fn decode(bytes: &[u8], problem: &Terms) -> Option<Self> {
         let claim: Self = decode(bytes)?;
         let (width, height) = (u64::from(problem.box_size.0), u64::from(problem.box_size.1));
         let mut counts = claim
@@ -67,10 +108,24 @@ impl Claim {
             .split(['b', 'o', '$', '!'])
             .map(|count| if count.is_empty() { Some(1) } else { count.parse::<u16>().ok() });
         let span = counts.try_fold(0, |span, count| Some(span + u64::from(count?)))?;
-        (is_name(&claim.island) && claim.history.len() == 16 && span <= (width + 1) * height + 2).then_some(claim)
+        (is_name(&claim.island)
+            && (claim.score.is_some() || claim.parent.is_some())
+            && claim.history.len() == 16
+            && span <= (width + 1) * height + 2)
+            .then_some(claim)
     }
 
-    pub fn pattern(&self) -> Result<Pattern, methuselah::Error> {
+    /// For sorting: the promise of a parent, and otherwise the score.
+    pub fn merit(&self) -> f64 {
+        self.parent.map(|parent| parent.promise).or(self.score.map(|score| score.0)).unwrap_or(f64::MIN)
+    }
+
+    /// Has a search measure it, and take it in if the claim is true.
+    pub fn submit_to(&self, search: &mut Search) -> Result<(), methuselah::Error> {
+        search.admit_scored(self.pattern()?, self.score.map(|score| score.0))
+    }
+
+    fn pattern(&self) -> Result<Pattern, methuselah::Error> {
         let cells: Pattern = self.rle.parse()?;
         let (left, top) = cells.position();
         Pattern::new(cells.iter().map(|(x, y)| (x - left + i64::from(self.x), y - top + i64::from(self.y))))

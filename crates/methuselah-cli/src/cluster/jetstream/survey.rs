@@ -33,15 +33,16 @@ pub fn survey(address: &Address) -> Result<Survey> {
     let mut options = SearchOptions::default();
     (options.rule, options.universe, options.box_size) = (problem.rule, problem.universe, problem.box_size);
     (options.max_cells, options.objective, options.strategy) = (problem.max_cells, problem.objective, Strategy::Random);
-    // Islands may have raised the limit. A true claim of any lifespan must not be rejected here.
-    options.max_generations *= 20;
+    (options.fitness, options.symmetry) = (problem.fitness, problem.symmetry);
+    // Where the hunt names no limit, islands may have raised it, and a true claim must not be rejected here.
+    options.max_generations = problem.max_generations.unwrap_or(20 * options.max_generations);
     let mut verified = Search::new(options).context("the hunt's problem is not valid")?;
     rejected += claims.iter().filter(|claim| claim.is_none()).count() as u64;
-    let mut claims: Vec<Claim> = claims.into_iter().flatten().collect();
-    claims.sort_by_key(|claim| std::cmp::Reverse(claim.score));
+    let mut claims: Vec<Claim> = claims.into_iter().flatten().filter(|claim| claim.parent.is_none()).collect();
+    claims.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
     for claim in claims {
         if verified.top().count() < FINDS && verified.top().all(|find| history_of(find) != claim.history) {
-            rejected += u64::from(claim.pattern().and_then(|pattern| verified.admit(pattern, claim.score)).is_err());
+            rejected += u64::from(claim.submit_to(&mut verified).is_err());
         }
     }
     islands.sort_by(|a, b| (b.is_active, &a.status.island).cmp(&(a.is_active, &b.status.island)));

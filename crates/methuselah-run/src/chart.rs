@@ -26,8 +26,6 @@ pub struct Chart<'a> {
     pub title: String,
     pub x_label: &'a str,
     pub y_label: &'a str,
-    /// Values under 1 are then drawn as 1.
-    pub logarithmic: bool,
     pub series: Vec<Series>,
 }
 
@@ -35,21 +33,19 @@ pub struct Chart<'a> {
 fn short(value: f64) -> String {
     let (unit, suffix) = [(1e9, "G"), (1e6, "M"), (1e3, "k")]
         .into_iter()
-        .find(|&(unit, _)| value >= unit && value >= 1e4)
+        .find(|&(unit, _)| value.abs() >= f64::max(unit, 1e4))
         .unwrap_or((1.0, ""));
     format!("{}{suffix}", (value / unit * 1000.0).round() / 1000.0)
 }
 
 impl Chart<'_> {
     pub fn svg(&self) -> Result<String> {
-        let height = |y: f64| if self.logarithmic { y.max(1.0).log10() } else { y };
-        let points = self
-            .series
-            .iter()
-            .flat_map(|series| series.line.iter().copied().chain(series.band.iter().map(|&(x, _, high)| (x, high))));
-        let (right, top) =
-            points.fold((1.0, 0.1), |(right, top): (f64, f64), (x, y)| (right.max(x), top.max(height(y))));
-        let top = if self.logarithmic { top.ceil() } else { top * 1.05 };
+        let points = self.series.iter().flat_map(|series| {
+            series.line.iter().copied().chain(series.band.iter().flat_map(|&(x, low, high)| [(x, low), (x, high)]))
+        });
+        let (right, bottom, top) = points
+            .fold((1.0f64, 0.0f64, 0.0f64), |(right, bottom, top), (x, y)| (right.max(x), bottom.min(y), top.max(y)));
+        let (bottom, top) = (bottom.max(-1e300), if top > bottom { top.min(1e300) } else { 1.0 });
         let mut svg = String::new();
         let area = SVGBackend::with_string(&mut svg, (900, 460)).into_drawing_area();
         area.fill(&WHITE)?;
@@ -59,7 +55,7 @@ impl Chart<'_> {
             .margin(16)
             .x_label_area_size(48)
             .y_label_area_size(68)
-            .build_cartesian_2d(0.0..right, 0.0..top)?;
+            .build_cartesian_2d(0.0..right, bottom * 1.05..top * 1.05)?;
         chart
             .configure_mesh()
             .max_light_lines(0)
@@ -67,22 +63,23 @@ impl Chart<'_> {
             .label_style(("sans-serif", 16))
             .x_desc(self.x_label)
             .y_desc(self.y_label)
-            .y_labels(if self.logarithmic { top as usize + 1 } else { 8 })
-            .x_label_formatter(&|&x| short(x))
-            .y_label_formatter(&|&y| short(if self.logarithmic { 10f64.powf(y) } else { y }))
+            .y_labels(8)
+            .x_label_formatter(&|&x| {
+                if x.fract() == 0.0 || self.x_label == "Seconds" { short(x) } else { String::new() }
+            })
+            .y_label_formatter(&|&y| short(y))
             .draw()?;
         for ((series, colour), y) in self.series.iter().zip(COLOURS.iter().cycle()).zip((60..).step_by(26)) {
             let edges = series
                 .band
                 .iter()
-                .map(|&(x, low, _)| (x, height(low)))
-                .chain(series.band.iter().rev().map(|&(x, _, high)| (x, height(high))));
+                .map(|&(x, low, _)| (x, low))
+                .chain(series.band.iter().rev().map(|&(x, _, high)| (x, high)));
             chart.draw_series([Polygon::new(edges.collect::<Vec<_>>(), colour.mix(0.13))])?;
-            let line =
-                LineSeries::new(series.line.iter().map(|&(x, y)| (x, height(y))), colour.filled().stroke_width(2));
+            let line = LineSeries::new(series.line.iter().copied(), colour.filled().stroke_width(2));
             chart.draw_series(line.point_size(if series.line.len() == 1 { 3 } else { 0 }))?;
             key.draw(&PathElement::new([(0, y), (22, y)], colour.stroke_width(3)))?;
-            key.draw(&Text::new(crate::terminal::plain(&series.name), (28, y - 6), ("sans-serif", 16)))?;
+            key.draw(&Text::new(crate::text::plain(&series.name), (28, y - 6), ("sans-serif", 16)))?;
         }
         area.present()?;
         drop((chart, area));

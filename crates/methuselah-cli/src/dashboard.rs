@@ -1,6 +1,5 @@
 //! The report, served live. The search only replaces one shared view, so no browser can hold it up.
 
-use super::view::{KnownCensus, View};
 use anyhow::{Context, Result};
 use axum::extract::{Request, State};
 use axum::http::{StatusCode, header};
@@ -8,6 +7,7 @@ use axum::middleware::{self, Next};
 use axum::response::sse::{Event, Sse};
 use axum::response::{Html, IntoResponse, Response};
 use axum::{Router, routing::get};
+use methuselah_run::report::{self, KnownCensus, Status, View};
 use std::convert::Infallible;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -49,7 +49,7 @@ async fn only_local_names(request: Request, next: Next) -> Response {
 
 async fn page(State(shared): State<Shared>) -> Result<impl IntoResponse, StatusCode> {
     let view = shared.latest.borrow().clone().ok_or(StatusCode::SERVICE_UNAVAILABLE)?;
-    Ok(([(header::CACHE_CONTROL, "no-store")], Html(super::page(&shared.json(&view)))))
+    Ok(([(header::CACHE_CONTROL, "no-store")], Html(report::page(&shared.json(&view)))))
 }
 
 /// Each browser gets the newest view whenever it is ready for one, and nothing after the last.
@@ -60,7 +60,10 @@ async fn events(State(shared): State<Shared>) -> impl IntoResponse {
         let mut views = views?;
         views.changed().await.ok()?;
         let view = views.borrow_and_update().clone()?;
-        Some((Ok::<_, Infallible>(Event::default().data(shared.json(&view))), (view.is_live.then_some(views), shared)))
+        Some((
+            Ok::<_, Infallible>(Event::default().data(shared.json(&view))),
+            ((view.status == Status::Running).then_some(views), shared),
+        ))
     }))
 }
 

@@ -1,6 +1,7 @@
 //! A measured pattern, as JSON and as text.
 
 use crate::known_patterns;
+use crate::text::count;
 use methuselah::{Find, Measurement, Outcome, Pattern, Rule, SearchOptions, Universe};
 use serde::Serialize;
 use std::fmt::Write;
@@ -26,6 +27,9 @@ pub struct Figures {
     y: i64,
     limit: Option<String>,
     relative_of: Option<&'static str>,
+    /// Present if it was asked for, and then null past the limit on pieces.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mcps: Option<Option<u64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     census: Option<Vec<Object>>,
 }
@@ -40,10 +44,6 @@ pub struct Object {
 pub fn named(census: Vec<(String, u64)>, rule: Rule) -> Vec<Object> {
     let name = |code: &str| known_patterns::object_name(code).filter(|_| rule == Rule::LIFE);
     census.into_iter().map(|(apgcode, count)| Object { name: name(&apgcode), apgcode, count }).collect()
-}
-
-pub fn count(number: u64, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 impl Figures {
@@ -67,7 +67,8 @@ impl Figures {
             x,
             y,
             limit: if let Outcome::Undecided(limit) = life.outcome() { Some(limit.to_string()) } else { None },
-            relative_of: life.fingerprint().filter(|_| rule == Rule::LIFE).and_then(known_patterns::relative),
+            relative_of: known_patterns::relative(life, rule),
+            mcps: None,
             census: None,
         }
     }
@@ -76,9 +77,29 @@ impl Figures {
         Self::new(find.pattern(), find.measurement(), options.rule, options.universe)
     }
 
+    pub fn with_mcps(self, pattern: &Pattern) -> Self {
+        Self { mcps: Some(pattern.mcps()), ..self }
+    }
+
     /// Only a life that ends has a census.
     pub fn with_census(self, census: Vec<(String, u64)>) -> Self {
         Self { census: Some(named(census, self.rule)), ..self }
+    }
+
+    fn ending(&self, period: u64) -> String {
+        let (first, kind) = (
+            self.lifespan.unwrap_or(0),
+            if period == 1 { "static".into() } else { format!("repeats with period {period}") },
+        );
+        let ships = self
+            .ships
+            .filter(|&ships| ships > 0)
+            .map(|ships| format!(", apart from {}", count(ships, "escaping ship")));
+        format!(
+            "settled, {kind}: generation {} equals generation {first}{}",
+            u128::from(first) + u128::from(period),
+            ships.unwrap_or_default()
+        )
     }
 
     /// Indented lines for people to read.
@@ -88,18 +109,28 @@ impl Figures {
             |label: &str, value: String| writeln!(text, "  {label:<10} {value}").expect("a String takes any text");
         let Self { initial_cells, width, height, rule, universe, .. } = *self;
         line("start", format!("{} in {width}x{height}; {rule}, {universe}", count(initial_cells, "cell")));
-        let ships = self
-            .ships
-            .filter(|&ships| ships > 0)
-            .map_or(String::new(), |ships| format!(", and {}", count(ships, "escaping ship")));
+        match self.mcps {
+            Some(Some(size)) => line("MCPS", format!("{size} (the fewest touching cells that hold every live one)")),
+            Some(None) => line(
+                "MCPS",
+                format!(
+                    "unknown: the pattern is past the limits of {} pieces and a box of {} cells",
+                    Pattern::MCPS_PIECES,
+                    Pattern::MCPS_AREA
+                ),
+            ),
+            None => {}
+        }
         line(
             "outcome",
             match (self.limit.as_deref(), self.period) {
                 (Some("generations"), _) => "undecided at the generation limit; raise it with --max-generations".into(),
                 (Some(limit), _) => format!("undecided at the {limit} limit"),
                 (_, None) => "growing steadily, as a gun or a switch engine does".into(),
-                _ if self.final_cells == Some(0) => "died".into(),
-                (_, Some(period)) => format!("settled with period {period}{ships}"),
+                _ if self.final_cells == Some(0) => {
+                    format!("died: generation {} is empty, and so static", self.lifespan.unwrap_or(0))
+                }
+                (_, Some(period)) => self.ending(period),
             },
         );
         if let Self {
@@ -115,11 +146,14 @@ impl Figures {
                 if below == 0 { "-".into() } else { format!("{:.digits$}", above as f64 / below as f64) }
             };
             line("lifespan", count(lifespan, "generation"));
-            line("cells", format!("final {last}, peak {peak} at generation {when}, total {total}"));
+            line(
+                "cells",
+                format!("final {last}, peak {peak} at generation {when}, total {total} (summed over the life)"),
+            );
             line(
                 "ratios",
                 format!(
-                    "L/I {}, F/I {}, F/L {}",
+                    "L/I {}, F/I {}, F/L {} (of Lifespan, Initial cells and Final cells)",
                     ratio(lifespan, initial_cells, 1),
                     ratio(last, initial_cells, 1),
                     ratio(last, lifespan, 3)

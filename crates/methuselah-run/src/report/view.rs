@@ -1,9 +1,11 @@
 //! What the page shows. Taking a view is cheap; the work is in turning it into JSON.
 
 use crate::figures::{self, Figures, Object};
-use crate::search_args;
 use crate::store::{self, Row, Run};
-use methuselah::{Find, Measurer, Pattern, Search, SearchOptions};
+use crate::text::Number;
+use crate::winner::find_file;
+use crate::{command, request};
+use methuselah::{Find, Measurer, Pattern, Search, SearchOptions, Simulation};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -14,55 +16,70 @@ const ARCHIVE_CELLS: u64 = 200_000;
 /// The census of the last winner, which takes a run of the pattern to find.
 pub type KnownCensus = Option<(Pattern, Vec<Object>)>;
 
+#[derive(Clone, PartialEq)]
+pub enum Status {
+    Running,
+    /// As it was last saved, with no word on why.
+    Saved,
+    /// By the user, before its budget was spent.
+    Stopped,
+    Finished,
+    Failed(String),
+}
+
+/// A find with its RLE file.
+type Shown = (Find, Option<String>);
+
 pub struct View {
-    pub is_live: bool,
+    pub status: Status,
     pub history: Vec<Row>,
     folder: PathBuf,
     options: SearchOptions,
     evaluations: u64,
     generations: u64,
     seconds: f64,
-    top: Vec<Find>,
-    by_cells: Vec<Find>,
-    ancestry: Vec<Find>,
-}
-
-fn shell_word(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:".contains(c));
-    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    top: Vec<Shown>,
+    by_cells: Vec<Shown>,
+    ancestry: Vec<Shown>,
 }
 
 impl View {
-    pub fn new(search: &Search, run: &Run, is_live: bool) -> Self {
+    pub fn new(search: &Search, run: &Run, status: Status) -> Self {
+        let shown = |find: &Find| (find.clone(), find_file(find, search.options(), Some(run.provenance(search))).ok());
         let mut cells = 0;
         let within_limit = |find: &&Find| {
             cells += find.pattern().population();
             cells <= ARCHIVE_CELLS
         };
         Self {
-            is_live,
-            history: run.history.sample(CHART_ROWS),
-            folder: run.path().into(),
+            status,
+            history: run.history().sample(CHART_ROWS),
+            folder: run.path().canonicalize().unwrap_or(run.path().into()),
             options: search.options().clone(),
             evaluations: search.evaluations(),
             generations: search.generations(),
             seconds: run.record.seconds,
-            top: search.top().cloned().collect(),
-            by_cells: search.best_by_cells().take_while(within_limit).cloned().collect(),
-            ancestry: search.best().into_iter().flat_map(|best| search.ancestry(best).chain([best])).cloned().collect(),
+            top: search.top().map(shown).collect(),
+            by_cells: search.best_by_cells().take_while(within_limit).map(shown).collect(),
+            ancestry: search
+                .best()
+                .into_iter()
+                .flat_map(|best| search.ancestry(best).chain([best]))
+                .map(shown)
+                .collect(),
         }
     }
 
-    fn finds(&self, finds: &[Find]) -> Value {
-        let describe = |find: &Find| {
+    fn finds(&self, finds: &[Shown]) -> Value {
+        let describe = |(find, file): &Shown| {
             json!({
                 "id": find.id(),
                 "generation": find.generation(),
                 "operator": find.operator(),
                 "parents": find.parents(),
-                "score": self.options.objective.score(find.measurement()),
+                "score": find.score().map(Number),
                 "figures": Figures::of_find(find, &self.options),
-                "file": store::find_file(find, &self.options).ok(),
+                "file": file,
             })
         };
         finds.iter().map(describe).collect()
@@ -70,7 +87,7 @@ impl View {
 
     fn census<'a>(&self, known: &'a mut KnownCensus) -> Option<&'a [Object]> {
         let (winner, SearchOptions { rule, universe, max_generations, .. }) =
-            (self.top.first()?.pattern(), &self.options);
+            (self.top.first()?.0.pattern(), &self.options);
         if known.as_ref().is_none_or(|known| known.0 != *winner) {
             let census = Measurer::new(*rule, *universe)
                 .and_then(|measurer| measurer.max_generations(*max_generations).census(winner));
@@ -79,27 +96,37 @@ impl View {
         known.as_ref().map(|known| known.1.as_slice())
     }
 
+    /// The winner's population at up to about a thousand generations of its life, and at its peak.
+    pub(super) fn winner_populations(&self) -> Vec<(u64, u64)> {
+        let run = |winner: &Find| {
+            let (life, mut simulation) = (
+                winner.measurement(),
+                Simulation::new(winner.pattern(), self.options.rule, self.options.universe).ok()?,
+            );
+            let (lifespan, peak) = (life.lifespan()?, life.peak_generation()?);
+            simulation.advance(lifespan).ok()?;
+            let is_shown = |&(generation, _): &(u64, u64)| {
+                generation % (lifespan / CHART_ROWS + 1) == 0 || [peak, lifespan].contains(&generation)
+            };
+            Some((0..).zip(simulation.populations()).filter(is_shown).collect())
+        };
+        self.top.first().and_then(|winner| run(&winner.0)).unwrap_or_default()
+    }
+
     pub fn json(&self, census: &mut KnownCensus) -> String {
-        let mut flags = search_args::flags(&self.options);
-        flags.extend(
-            store::from_paths(&self.folder, &self.options).iter().map(|path| ("from", path.display().to_string())),
-        );
-        // A count, whatever ended the run, because a time would not stop at the same place.
-        let words = flags.iter().map(|(flag, value)| format!("--{flag} {}", shell_word(value)));
-        let command = format!(
-            "methuselah search {} --evaluations {}",
-            words.collect::<Vec<_>>().join(" "),
-            self.evaluations.max(1)
-        );
+        let from: Vec<String> =
+            store::from_paths(&self.folder, &self.options).iter().map(|path| path.display().to_string()).collect();
+        let (mut flags, command) =
+            (command::flags(&self.options), command::line(&self.options, &from, self.evaluations));
         flags.extend(self.options.patience.map(|patience| ("patience", patience.to_string())));
         let mut ancestry = self.ancestry.clone();
-        ancestry.sort_by_key(Find::id);
+        ancestry.sort_by_key(|shown| shown.0.id());
         let title = self.folder.file_name().unwrap_or(self.folder.as_os_str()).to_string_lossy();
         let view = json!({
             "title": title,
-            "live": self.is_live,
+            "live": self.status == Status::Running,
             "island": self.options.island != 0,
-            "objective": self.options.objective,
+            "objective": request::goal(&self.options),
             "options": flags,
             "command": command,
             "evaluations": self.evaluations,

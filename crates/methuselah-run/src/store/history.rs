@@ -1,12 +1,15 @@
 //! The figures of each search generation, thinned so that a week's run stays small.
 
+use super::tables::{append_csv, csv_header};
+use crate::text::Number;
 use methuselah::Generation;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Every generation up to this one has a row.
 const COMPLETE_UNTIL: u64 = 100_000;
 
-#[derive(Clone, Copy, Serialize)]
+/// Scripts depend on the order of these columns, so a new one goes at the end.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Row {
     pub generation: u64,
     pub evaluations: u64,
@@ -17,7 +20,12 @@ pub struct Row {
     pub mean_lifespan: f64,
     pub worst_lifespan: u64,
     pub diversity: f64,
-    pub best_so_far: Option<u64>,
+    pub best_so_far: Option<Number>,
+    pub best_score: Option<Number>,
+    pub mean_score: Option<f64>,
+    pub worst_score: Option<Number>,
+    /// 0 for a generation that was cut short.
+    pub complete: u8,
 }
 
 impl From<&Generation> for Row {
@@ -33,13 +41,17 @@ impl From<&Generation> for Row {
             mean_lifespan: rounded(summary.mean_lifespan, 100.0),
             worst_lifespan: summary.worst_lifespan,
             diversity: rounded(summary.diversity, 10_000.0),
-            best_so_far: summary.best_score,
+            best_so_far: summary.score_so_far.map(Number),
+            best_score: summary.highest_score.map(Number),
+            // A formula's scores may be far smaller than a count.
+            mean_score: summary
+                .mean_score
+                .map(|mean| if (10.0..1e13).contains(&mean.abs()) { rounded(mean, 100.0) } else { mean }),
+            worst_score: summary.lowest_score.map(Number),
+            complete: summary.is_complete.into(),
         }
     }
 }
-
-const HEADER: &str = "generation,evaluations,best_total_cells,mean_total_cells,worst_total_cells,\
-                      best_lifespan,mean_lifespan,worst_lifespan,diversity,best_so_far\n";
 
 #[derive(Default)]
 pub struct History {
@@ -51,11 +63,6 @@ pub struct History {
     written: usize,
 }
 
-fn csv(rows: &[Row], text: &mut Vec<u8>) {
-    let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(text);
-    rows.iter().try_for_each(|row| writer.serialize(row)).expect("numbers can be written to memory");
-}
-
 impl History {
     pub(super) fn stored(rows: Vec<Row>) -> Self {
         Self { saved: rows.len(), rows, ..Self::default() }
@@ -63,6 +70,11 @@ impl History {
 
     pub fn rows(&self) -> &[Row] {
         &self.rows
+    }
+
+    /// The count of evaluations at the end of a generation, or of the first later one that has a row.
+    pub fn evaluations_after(&self, generation: u64) -> Option<u64> {
+        Some(self.rows.get(self.rows.partition_point(|row| row.generation < generation))?.evaluations)
     }
 
     /// The last row stays only until the next comes if it was cut short, or is one that thinning drops.
@@ -82,10 +94,10 @@ impl History {
 
     pub(super) fn csv(&mut self) -> Vec<u8> {
         let lasting = self.rows.len().saturating_sub(1);
-        csv(&self.rows[self.written..lasting], &mut self.text);
+        append_csv(&self.rows[self.written..lasting], &mut self.text);
         self.written = lasting;
-        let mut text = [HEADER.as_bytes(), &self.text].concat();
-        csv(&self.rows[lasting..], &mut text);
+        let mut text = [&csv_header::<Row>()[..], &self.text].concat();
+        append_csv(&self.rows[lasting..], &mut text);
         text
     }
 
@@ -108,18 +120,16 @@ impl History {
 mod tests {
     use super::*;
 
+    const HEADER: &str = "generation,evaluations,best_total_cells,mean_total_cells,worst_total_cells,best_lifespan,\
+                          mean_lifespan,worst_lifespan,diversity,best_so_far,best_score,mean_score,worst_score,complete";
+
     fn row(generation: u64, best: u64) -> Row {
         Row {
             generation,
             evaluations: generation,
-            best_total_cells: 0,
             mean_total_cells: 0.5,
-            worst_total_cells: 0,
-            best_lifespan: 0,
-            mean_lifespan: 0.0,
-            worst_lifespan: 0,
-            diversity: 0.0,
-            best_so_far: Some(best),
+            best_so_far: Some(Number(best as f64)),
+            ..Row::default()
         }
     }
 
@@ -138,6 +148,6 @@ mod tests {
         history.push(row(1, 5));
         history.csv();
         history.push(row(1, 8));
-        assert_eq!(String::from_utf8(history.csv()).unwrap(), format!("{HEADER}1,1,0,0.5,0,0,0.0,0,0.0,8\n"));
+        assert_eq!(String::from_utf8(history.csv()).unwrap(), format!("{HEADER}\n1,1,0,0.5,0,0,0.0,0,0.0,8,,,,0\n"));
     }
 }

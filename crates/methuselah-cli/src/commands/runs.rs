@@ -1,0 +1,134 @@
+use crate::terminal;
+use anyhow::{Context, Result, bail};
+use methuselah::{Formula, Objective, Rule, Strategy, Symmetry, Universe};
+use methuselah_run::store::{self, Overview};
+use methuselah_run::text::{Number, json_line, plain};
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Run folders, or folders that hold them [default: runs]
+    #[arg(value_name = "DIR")]
+    folders: Vec<PathBuf>,
+    /// Print one JSON object on each line
+    #[arg(long)]
+    json: bool,
+}
+
+/// Scripts depend on these fields, so none may be renamed or removed.
+#[derive(Serialize)]
+struct Entry {
+    run: String,
+    score: Option<Number>,
+    running: bool,
+    strategy: Strategy,
+    objective: Option<Objective>,
+    fitness: Option<Formula>,
+    #[serde(rename = "box")]
+    box_size: (u32, u32),
+    max_cells: Option<u64>,
+    symmetry: Symmetry,
+    rule: Rule,
+    universe: Universe,
+    seed: u64,
+    evaluations: u64,
+    generations: u64,
+    seconds: f64,
+}
+
+impl Entry {
+    fn read(folder: &Path) -> Result<Self> {
+        let Overview { options, score, evaluations, generations, seconds } = store::overview(folder)?;
+        Ok(Self {
+            run: folder.display().to_string(),
+            score,
+            running: store::is_running(folder),
+            strategy: options.strategy,
+            objective: options.fitness.is_none().then_some(options.objective),
+            fitness: options.fitness,
+            box_size: options.box_size,
+            max_cells: options.max_cells,
+            symmetry: options.symmetry,
+            rule: options.rule,
+            universe: options.universe,
+            seed: options.seed,
+            evaluations,
+            generations,
+            seconds: (seconds * 1000.0).round() / 1000.0,
+        })
+    }
+
+    /// Without the parts that have their usual values.
+    fn problem(&self) -> String {
+        let parts = [
+            self.objective.map(|objective| objective.to_string()),
+            self.fitness.as_ref().map(ToString::to_string),
+            Some(format!("box {}x{}", self.box_size.0, self.box_size.1)),
+            self.max_cells.map(|cells| format!("up to {cells} cells")),
+            (self.symmetry != Symmetry::C1).then(|| self.symmetry.to_string()),
+            (self.rule != Rule::LIFE).then(|| self.rule.to_string()),
+            (self.universe != Universe::Plane).then(|| self.universe.to_string()),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+
+    fn row(&self) -> Vec<String> {
+        vec![
+            plain(&self.run),
+            self.problem(),
+            self.strategy.to_string(),
+            self.score.map_or("-".into(), |score| score.to_string()),
+            self.evaluations.to_string(),
+            humantime::format_duration(Duration::from_secs(self.seconds.round() as u64)).to_string(),
+            if self.running { "running" } else { "stopped" }.into(),
+        ]
+    }
+}
+
+/// The folder itself if it is a run, and otherwise the runs in it, by name.
+fn runs_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    if store::is_run(folder) {
+        return Ok(vec![folder.into()]);
+    } else if folder.is_file() {
+        bail!("{} is a file; give a run folder, or a folder that holds some", folder.display());
+    }
+    let entries = std::fs::read_dir(folder).with_context(|| format!("cannot read the folder {}", folder.display()))?;
+    let mut runs: Vec<PathBuf> =
+        entries.flatten().map(|entry| entry.path()).filter(|path| store::is_run(path)).collect();
+    runs.sort();
+    Ok(runs)
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let usual = Some(PathBuf::from("runs")).filter(|folder| args.folders.is_empty() && folder.exists());
+    let read = |folder: &PathBuf| match runs_in(folder) {
+        Ok(runs) => runs.iter().map(|run| Entry::read(run)).collect(),
+        Err(error) => vec![Err(error)],
+    };
+    let (mut entries, mut status) = (Vec::new(), ExitCode::SUCCESS);
+    for entry in args.folders.iter().chain(&usual).flat_map(read) {
+        match entry {
+            Ok(entry) => entries.push(entry),
+            Err(error) => {
+                terminal::error(&error);
+                status = ExitCode::FAILURE;
+            }
+        }
+    }
+    if entries.is_empty() {
+        terminal::note("No run was found. `methuselah search` makes one.");
+    } else if args.json {
+        terminal::print(&entries.iter().map(json_line).collect::<String>())?;
+    } else {
+        let heading =
+            ["run", "problem", "strategy", "best score", "candidates", "time", "state"].map(String::from).to_vec();
+        terminal::print(&terminal::table(
+            &[heading].into_iter().chain(entries.iter().map(Entry::row)).collect::<Vec<_>>(),
+            3,
+        ))?;
+    }
+    Ok(status)
+}

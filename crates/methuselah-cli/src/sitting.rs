@@ -1,0 +1,148 @@
+//! One sitting of a run, as the terminal, the live page and a hunt see it.
+
+use crate::cluster::Island;
+use crate::dashboard::Dashboard;
+use crate::{signals, summary, terminal};
+use anyhow::Result;
+use indicatif::ProgressBar;
+use methuselah::{Generation, Search};
+use methuselah_run::report::{Status, View};
+use methuselah_run::request::goal;
+use methuselah_run::session::{self, FrontEnd};
+use methuselah_run::store::Run;
+use methuselah_run::text::{Number, count};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+const SHOW_EVERY: Duration = Duration::from_millis(500);
+
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArgs {
+    /// Serve a live report on this machine only, and print its address
+    #[arg(long)]
+    watch: bool,
+    /// The port for --watch [default: any free one]
+    #[arg(long, value_name = "N", requires = "watch")]
+    port: Option<u16>,
+    /// Show no progress: neither the line on a terminal, nor the log of new bests elsewhere
+    #[arg(long)]
+    quiet: bool,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+/// What a sitting needs before its run folder is touched, so that a failure here leaves nothing behind.
+pub struct Sitting {
+    interrupted: Arc<AtomicBool>,
+    dashboard: Option<Dashboard>,
+    island: Option<Island>,
+    output: OutputArgs,
+}
+
+struct Progress<'a> {
+    sitting: &'a mut Sitting,
+    line: ProgressBar,
+    start: Instant,
+    next_show: Instant,
+    earlier_evaluations: u64,
+    logged_score: Option<f64>,
+}
+
+impl FrontEnd for Progress<'_> {
+    fn before_step(&mut self, search: &mut Search) {
+        let news = self.sitting.island.iter_mut().flat_map(|island| island.exchange(search));
+        news.for_each(|news| self.line.suspend(|| terminal::note(news)));
+    }
+
+    fn after_step(&mut self, search: &Search, run: &Run, generation: &Generation) {
+        let (now, goal) = (Instant::now(), || goal(search.options()));
+        let is_logged =
+            self.line.is_hidden() && !self.sitting.output.quiet && generation.score_so_far > self.logged_score;
+        if let Some((best, score)) = search.best().zip(generation.score_so_far).filter(|_| is_logged) {
+            self.logged_score = Some(score);
+            terminal::note(format_args!(
+                "{:.1} s: new best {} {}, from {}, after {}",
+                run.record.seconds,
+                goal(),
+                Number(score),
+                count(best.pattern().population(), "cell"),
+                count(generation.evaluations, "candidate")
+            ));
+        }
+        if now < self.next_show {
+            return;
+        }
+        self.next_show = now + SHOW_EVERY;
+        let rate = (search.evaluations() - self.earlier_evaluations) as f64 / (now - self.start).as_secs_f64();
+        let best = generation.score_so_far.map_or("none yet".into(), |score| Number(score).to_string());
+        let candidates = count(generation.evaluations, "candidate");
+        self.line.set_message(format!(
+            "best {} {best}  generation {}  {candidates} ({rate:.0}/s)",
+            goal(),
+            generation.number
+        ));
+        if let Some(dashboard) = &self.sitting.dashboard {
+            dashboard.show(View::new(search, run, Status::Running));
+        }
+    }
+
+    fn warn(&mut self, warning: &str) {
+        self.line.suspend(|| terminal::warn(warning));
+    }
+}
+
+impl Sitting {
+    pub fn new(output: &OutputArgs, island: Option<Island>) -> Result<Self> {
+        let dashboard = output.watch.then(|| Dashboard::start(output.port.unwrap_or(0))).transpose()?;
+        Ok(Self { interrupted: signals::interrupt_flag()?, dashboard, island, output: output.clone() })
+    }
+
+    fn search(&mut self, search: &mut Search, run: &mut Run) -> Result<()> {
+        if let Some(dashboard) = &self.dashboard {
+            dashboard.show(View::new(search, run, Status::Running));
+            terminal::note(format_args!("Watch at {}", dashboard.address()));
+        }
+        if !self.output.quiet {
+            let (seed, folder) = (search.options().seed, run.path().display());
+            terminal::note(format_args!("Seed {seed}, in {folder}. Ctrl-C stops the search and keeps its results."));
+        }
+        let line = if self.output.quiet { ProgressBar::hidden() } else { terminal::progress_line() };
+        let (interrupted, start, logged_score) =
+            (self.interrupted.clone(), Instant::now(), search.best().and_then(|best| best.score()));
+        let mut progress = Progress {
+            sitting: self,
+            line,
+            start,
+            next_show: start,
+            earlier_evaluations: search.evaluations(),
+            logged_score,
+        };
+        let searched = session::search(search, run, &|| interrupted.load(Ordering::Relaxed), &mut progress);
+        progress.line.finish_and_clear();
+        searched
+    }
+
+    pub fn run(mut self, mut search: Search, mut run: Run) -> Result<()> {
+        let searched = self.search(&mut search, &mut run);
+        let migration = self.island.take().map(|island| island.leave(&search));
+        let status = if self.interrupted.load(Ordering::Relaxed) { Status::Stopped } else { Status::Finished };
+        let saved = searched.and_then(|()| session::conclude(&search, &mut run, status.clone()));
+        if let Some(dashboard) = self.dashboard {
+            let status = saved.as_ref().map_or_else(|error| Status::Failed(format!("{error:#}")), |()| status);
+            dashboard.finish(View::new(&search, &run, status));
+        }
+        // The winner is printed even if it could not be saved, since it may exist nowhere else.
+        let text = if self.output.json {
+            summary::json(&search, &run, migration)
+        } else {
+            summary::text(&search, &run, migration, saved.is_ok())?
+        };
+        if search.best().is_none() {
+            terminal::warn(session::why_nothing_ranks(search.options()));
+        }
+        saved.and(terminal::print(&text))
+    }
+}

@@ -1,0 +1,77 @@
+//! What `search` and `resume` print at the end.
+
+use crate::cluster::Migration;
+use crate::terminal;
+use anyhow::Result;
+use methuselah::{Operator, Search, Strategy};
+use methuselah_run::figures::Figures;
+use methuselah_run::request::{goal, starting_score};
+use methuselah_run::store::Run;
+use methuselah_run::text::{Number, count, json_line, plain};
+use methuselah_run::winner::find_file;
+
+pub fn json(search: &Search, run: &Run, migration: Option<Migration>) -> String {
+    let mut summary = serde_json::json!({
+        "best": search.best().map(|best| Figures::of_find(best, search.options())),
+        "score": search.best().and_then(|best| best.score()).map(Number),
+        "evaluations": search.evaluations(),
+        "generations": search.generations(),
+        "seconds": (run.record.seconds * 1000.0).round() / 1000.0,
+        "seed": search.options().seed,
+        "run": run.path().display().to_string(),
+    });
+    if !search.options().from.is_empty() {
+        let start = starting_score(search);
+        summary["starting_score"] = serde_json::json!(start.map(|start| start.0));
+        summary["improved"] = start.map_or(search.best().is_some(), |start| start.1).into();
+    }
+    if let Some(migration) = migration {
+        summary["cluster"] = serde_json::json!(migration);
+    }
+    json_line(&summary)
+}
+
+fn against_start(search: &Search, run: &Run) -> Option<String> {
+    let (start, is_beaten) = starting_score(search)?;
+    let whose = if search.options().from.len() == 1 { "The starting pattern" } else { "The best starting pattern" };
+    let verdict = match search.best().and_then(|best| best.score()) {
+        Some(best) if is_beaten => format!("was beaten by {}", Number(best - start.0)),
+        Some(best) if best < start.0 => {
+            format!("was not beaten: the best that keeps to the limits has {} less", Number(start.0 - best))
+        }
+        _ => "was not beaten".into(),
+    };
+    let origin = search.best().filter(|best| best.operator() != Operator::Given).map(|best| match best.origin() {
+        Some(place) => format!(" The winner descends from {}.", plain(run.provenance(search).source_title(place))),
+        None => " The winner does not descend from a starting pattern.".into(),
+    });
+    Some(format!("{whose} scores {start}, and {verdict}.{}\n", origin.unwrap_or_default()))
+}
+
+pub fn text(search: &Search, run: &Run, migration: Option<Migration>, is_saved: bool) -> Result<String> {
+    let options = search.options();
+    let strategy = if options.strategy == Strategy::Random {
+        "random soups".into()
+    } else {
+        format!("the {} strategy", options.strategy)
+    };
+    let mut text = format!(
+        "Searched {} in {} of {strategy}, in {:.1} s. Seed {}.\n",
+        count(search.evaluations(), "candidate"),
+        count(search.generations(), "generation"),
+        run.record.seconds,
+        options.seed
+    );
+    text.extend(migration.map(|migration| format!("{migration}\n")));
+    text.extend(against_start(search, run));
+    if let Some(best) = search.best() {
+        let (picture, figures) = (terminal::picture(best.pattern()), Figures::of_find(best, options).text());
+        let (score, file) =
+            (Number(best.score().unwrap_or(0.0)), find_file(best, options, Some(run.provenance(search)))?);
+        text += &format!("\nBest by {}, with {score}:\n{picture}{figures}\n{file}", goal(options));
+    }
+    if is_saved {
+        text += &format!("\nOpen {} to watch it.\n", plain(run.page().display()));
+    }
+    Ok(text)
+}

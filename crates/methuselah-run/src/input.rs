@@ -1,0 +1,99 @@
+//! Patterns from files, from standard input and from run folders.
+
+use crate::store;
+use crate::winner::{Source, find_file};
+use anyhow::{Context, Result, bail};
+use methuselah::{Pattern, PatternFile, Rule, SearchOptions, Universe};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+/// What the user has chosen, which takes precedence over a file.
+#[derive(Clone, Copy, Default)]
+pub struct Laws {
+    pub rule: Option<Rule>,
+    pub universe: Option<Universe>,
+}
+
+/// A pattern, placed in the universe that it is to run in.
+pub struct Input {
+    pub pattern: Pattern,
+    pub rule: Rule,
+    pub universe: Universe,
+    pub name: Option<String>,
+    pub warnings: Vec<String>,
+}
+
+/// What a path holds: a file's pattern, or a run's best finds with its options.
+pub struct Contents {
+    /// There is at least one, and the best comes first.
+    pub files: Vec<PatternFile>,
+    pub run: Option<SearchOptions>,
+}
+
+pub fn label(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
+}
+
+pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
+    Ok(if path == Path::new("-") {
+        Box::new(std::io::stdin())
+    } else {
+        Box::new(File::open(path).context("cannot open it")?)
+    })
+}
+
+/// Errors do not name the path, which the caller does.
+pub fn read_all(path: &Path, laws: Laws) -> Result<Contents> {
+    if path.is_dir() {
+        let stored = store::read(path)?;
+        let texts = stored.search.top().map(|find| find_file(find, stored.search.options(), Some(stored.provenance())));
+        let files: Vec<_> = texts.map(|text| Ok(PatternFile::read(text?.as_bytes())?)).collect::<Result<_>>()?;
+        if files.is_empty() {
+            bail!("the run has no winner yet; `methuselah resume` goes on with it");
+        }
+        return Ok(Contents { files, run: Some(stored.search.options().clone()) });
+    }
+    let mut bytes = Vec::new();
+    // One byte past the limit is enough for the reader to refuse it by name.
+    open(path)?.take(PatternFile::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).context("cannot read it")?;
+    Ok(Contents { files: vec![laws.read(&bytes)?], run: None })
+}
+
+/// A file's pattern, or a run's winner.
+pub fn read_file(path: &Path, laws: Laws) -> Result<PatternFile> {
+    Ok(read_all(path, laws)?.files.swap_remove(0))
+}
+
+impl Laws {
+    pub fn read(self, bytes: &[u8]) -> Result<PatternFile> {
+        Ok(PatternFile::read(bytes)?)
+    }
+}
+
+impl Input {
+    pub fn new(file: &PatternFile, laws: Laws) -> Result<Self> {
+        let rule = laws.rule.or(file.rule()).unwrap_or_default();
+        let universe = laws.universe.or(file.universe()).unwrap_or_default();
+        let mut warnings = file.warnings().to_vec();
+        if let Some(own) = file.rule().filter(|&own| own != rule) {
+            warnings.push(format!("its own rule is {own}, but it is run under {rule}"));
+        }
+        if let Some(own) = file.universe().filter(|&own| own != universe) {
+            warnings.push(format!("its own universe is {own}, but it is run in {universe}"));
+        }
+        Ok(Self { pattern: file.pattern(universe)?, rule, universe, name: file.name().map(Into::into), warnings })
+    }
+
+    /// Errors and warnings name the path.
+    pub fn load(path: &Path, laws: Laws) -> Result<Self> {
+        let mut input = read_file(path, laws).and_then(|file| Self::new(&file, laws)).with_context(|| label(path))?;
+        input.warnings.iter_mut().for_each(|warning| *warning = format!("{}: {warning}", label(path)));
+        Ok(input)
+    }
+}
+
+/// A pattern to start a search from, with the words that credit it.
+pub(crate) fn starting_pattern(file: &PatternFile, path: &Path, laws: Laws) -> Result<(Input, Source)> {
+    Ok((Input::new(file, laws)?, Source::of(file, path)))
+}

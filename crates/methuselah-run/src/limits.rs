@@ -1,0 +1,51 @@
+use methuselah::{Budget, Search};
+use std::time::Duration;
+
+const USUAL_TIME: Duration = Duration::from_secs(30);
+
+/// The first of these that is reached ends a run.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Limits {
+    /// From the start of this sitting.
+    pub time: Option<Duration>,
+    /// These two are totals for the run.
+    pub evaluations: Option<u64>,
+    pub generations: Option<u64>,
+}
+
+/// Seconds, or a time with its units.
+pub fn parse_time(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .or_else(|| humantime::parse_duration(text).ok())
+        .filter(|time| !time.is_zero())
+        .ok_or("write a time such as 90s, 20m, 8h or 2d")
+}
+
+impl Limits {
+    pub fn budget(self) -> Budget {
+        Budget::new(self.evaluations, self.generations)
+    }
+
+    /// These limits, or `fallback` if there are none.
+    pub fn or(self, fallback: Self) -> Self {
+        if self == Self::default() { fallback } else { self }
+    }
+
+    /// Patience is a count too, and a clock beside it would make the run unrepeatable.
+    pub fn for_new(self, search: &Search) -> Self {
+        self.or(Self { time: search.options().patience.is_none().then_some(USUAL_TIME), ..Self::default() })
+    }
+
+    /// New limits replace the stored ones, except that a time on its own leaves counts that are still ahead.
+    pub fn for_resumed(self, stored: Self, search: &Search) -> Self {
+        let counts_ahead = stored.evaluations.is_none_or(|limit| search.evaluations() < limit)
+            && stored.generations.is_none_or(|limit| !search.is_finished(Budget::new(None, Some(limit))));
+        match self {
+            Self { time: Some(_), evaluations: None, generations: None } if counts_ahead => {
+                Self { time: self.time, ..stored }
+            }
+            _ => self.or(stored),
+        }
+    }
+}

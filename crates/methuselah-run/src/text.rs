@@ -1,0 +1,56 @@
+//! Numbers and users' text, as they are shown.
+
+use serde::{Deserialize, Serialize, Serializer};
+use std::fmt::{self, Display};
+
+/// Text from a file or a network, made unable to steer a terminal.
+pub fn plain(text: impl Display) -> String {
+    text.to_string().replace(char::is_control, "?")
+}
+
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// JSON on one line. The controls that JSON allows are escaped too, since a terminal would obey them.
+pub fn json_line(value: &impl Serialize) -> String {
+    let text = serde_json::to_string(value).expect("results are plain data");
+    if !text.contains(char::is_control) {
+        return text + "\n";
+    }
+    text.chars().map(|c| if c.is_control() { format!("\\u{:04x}", c as u32) } else { c.into() }).collect::<String>()
+        + "\n"
+}
+
+/// A score. One that is whole is written without a point, as a count is.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Deserialize)]
+pub struct Number(pub f64);
+
+impl Number {
+    fn whole(self) -> Option<i64> {
+        (self.0.fract() == 0.0 && self.0.abs() < 9e15).then_some(self.0 as i64)
+    }
+}
+
+impl Serialize for Number {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.whole() {
+            Some(whole) => serializer.serialize_i64(whole),
+            None => serializer.serialize_f64(self.0),
+        }
+    }
+}
+
+/// For people, to about seven figures.
+impl Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.whole() {
+            Some(whole) => whole.fmt(f),
+            None if (1e-4..1e15).contains(&self.0.abs()) => {
+                let decimals = (6 - self.0.abs().log10().floor() as i64).max(1) as usize;
+                f.pad(format!("{:.decimals$}", self.0).trim_end_matches('0').trim_end_matches('.'))
+            }
+            None => f.pad(&format!("{:.6e}", self.0)),
+        }
+    }
+}
