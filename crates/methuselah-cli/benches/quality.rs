@@ -7,6 +7,7 @@ mod common;
 
 use common::{LONG_LIVES, methuselah, run_parts, spread};
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::Stdio;
 
 const REFERENCE_RATE: f64 = 11_000.0;
@@ -17,9 +18,13 @@ fn scale() -> f64 {
 
 /// Each new best score of one search, with the time at which it came. The search ends early if it has `enough`.
 fn progress(options: &str, seconds: f64, enough: f64) -> Vec<(f64, f64)> {
-    let folder = tempfile::tempdir().unwrap();
+    // The runs are kept, so that their winners can be looked at.
+    let name: String =
+        options.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("quality").join(name);
+    _ = std::fs::remove_dir_all(&folder);
     let mut command = methuselah(&format!("search {options} --time {} --out", seconds * scale()));
-    let mut search = command.arg(folder.path()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut search = command.arg(folder).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let mut bests = Vec::new();
     // Such as "0.4 s: new best lifespan 1103, from 5 cells, after 20 candidates".
     for line in BufReader::new(search.stderr.take().unwrap()).lines().map(Result::unwrap) {
@@ -40,7 +45,8 @@ fn best_by(bests: &[(f64, f64)], seconds: f64) -> f64 {
 
 /// No budget steers a search, so one run gives its result for every shorter time too.
 fn row(options: &str, times: &[f64], seeds: u32) {
-    let run = |seed| progress(&format!("--threads 2 {options} --seed {seed}"), times[times.len() - 1], f64::INFINITY);
+    let threads = if options.contains("--threads") { "" } else { "--threads 2" };
+    let run = |seed| progress(&format!("{threads} {options} --seed {seed}"), times[times.len() - 1], f64::INFINITY);
     let runs: Vec<_> = (1..=seeds).map(run).collect();
     for &seconds in times {
         println!("{options}, {seconds} s: {}", spread(runs.iter().map(|bests| best_by(bests, seconds)), 0));
@@ -54,11 +60,11 @@ fn boxes() {
 }
 
 fn small_box() {
-    row("--objective lifespan --box 16", &[1.0, 3.0, 10.0, 30.0, 60.0], 5);
+    row("--objective lifespan --box 16", &[1.0, 3.0, 10.0, 30.0, 60.0], 7);
 }
 
 fn long() {
-    row("--objective lifespan --box 32", &[1.0, 3.0, 10.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1200.0], 1);
+    row("--objective lifespan --box 32 --threads 1", &[1.0, 3.0, 10.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1200.0], 1);
 }
 
 /// The time that it takes to match the longest life known for so many cells.

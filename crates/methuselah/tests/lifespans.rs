@@ -8,6 +8,10 @@ const PENTADECATHLON: &str = "2bo4bo$2ob4ob2o$2bo4bo!";
 const TWIN_BEES_SHUTTLE: &str = "17b2o$2o15bobo7b2o$2o17bo7b2o$17b3o4$17b3o$2o17bo$2o15bobo$17b2o!";
 const GOSPER_GUN: &str =
     "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
+const BLOCK_LAYER: &str = "11bobo$2o8bo$2o9bo2bo$13b3o!";
+const PUFFER_TRAIN: &str = "3bo$4bo$o3bo$b4o4$o$b2o$2bo$2bo$bo3$3bo$4bo$o3bo$b4o!";
+const SPACE_RAKE: &str = "11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8b2o$6bo9bo2bo$7b5o4bo2bo$8b4o3b2ob2o$\
+                          11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!";
 
 fn scene(parts: &[(&str, i64, i64)]) -> Pattern {
     let cells = parts.iter().flat_map(|&(rle, left, top)| {
@@ -84,6 +88,51 @@ fn growth_and_explosions_do_not_rank() {
     assert_eq!((gun.outcome(), gun.lifespan(), gun.total_cells()), (Outcome::Growing, None, None));
     let mut maze = Measurer::new("B3/S12345".parse().unwrap(), Universe::Plane).unwrap();
     assert_eq!(maze.measure(&GOSPER_GUN.parse().unwrap()).unwrap().outcome(), Outcome::Undecided(Limit::Population));
+}
+
+#[test]
+fn a_pattern_is_not_growing_while_something_is_on_course_to_meet_something_new() {
+    let life = |parts: &[(&str, i64, i64)]| on_plane().max_generations(40_000).measure(&scene(parts)).unwrap();
+    let (gun, engine, puffer) = ((GOSPER_GUN, 0, 0), (BLOCK_LAYER, 0, 0), (PUFFER_TRAIN, 0, 0));
+    assert_eq!(life(&[gun, ("2o$obo$2bo$2b2o!", 1644, 1630)]).lifespan(), Some(6475));
+    let far_glider = "bo$2bo$3o4440$4417bobo$4406b2o8bo$4406b2o9bo2bo$4419b3o!";
+    assert_eq!(life(&[(far_glider, 0, 0)]).lifespan(), Some(13_793));
+    let turned_gun =
+        Pattern::new(GOSPER_GUN.parse::<Pattern>().unwrap().iter().map(|(x, y)| (-x, y))).unwrap().to_string();
+    for parts in [
+        &[gun, ("2o$2o!", 50_014, 50_000)][..],
+        &[gun, (&turned_gun, 100_000, 0)],
+        &[puffer, ("2o$2o!", 100_000, 8)],
+        &[puffer, (LIGHTWEIGHT_SHIP, 300_000, 5)],
+        &[(SPACE_RAKE, 0, 0), (LIGHTWEIGHT_SHIP, 300_000, 5)],
+    ] {
+        assert_eq!(life(parts).outcome(), Outcome::Undecided(Limit::Generations), "{parts:?}");
+    }
+    for parts in [
+        &[engine][..],
+        &[puffer],
+        &[(SPACE_RAKE, 0, 0)],
+        &[gun, ("2o$2o!", 50_000, -50_000)],
+        &[gun, (PENTADECATHLON, -300, 0), (GLIDER, 0, 900)],
+        &[gun, (GOSPER_GUN, 0, 300), ("2o$obo$2bo$2b2o!", 44, 30)],
+        &[puffer, ("2o$2o!", 100_000, 500)],
+    ] {
+        assert_eq!(life(parts).outcome(), Outcome::Growing, "{parts:?}");
+    }
+}
+
+#[test]
+fn a_soup_settles_within_a_limit_of_its_own_lifespan() {
+    let mut bits = 1u64;
+    for _ in 0..3000 {
+        bits = bits.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1);
+        let soup =
+            Pattern::new((0..49).filter(|bit| bits >> (15 + bit) & 1 == 1).map(|bit| (bit % 7, bit / 7))).unwrap();
+        let life = on_plane().measure(&soup).unwrap();
+        if let Some(lifespan) = life.lifespan() {
+            assert_eq!(on_plane().max_generations(lifespan).measure(&soup), Ok(life), "{soup:?}");
+        }
+    }
 }
 
 #[test]

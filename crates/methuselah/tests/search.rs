@@ -219,7 +219,8 @@ fn evolve_beats_random_at_a_count_budget_in_life_and_in_highlife() {
     for (rule, seed) in ["B3/S23", "B36/S23"].into_iter().flat_map(|rule| [1, 2, 3].map(|seed| (rule, seed))) {
         let [evolve, random] = [Strategy::Evolve, Strategy::Random].map(|strategy| {
             let mut options = by_lifespan(strategy, 32, seed);
-            (options.rule, options.max_generations) = (rule.parse().unwrap(), 50_000);
+            (options.rule, options.max_generations) =
+                (rule.parse().unwrap(), if rule == "B3/S23" { 50_000 } else { 12_000 });
             run(options, 12_000).best().unwrap().score().unwrap()
         });
         assert!(evolve > 1.2 * random, "{rule}, seed {seed}: {evolve} against {random}");

@@ -10,7 +10,7 @@ pub enum Outcome {
     Settled,
     /// No cell is left.
     Died,
-    /// It was stopped because it grew steadily, as a gun does. This is an observation, not a proof.
+    /// It grows regularly, as a gun or a switch engine does, and no part of it is on course to meet anything new.
     Growing,
     /// It was stopped at a limit.
     Undecided(Limit),

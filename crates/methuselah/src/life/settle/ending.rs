@@ -1,11 +1,12 @@
 //! A pattern on the plane, taken apart into what rests and what moves.
 
 use super::catalogue::Catalogue;
-use super::mover::{Cycle, Mover, REACH, Track, lcm};
+use super::mover::{Cycle, Mover, Track, lcm};
+use super::objects::take_linked;
 use crate::life::engine::Halt;
 use crate::life::state::State;
 use crate::life::tiles::{CellSet, View, World};
-use crate::pattern::{Cell, Rect};
+use crate::pattern::Rect;
 use std::sync::Arc;
 
 /// Parts that are each proved to repeat on their own. If they never meet, the pattern has settled.
@@ -139,15 +140,4 @@ impl Ending {
         }
         lifespan
     }
-}
-
-/// Removes and returns the cells that a chain of near neighbours links to `seed`.
-fn take_linked(set: &mut CellSet, seed: Cell) -> Vec<Cell> {
-    let mut linked: Vec<Cell> = set.remove(seed).then_some(seed).into_iter().collect();
-    let mut next = 0;
-    while let Some(&cell) = linked.get(next) {
-        linked.extend(Rect::at(cell).grown(REACH).cells().filter(|&near| set.remove(near)));
-        next += 1;
-    }
-    linked
 }

@@ -3,6 +3,7 @@
 mod catalogue;
 mod ending;
 mod grid;
+mod growth;
 mod mover;
 mod objects;
 mod plane;

@@ -1,5 +1,7 @@
 //! Splitting a periodic pattern into the objects that would behave the same on their own.
 
+use super::mover::REACH;
+use crate::life::tiles::CellSet;
 use crate::pattern::{Cell, Rect, Rule, Universe};
 use rustc_hash::FxHashMap;
 
@@ -75,4 +77,15 @@ pub(crate) fn separate(cells: &[Cell], period: u64, rule: Rule, universe: Univer
     let mut objects: FxHashMap<usize, Vec<Cell>> = FxHashMap::default();
     labels.into_iter().for_each(|(cell, label)| objects.entry(groups.root(label)).or_default().push(cell));
     objects.into_values().collect()
+}
+
+/// Removes and returns the cells that a chain of near neighbours links to `seed`.
+pub(super) fn take_linked(set: &mut CellSet, seed: Cell) -> Vec<Cell> {
+    let mut linked: Vec<Cell> = set.remove(seed).then_some(seed).into_iter().collect();
+    let mut next = 0;
+    while let Some(&cell) = linked.get(next) {
+        linked.extend(Rect::at(cell).grown(REACH).cells().filter(|&near| set.remove(near)));
+        next += 1;
+    }
+    linked
 }

@@ -5,9 +5,10 @@
 //! 1. It is made of parts that each repeat when they are run alone. An [`Ending`] is such a list of parts.
 //! 2. No part ever comes within reach of another, which [`Ending::meeting`] decides by formula.
 //!
-//! The population curve only says when it is worth looking for an ending. No result rests on it, but for `Growing`.
+//! The population curve only says when it is worth looking for an ending. No result rests on it.
 
 use super::ending::Ending;
+use super::growth::GrowthSchedule;
 use super::trend::{self, MAX_PERIOD};
 use crate::life::engine::{Engine, Fate, Halt, MAX_TILES, Observer};
 use crate::life::measurement::Limit;
@@ -18,6 +19,7 @@ const COMMON_PERIOD: usize = 4;
 const COMMON_PERIOD_WITH_PULSARS: usize = 12;
 /// The population looks periodic when this many generations in a row repeat earlier ones.
 const REPEATS_FOR_A_HINT: usize = 6;
+const REPEATS_FOR_A_LAST_HINT: usize = 12;
 
 /// The curve is searched for a period up to `SHORT_PERIOD` this often, and for any period less often.
 const SHORT_SCAN_EVERY: u64 = 256;
@@ -27,7 +29,8 @@ const LONG_SCAN_EVERY: u64 = 1024;
 /// so there is a survey at this generation, and at each doubling of it, whatever the hints say.
 const BLIND_SURVEY_FROM: u64 = 65_536;
 const LEAST_WINDOW: u64 = 16;
-const LEAST_BLIND_WINDOW: u64 = 32;
+/// Generations past the limit, in which ships can get clear of the ash and common periods can show.
+const GRACE: u64 = 80;
 
 pub(crate) enum Resolution {
     /// From the engine's present generation on, the pattern is these parts for ever.
@@ -50,8 +53,13 @@ impl SurveySchedule {
     /// How many generations a survey should look ahead, if one is due.
     fn due_window(&mut self, populations: &[u32], is_last_chance: bool) -> Option<u64> {
         let now = populations.len() as u64 - 1;
-        if is_last_chance || (now >= BLIND_SURVEY_FROM && now.is_power_of_two()) {
-            return Some(now.clamp(LEAST_BLIND_WINDOW, MAX_PERIOD as u64));
+        if now >= BLIND_SURVEY_FROM && (is_last_chance || now.is_power_of_two()) {
+            return Some(MAX_PERIOD as u64);
+        }
+        if is_last_chance {
+            // A survey of chaos would cost far more than running it to its end, so even this one needs a slight hint.
+            let has_hint = (1..=MAX_PERIOD).any(|period| trend::repeats(populations, period, REPEATS_FOR_A_LAST_HINT));
+            return has_hint.then_some(now.min(MAX_PERIOD as u64));
         }
         if !now.is_multiple_of(SHORT_SCAN_EVERY) || now < self.next {
             return None;
@@ -95,16 +103,16 @@ impl Engine {
         keeps_replay_points: bool,
         observer: Observer,
     ) -> Result<Resolution, Halt> {
-        let (mut surveys, mut next_look) = (SurveySchedule::default(), 0);
+        let (mut surveys, mut growth, mut next_look) = (SurveySchedule::default(), GrowthSchedule::default(), 0);
         loop {
             let now = self.generation() + LEG;
             self.step_to(now);
             self.show(observer)?;
-            let is_last_chance = now >= self.setting.max_generations;
+            let is_last_chance = now >= self.last_look();
             if now >= next_look {
                 match self.look(&mut surveys, is_last_chance) {
                     Finding::Settled(ending) => match self.arrival_in_watched_area(&ending) {
-                        Some(arrival) if !is_last_chance => next_look = arrival.min(self.setting.max_generations),
+                        Some(arrival) if !is_last_chance => next_look = arrival.min(self.last_look()),
                         _ => return Ok(Self::resolved(ending)),
                     },
                     Finding::MeetingAt(generation) => next_look = generation,
@@ -115,8 +123,11 @@ impl Engine {
                     Finding::Nothing => {}
                 }
             }
-            if let Some(fate) = self.reason_to_give_up(next_look) {
-                return Ok(Resolution::Unresolved(fate));
+            if now.is_multiple_of(LONG_SCAN_EVERY) && self.is_growing(&mut growth, observer)? {
+                return Ok(Resolution::Unresolved(Fate::Growing));
+            }
+            if let Some(limit) = self.limit_reached(next_look) {
+                return Ok(Resolution::Unresolved(Fate::Undecided(limit)));
             }
             self.launch_ships_if_due();
         }
@@ -165,12 +176,14 @@ impl Engine {
         ending.arrival_in(self.state.world.watched_area()?, self.generation())
     }
 
-    fn reason_to_give_up(&self, next_look: u64) -> Option<Fate> {
-        let (now, limit) = (self.generation(), self.setting.max_generations);
-        if now.is_multiple_of(LONG_SCAN_EVERY) && trend::is_growing(self.populations()) {
-            return Some(Fate::Growing);
-        }
-        let is_out_of_time = now >= limit || next_look > limit.saturating_add(LEG);
-        self.size_limit().or(is_out_of_time.then_some(Limit::Generations)).map(Fate::Undecided)
+    fn limit_reached(&self, next_look: u64) -> Option<Limit> {
+        let last = self.last_look();
+        let is_out_of_time = self.generation() >= last || next_look > last;
+        self.size_limit().or(is_out_of_time.then_some(Limit::Generations))
+    }
+
+    /// A life that ends at the generation limit may be proved to have only somewhat later.
+    fn last_look(&self) -> u64 {
+        self.setting.max_generations.saturating_add(GRACE)
     }
 }

@@ -195,6 +195,8 @@ impl Jobs<'_> {
                 corner = rng.cell(box_corners(&given.pattern, problem));
                 Operator::Mutation
             }
+            // The given patterns have yet to be shrunk.
+            None if options.descendants_only => return Some(Report::idle(work)),
             None if options.without.contains(&Operator::Core) => Operator::Pieces,
             None => Operator::Core,
         };

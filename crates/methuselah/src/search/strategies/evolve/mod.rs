@@ -173,8 +173,11 @@ impl Evolve {
         let finds = plan.visits.iter().map(|visit| niches.niches[visit.niche].parents[visit.place].find);
         let ids: Vec<u64> = finds.filter_map(|id| id.or_else(|| new_ids.next())).collect();
         let ready = plan.visits.iter().map(|_| OnceLock::new()).collect();
-        let given: Vec<Find> =
+        let mut given: Vec<Find> =
             batch.starting_finds.iter().filter(|find| problem.allows(&find.pattern)).cloned().collect();
+        if given.is_empty() && problem.options.descendants_only {
+            given.extend(batch.archive.top.first().cloned());
+        }
         let jobs = Jobs {
             context: &context,
             plan: &plan,

@@ -101,6 +101,11 @@ pub(super) fn select(mut contenders: Vec<Contender>, count: usize, archive: &Arc
 }
 
 impl Report {
+    /// Of a job that had nothing to work on. Its share is spent all the same.
+    pub fn idle(work: f64) -> Self {
+        Self { record: Record { work, ..Record::default() }, ..Self::default() }
+    }
+
     /// The score that a candidate must beat to be the best so far, as far as this job knows.
     pub fn best_score(&self, context: &Context) -> Option<Score> {
         self.bests.0.max(context.archive.top.first().and_then(|best| best.score))

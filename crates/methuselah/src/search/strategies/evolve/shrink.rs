@@ -16,20 +16,30 @@ use serde::{Deserialize, Serialize};
 /// Forms are taken from this many generations, fewer if the pattern is large.
 const GENERATIONS: usize = 256;
 const MAX_FORM_CELLS: usize = 100_000;
-/// Two sets of cells are alike if they are the same after this many generations.
-const HORIZON: u64 = 24;
+/// Two sets of cells are alike if they are the same after one of these numbers of generations. The sooner that is,
+/// the less likely it is that their neighbours get in the way.
+const HORIZONS: [u64; 4] = [2, 4, 8, 24];
 /// A form with a replacement must rejoin the history within this many.
 const REJOIN: u64 = 48;
+/// Most steps work on only the few forms that are nearest to fitting.
 const FORMS_PER_STEP: usize = 128;
+const NEAREST_FORMS: usize = 16;
+const WIDE_STEP_EVERY: u32 = 4;
+/// Random changes in a step, times the cells of the forms that they are made to.
+const DRIFT: usize = 2_000_000;
+/// The chance that a change which keeps the future is taken although it adds a cell, and the most that may be added.
+const UPHILL: f64 = 0.25;
+const MOST_UPHILL: usize = 3;
 const PARTS_PER_FORM: usize = 40;
 const LARGEST_PART: usize = 40;
+const REPLACEMENTS_PER_PART: usize = 24;
 const CLUSTER_JOBS: usize = 128;
 const CLUSTERS_PER_JOB: usize = 800;
 const LARGEST_CLUSTER: i64 = 9;
 /// Candidates of each kind that are measured in a step.
 const CANDIDATES: usize = 3;
 /// The work on a pattern ends after this many steps in which it has gained nothing.
-const PATIENCE: u32 = 150;
+const PATIENCE: u32 = 60;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Shrinking {
@@ -39,6 +49,7 @@ pub(super) struct Shrinking {
     forms: Vec<Pattern>,
     /// The earliest of them that has been found to fit.
     earliest_fit: usize,
+    steps: u32,
     idle_steps: u32,
 }
 
@@ -46,7 +57,13 @@ pub(super) struct Shrinking {
 struct Part {
     form: usize,
     cells: Vec<Cell>,
-    future: Pattern,
+    futures: [Pattern; HORIZONS.len()],
+}
+
+impl Part {
+    fn dies(&self) -> bool {
+        self.futures.iter().any(|future| future.population() == 0)
+    }
 }
 
 /// A part, and cells that have its future.
@@ -56,6 +73,12 @@ fn future(engine: &mut Engine, cells: &[Cell], generations: u64) -> Pattern {
     engine.load(cells);
     engine.step_to(generations);
     Pattern::of(engine.cells())
+}
+
+fn leads_to(engine: &mut Engine, form: &Pattern, goal: &Pattern) -> bool {
+    engine.load(form.cells());
+    engine.step_to(REJOIN);
+    u64::from(engine.population()) == goal.population() && engine.cells().all(|cell| goal.contains(cell))
 }
 
 /// The same wherever the cells lie. Returns their corner too.
@@ -72,6 +95,10 @@ fn excess(pattern: &Pattern, problem: &Problem) -> usize {
     let (area, beyond) = (problem.frame.area, |side: u64, most: i64| side.saturating_sub(most as u64) as usize);
     pattern.cells().len().saturating_sub(problem.max_cells)
         + 2 * (beyond(pattern.width(), area.width()) + beyond(pattern.height(), area.height()))
+}
+
+fn cost(form: &Pattern, problem: &Problem) -> (usize, u64) {
+    (excess(form, problem), form.population())
 }
 
 /// The cells that are linked to a random one by short gaps, up to some number of them, nearest first.
@@ -109,7 +136,7 @@ fn cropped(form: &Pattern, problem: &Problem, rng: &mut Rng) -> Option<Pattern> 
 
 impl Shrinking {
     pub fn new(origin: usize) -> Self {
-        Self { origin, forms: Vec::new(), earliest_fit: GENERATIONS, idle_steps: 0 }
+        Self { origin, forms: Vec::new(), earliest_fit: GENERATIONS, steps: 0, idle_steps: 0 }
     }
 
     pub fn is_over(&self) -> bool {
@@ -140,10 +167,12 @@ impl Shrinking {
     /// Runs random clusters, and keeps those that have the future of some part, with no more cells.
     fn replacements(parts: &[Part], batch: &Batch) -> Option<Vec<Replacement>> {
         let mut wanted = FxHashMap::<u64, Vec<(usize, u64, Cell)>>::default();
-        for (place, part) in parts.iter().enumerate().filter(|(_, part)| part.future.population() > 0) {
-            for way in 0..8 {
-                let (hash, corner) = outline(&part.future.iter().map(|cell| turn(cell, way)).collect::<Vec<_>>());
-                wanted.entry(hash).or_default().push((place, way, corner));
+        for (place, part) in parts.iter().enumerate() {
+            for (future, horizon) in part.futures.iter().zip(HORIZONS).filter(|future| future.0.population() > 0) {
+                for way in 0..8 {
+                    let (hash, corner) = outline(&future.iter().map(|cell| turn(cell, way)).collect::<Vec<_>>());
+                    wanted.entry(hash ^ horizon).or_default().push((place, way, corner));
+                }
             }
         }
         let grid = batch.problem.options.universe.grid();
@@ -157,18 +186,21 @@ impl Shrinking {
                     continue;
                 }
                 engine.load(&cluster);
-                engine.step_to(HORIZON);
-                grown.clear();
-                grown.extend(engine.cells());
-                let (hash, corner) = outline(&grown);
-                if wanted.contains_key(&hash) && best.get(&hash).is_none_or(|known| size < known.0.len()) {
-                    best.insert(hash, (cluster, corner));
+                for horizon in HORIZONS {
+                    engine.step_to(horizon);
+                    grown.clear();
+                    grown.extend(engine.cells());
+                    let (hash, corner) = outline(&grown);
+                    let key = hash ^ horizon;
+                    if wanted.contains_key(&key) && best.get(&key).is_none_or(|known| size < known.0.len()) {
+                        best.insert(key, (cluster.clone(), corner));
+                    }
                 }
             }
             Some(best)
         });
         let mut replacements: Vec<Vec<Vec<Cell>>> =
-            parts.iter().map(|part| vec![Vec::new(); usize::from(part.future.population() == 0)]).collect();
+            parts.iter().map(|part| vec![Vec::new(); usize::from(part.dies())]).collect();
         for (hash, (cluster, corner)) in found.iter().flatten() {
             for &(place, way, target) in wanted[hash].iter().filter(|entry| cluster.len() <= parts[entry.0].cells.len())
             {
@@ -187,27 +219,32 @@ impl Shrinking {
                 (cells.len(), scramble(outline(cells).0 ^ batch.generation), cells.first().copied())
             });
             all.dedup_by_key(|cells| outline(cells));
-            all.into_iter().take(4).map(move |cells| (place, cells))
+            all.into_iter().take(REPLACEMENTS_PER_PART).map(move |cells| (place, cells))
         };
         (found.len() == CLUSTER_JOBS).then(|| replacements.into_iter().enumerate().flat_map(fewest).collect())
     }
 
-    /// Makes each replacement, and each change of a cell or two, that keeps the form's future and takes it no further
-    /// from the limits. Changes that gain nothing open the way for others.
+    /// Makes each replacement, and each of `drift` changes of a few cells, that keeps the form's future. Changes that
+    /// gain nothing, or even lose a little, open the way for others.
     fn improved(
         engine: &mut Engine,
         form: &Pattern,
         mut changes: Vec<(&Part, &[Cell])>,
+        drift: usize,
         problem: &Problem,
         rng: &mut Rng,
     ) -> Pattern {
-        let (goal, mut form) = (future(engine, form.cells(), REJOIN), form.clone());
-        let cost = |pattern: &Pattern| (excess(pattern, problem), pattern.population());
-        let mut attempt = |form: &mut Pattern, changed: Pattern| {
-            if cost(&changed) <= cost(form)
+        let (goal, mut best, mut form) = (future(engine, form.cells(), REJOIN), form.clone(), form.clone());
+        let mut attempt = |form: &mut Pattern, changed: Pattern, rng: &mut Rng| {
+            let is_affordable = cost(&changed, problem) <= cost(form, problem)
+                || (rng.chance(UPHILL) && excess(&changed, problem) <= excess(&best, problem) + MOST_UPHILL);
+            if is_affordable
                 && problem.options.universe.check_fit(&changed).is_ok()
-                && future(engine, changed.cells(), REJOIN) == goal
+                && leads_to(engine, &changed, &goal)
             {
+                if cost(&changed, problem) <= cost(&best, problem) {
+                    best = changed.clone();
+                }
                 *form = changed;
             }
         };
@@ -216,32 +253,36 @@ impl Shrinking {
             if part.cells.iter().all(|&cell| form.contains(cell)) {
                 let changed =
                     Pattern::of(form.iter().filter(|cell| !part.cells.contains(cell)).chain(cells.iter().copied()));
-                attempt(&mut form, changed);
+                attempt(&mut form, changed, rng);
             }
         }
-        for _ in 0..6000 / (form.cells().len() + 20) {
+        for _ in 0..drift / (form.cells().len() + 20) {
             let Some(&cell) = form.cells().get(rng.below(form.cells().len())) else { break };
-            let flips: Vec<Cell> = (0..rng.below(3)).map(|_| rng.cell(Rect::at(cell).grown(2))).chain([cell]).collect();
+            let near = Rect::at(cell).grown(2);
+            let mut flips: Vec<Cell> = (0..rng.below(3)).map(|_| rng.cell(near)).collect();
+            flips.extend(form.iter().filter(|&other| other == cell || (near.contains(other) && rng.chance(0.15))));
             let changed = form.flipped(&flips);
-            attempt(&mut form, changed);
+            attempt(&mut form, changed, rng);
         }
-        form
+        best
     }
 
     fn improve_forms(&mut self, batch: &Batch) -> Option<bool> {
-        let mut chosen = self.hopeful(batch.problem);
-        chosen.truncate(FORMS_PER_STEP);
+        let (problem, mut chosen) = (batch.problem, self.hopeful(batch.problem));
+        let is_wide = self.steps < WIDE_STEP_EVERY || self.steps.is_multiple_of(WIDE_STEP_EVERY);
+        chosen.truncate(if is_wide { FORMS_PER_STEP } else { NEAREST_FORMS });
         let parts = batch.run(chosen.len(), |engine, _, job| {
             let (form, rng) = (chosen[job], &mut batch.rng(job));
-            let mut parts: Vec<Vec<Cell>> = (0..PARTS_PER_FORM).map(|_| random_part(&self.forms[form], rng)).collect();
+            let count = PARTS_PER_FORM * if is_wide { 1 } else { 4 };
+            let mut parts: Vec<Vec<Cell>> = (0..count).map(|_| random_part(&self.forms[form], rng)).collect();
             parts.sort_unstable();
             parts.dedup();
-            Some(
-                parts
-                    .into_iter()
-                    .map(|cells| Part { form, future: future(engine, &cells, HORIZON), cells })
-                    .collect::<Vec<_>>(),
-            )
+            let part = |cells: Vec<Cell>| Part {
+                form,
+                futures: HORIZONS.map(|horizon| future(engine, &cells, horizon)),
+                cells,
+            };
+            Some(parts.into_iter().map(part).collect::<Vec<_>>())
         });
         let parts: Vec<Part> = Some(parts).filter(|parts| parts.len() == chosen.len())?.into_iter().flatten().collect();
         let replacements = Self::replacements(&parts, batch)?;
@@ -250,10 +291,10 @@ impl Shrinking {
                 .iter()
                 .map(|(place, cells)| (&parts[*place], &cells[..]))
                 .filter(|change| change.0.form == chosen[job]);
-            let rng = &mut batch.rng(FORMS_PER_STEP + CLUSTER_JOBS + job);
-            Some(Self::improved(engine, &self.forms[chosen[job]], changes.collect(), batch.problem, rng))
+            let (rng, drift) = (&mut batch.rng(FORMS_PER_STEP + CLUSTER_JOBS + job), DRIFT / chosen.len());
+            Some(Self::improved(engine, &self.forms[chosen[job]], changes.collect(), drift, problem, rng))
         });
-        let least = |forms: &[Pattern]| chosen.iter().map(|&form| excess(&forms[form], batch.problem)).min();
+        let least = |forms: &[Pattern]| chosen.iter().map(|&form| excess(&forms[form], problem)).min();
         let before = least(&self.forms);
         chosen
             .iter()
@@ -299,6 +340,7 @@ impl Shrinking {
             (next.earliest_fit, has_gained) = (earliest, true);
             next.forms.truncate(earliest + 1);
         }
+        next.steps += 1;
         next.idle_steps = if has_gained { 0 } else { next.idle_steps + 1 };
         Some((next, finds.into_iter().flatten().collect()))
     }
