@@ -67,7 +67,7 @@ pub fn read_file(path: &Path, laws: Laws) -> Result<PatternFile> {
 
 impl Laws {
     pub fn read(self, bytes: &[u8]) -> Result<PatternFile> {
-        Ok(PatternFile::read(bytes)?)
+        Ok(PatternFile::read_overriding(bytes, self.rule, self.universe)?)
     }
 }
 
@@ -82,6 +82,7 @@ impl Input {
         if let Some(own) = file.universe().filter(|&own| own != universe) {
             warnings.push(format!("its own universe is {own}, but it is run in {universe}"));
         }
+        warnings.extend(file.placement_warning(universe).map(Into::into));
         Ok(Self { pattern: file.pattern(universe)?, rule, universe, name: file.name().map(Into::into), warnings })
     }
 

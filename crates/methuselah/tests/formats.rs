@@ -27,19 +27,16 @@ fn samples() -> Vec<(Vec<u8>, Vec<&'static str>)> {
 fn every_sample_is_read_or_refused_by_cause() {
     for (bytes, case) in samples() {
         let expected = case[6].split(" ; ").next().unwrap().split_once(": ").unwrap().1;
-        if case[1] == "ok" {
-            assert_eq!(cells(&bytes), expected, "{}", case[0]);
-            assert!(
-                PatternFile::read(&bytes)
-                    .unwrap()
-                    .write(Format::Rle)
-                    .unwrap()
-                    .contains(&format!("rule = {}\n", case[5])),
-                "{}",
-                case[0]
-            );
+        let read = PatternFile::read(&bytes);
+        if case[1] == "ok or refuse" && read.is_err() {
+            continue;
+        } else if case[1] != "refuse" {
+            let file = read.unwrap_or_else(|error| panic!("{}: {error}", case[0]));
+            assert!(case[1] != "warn" || !file.warnings().is_empty(), "{}", case[0]);
+            assert!(case[6].contains("ambiguous") || cells(&bytes) == expected, "{}: {}", case[0], cells(&bytes));
+            assert!(file.write(Format::Rle).unwrap().contains(&format!("rule = {}\n", case[5])), "{}", case[0]);
         } else {
-            let message = PatternFile::read(&bytes).unwrap_err().to_string().to_lowercase();
+            let message = read.unwrap_err().to_string().to_lowercase();
             let is_named = |part: &str| part.split(" or ").any(|word| message.contains(word));
             assert!(expected.to_lowercase().split(" and ").all(is_named), "{}: {message}", case[0]);
         }
@@ -69,7 +66,35 @@ fn other_ways_of_saving_give_the_same_cells() {
         "[\"0100000\", \"0001000\", \"1100111\"]",
         "((0,1,0,0,0,0,0),(0,0,0,1,0,0,0),(1,1,0,0,1,1,1))",
         "[0, 1, 0, 0, 0, 0, 0]\n[0, 0, 0, 1, 0, 0, 0]\n[1, 1, 0, 0, 1, 1, 1]\n",
-        "#Life 1.05\n#P\n.*\n...*\n**..***\n",
+        "#Life 1.05\n#P\n.*\n\n...*\n**..***\n",
+        "bp$3by$2oz2b3o!",
+        "x = 7, y = 3, rule = B3/23Super\n.pA$2B.M$2A2.3A!",
+        "It is `bo$3bo$2o2b3o!`, I think",
+        "`.O.....`\n`...O...`\n`OO..OOO`\n",
+        "Generation 0 (7, 3)\n=======\n.#.....\n...#...\n##..###\n=======\nLifespan: 5206\n",
+        "7 3\n.*.....\n...*...\n**..***\n",
+        "-------\n X\n   X\nXX  XXX\n-------\n",
+        "#####\n.O\n...O\nOO..OOO\n",
+        "Board (7, 3)\n0 1 0 0 0 0 0\n0 0 0 1 0 0 0\n1 1 0 0 1 1 1\n",
+        "Acorn\n7\n3\n0,1,0,0,0,0,0\n0,0,0,1,0,0,0\n1,1,0,0,1,1,1\n",
+        ",0.0,1.0,2.0,3.0,4.0,5.0,6.0\n0,0,1,0,0,0,0,0\n1,0,0,0,1,0,0,0\n2,1,1,0,0,1,1,1\n",
+        "A = [0 1 0 0 0 0 0; 0 0 0 1 0 0 0; 1 1 0 0 1 1 1]; % acorn",
+        "int[][] g = new int[][] {\n  {0,1,0,0,0,0,0}, // top\n  {0,0,0,1,0,0,0},\n  {1,1,0,0,1,1,1}};",
+        "bool g[3][7] = {{0,1,0,0,0,0,0},{0,0,0,1,0,0,0},{1,1,0,0,1,1,1}};",
+        "[array([0, 1, 0, 0, 0, 0, 0]), array([0, 0, 0, 1, 0, 0, 0]), array([1, 1, 0, 0, 1, 1, 1])]",
+        "{'note': 'a ] and a #', 'grid': [[0,1,0,0,0,0,0],[0,0,0,1,0,0,0],[1,1,0,0,1,1,1]], 'score': 12}",
+        "{(1, 0), (3, 1), (0, 2), (1, 2), (4, 2), (5, 2), (6, 2)}",
+        "frozenset({(-9, 0), (-7, 1), (-10, 2), (-9, 2), (-6, 2), (-5, 2), (-4, 2)})",
+        "(1, 0)\n(3, 1)\n(0, 2)\n(1, 2)\n(4, 2)\n(5, 2)\n(6, 2)\n",
+        "[(np.int64(1), np.int64(0)), (3, 1), (0, 2), (1, 2), (4, 2), (5, 2), (6, 2)]",
+        "[Cell(y=0, x=1), Cell(y=1, x=3), Cell(y=2, x=0), Cell(y=2, x=1), Cell(y=2, x=4), Cell(y=2, x=5), Cell(y=2, x=6)]",
+        "{(1, 0): 1, (2, 0): 0, (3, 1): 1, (0, 2): 1, (1, 2): 1, (4, 2): 1, (5, 2): 1, (6, 2): True}",
+        r#"{"cells": [{"x": 1, "y": 0}, {"x": 2, "y": 0, "alive": false}, {"x": 3, "y": 1}, {"x": 0, "y": 2},
+           {"x": 1, "y": 2}, {"x": 4, "y": 2}, {"x": 5, "y": 2}, {"x": 6, "y": 2}]}"#,
+        "20 20\n7\n1 0\n3 1\n0 2\n1 2\n4 2\n5 2\n6 2\n",
+        "row;col\n0;1\n1;3\n2;0\n2;1\n2;4\n2;5\n2;6\n",
+        ",x,y\n0,1,0\n1,3,1\n2,0,2\n3,1,2\n4,4,2\n5,5,2\n6,6,2\n",
+        "# x y\n1.0e+00 0.0e+00\n3 1\n0 2\n1 2\n4 2\n5 2\n6 2\n",
     ] {
         assert_eq!(cells(text), ACORN, "{text:?}");
         assert_eq!(
@@ -102,6 +127,12 @@ fn what_is_past_a_limit_or_unclear_is_refused_by_name() {
         (b"[[0,1],[1,1,0]]".into(), "line 1"),
         (b"[[0,1],[1,1]]\n[[0,1],[1,0]]".into(), "second grid"),
         (b"xs4_3".into(), "cut short"),
+        (b"oxo\nxxo\n".into(), "both `o` and `x`"),
+        (b"#####\n#.O.#\n#####\n".into(), "both `O` and `#`"),
+        (b"First\n.O\nOO\nSecond\nOO\nOO\n".into(), "between the rows"),
+        (b"#DIV/0!,1,0\n0,1,0\n".into(), "#DIV/0!"),
+        (b"8\n1 0\n3 1\n".into(), "coordinates"),
+        (b"[[0, 1], [1, None]]".into(), "None"),
     ];
     for (bytes, cause) in cases {
         assert!(cells(&bytes).contains(cause), "{} does not name {cause}", cells(&bytes));
@@ -109,14 +140,77 @@ fn what_is_past_a_limit_or_unclear_is_refused_by_name() {
 }
 
 #[test]
-fn a_pattern_on_a_grid_starts_where_golly_puts_it() {
-    let position = |text: &str| {
-        PatternFile::read(text.as_bytes()).unwrap().pattern(Universe::Walls(10, 8)).map(|pattern| pattern.position())
+fn what_may_be_misread_gets_a_warning() {
+    for (text, doubt) in [
+        ("[(0, 0), (0, 1), (1, 0), (1, 1)]", "coordinates"),
+        ("20 20\n1 0\n3 1\n0 2\n", "size of the board"),
+        ("  ####\n####\n  ##\n", "two characters"),
+        ("  * *\n* *\n  *\n", "two characters"),
+        (".O*\nOO.\n", "both `O` and `*`"),
+        (".O  O\nOO.O.\n", "spaces"),
+        ("2o$2o! 3o!", "several"),
+        ("2oz$2o!", "letter z"),
+    ] {
+        assert!(PatternFile::read(text.as_bytes()).unwrap().warnings().concat().contains(doubt), "{text:?}");
+    }
+}
+
+#[test]
+fn a_pattern_on_a_grid_keeps_its_margins_and_starts_where_golly_puts_it() {
+    let place = |text: &str| {
+        let (file, grid) = (PatternFile::read(text.as_bytes()).unwrap(), Universe::Walls(10, 8));
+        file.pattern(grid).map(|pattern| (pattern.position(), file.placement_warning(grid).is_some()))
     };
-    assert_eq!(position("x = 3, y = 1\n3o!"), Ok((-1, 0)));
-    assert_eq!(position("x = 10, y = 8\n$3o!"), Ok((-5, -3)));
-    assert_eq!(position("#CXRLE Pos=2,3\nx = 3, y = 1\n3o!"), Ok((2, 3)));
-    assert!(position("#CXRLE Pos=3,3\nx = 3, y = 1\n3o!").is_err());
+    for (text, position, is_doubtful) in [
+        ("x = 3, y = 1\n3o!", (-1, 0), false),
+        ("x = 10, y = 8\n$3o!", (-5, -3), false),
+        ("x = 3, y = 1\n2$b3o!", (0, 2), false),
+        ("#CXRLE Pos=2,3\nx = 3, y = 1\n3o!", (2, 3), false),
+        ("#C first\n#CXRLE Pos=2,3\nx = 3, y = 1\n3o!", (2, 3), true),
+        ("x = 0, y = 0\n3o!", (-1, 0), true),
+        ("#Life 1.05\n#P -5 -4\n***\n", (-5, -4), false),
+        ("#Life 1.06\n2 1\n3 1\n4 1\n", (2, 1), false),
+        ("#Life 1.06\n92 1\n93 1\n94 1\n", (-1, 0), true),
+        ("[(7, 6), (8, 6), (9, 6)]", (2, 2), true),
+        ("5b$5b$2b3o!", (0, 1), false),
+        (".....\n.....\n..OOO\n", (0, 1), false),
+        ("00000\n00000\n00111\n", (0, 1), false),
+        ("[[0,0,0,0,0],[0,0,0,0,0],[0,0,1,1,1]]", (0, 1), false),
+    ] {
+        assert_eq!(place(text), Ok((position, is_doubtful)), "{text:?}");
+    }
+    assert!(place("#CXRLE Pos=3,3\nx = 3, y = 1\n3o!").is_err());
+}
+
+#[test]
+fn a_rule_is_read_as_golly_reads_it_and_may_be_overridden() {
+    for (written, rule) in [
+        ("B3/23", "B3/S23"),
+        ("B2/", "B2/S"),
+        ("B25", "B25/S"),
+        ("23/B3", "B3/S23"),
+        ("S23", "B/S23"),
+        ("b3_s23", "B3/S23"),
+    ] {
+        assert_eq!(written.parse::<Rule>().unwrap().to_string(), rule);
+    }
+    let text = b"x = 3, y = 1, rule = B3/S2-i34q:K20*,20\n3o!";
+    assert!(PatternFile::read_overriding(text, Some(Rule::LIFE), None).unwrap_err().to_string().contains("K20"));
+    assert_eq!(
+        PatternFile::read_overriding(text, Some(Rule::LIFE), Some(Universe::Plane)).unwrap().warnings().len(),
+        2
+    );
+}
+
+#[test]
+fn rewriting_keeps_the_generation_the_comments_and_far_cells() {
+    let rewritten = |text: &str| PatternFile::read(text.as_bytes()).unwrap().write(Format::Rle).unwrap();
+    assert_eq!(
+        rewritten("#CXRLE Pos=0,0 Gen=77\nx = 3, y = 1\n3o! A blinker,\n#C which turns.\n"),
+        "#CXRLE Pos=0,0 Gen=77\n#C A blinker,\n#C which turns.\nx = 3, y = 1, rule = B3/S23\n3o!\n"
+    );
+    let far = rewritten("#Life 1.06\n-1000000000000 -1000000000000\n1000000000000 1000000000000\n");
+    assert_eq!(rewritten(&far), far);
 }
 
 proptest! {
@@ -132,6 +226,18 @@ proptest! {
         prop_assert_eq!(again(Format::Life106).pattern(Universe::Plane), Ok(pattern.clone()));
         if stretch == 1 {
             prop_assert_eq!(again(Format::Plaintext).pattern(Universe::Plane).unwrap().to_string(), pattern.to_string());
+        }
+    }
+
+    #[test]
+    fn a_pattern_on_a_grid_is_read_back_in_its_place(cells in prop::collection::vec((-3..4i64, -2..2i64), 1..12), start in "(Rule: B36/S23|Name: x|!|#r 23/36|x = 1, y = 1|`o!`|)") {
+        let (pattern, grid) = (Pattern::new(cells).unwrap(), Universe::Torus(7, 4));
+        let file = PatternFile::new(pattern.clone(), Rule::LIFE, grid).with_comment(&start);
+        for format in [Format::Rle, Format::Plaintext, Format::Life106, Format::Csv] {
+            let again = PatternFile::read(file.write(format).unwrap().as_bytes()).unwrap();
+            prop_assert_eq!((again.pattern(grid), again.rule().unwrap_or_default()), (Ok(pattern.clone()), Rule::LIFE));
+            prop_assert_eq!(again.universe(), (format != Format::Csv).then_some(grid));
+            prop_assert!(matches!(format, Format::Life106 | Format::Csv) || again.comments() == file.comments());
         }
     }
 

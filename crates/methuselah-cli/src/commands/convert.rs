@@ -1,7 +1,7 @@
 use crate::args::LawArgs;
 use crate::terminal;
 use anyhow::{Context, Result};
-use methuselah::{Format, PatternFile, Simulation, Universe};
+use methuselah::{Format, PatternFile, Simulation};
 use methuselah_run::input::{self, Input};
 use std::path::PathBuf;
 
@@ -38,15 +38,17 @@ fn convert(args: &Args) -> Result<(String, Vec<String>)> {
         let comment = format!("Generation {} of {}.", args.generation, name.as_deref().unwrap_or("the pattern"));
         file = PatternFile::new(simulation.pattern(), rule, universe).with_comment(&comment);
     }
-    let (format, loses_position) = match args.to {
-        Target::Rle => (Format::Rle, false),
-        Target::Cells => (Format::Plaintext, true),
-        Target::Life106 => (Format::Life106, true),
-        Target::Csv => (Format::Csv, false),
+    let format = match args.to {
+        Target::Rle => Format::Rle,
+        Target::Cells => Format::Plaintext,
+        Target::Life106 => Format::Life106,
+        Target::Csv => Format::Csv,
     };
     if format != Format::Rle && (rule, universe) != Default::default() {
-        let position = if loses_position && universe != Universe::Plane { " or a position in it" } else { "" };
-        warnings.push(format!("other programs will not find the rule ({rule}), the universe ({universe}){position} in this format; RLE keeps them"));
+        let readers = if format == Format::Csv { "no program will" } else { "other programs may not" };
+        warnings.push(format!(
+            "{readers} find the rule ({rule}) and the universe ({universe}) in this format; RLE keeps them"
+        ));
     }
     Ok((file.with_laws(rule, universe).write(format)?, warnings))
 }

@@ -68,16 +68,7 @@ fn read(job: Job, laws: Laws) -> Result<Input> {
     match job {
         Job::File(path) => Input::new(&input::read_file(&path, laws)?, laws),
         Job::Text(text) => Input::new(&laws.read(text.as_bytes())?, laws),
-        Job::Line(line) => {
-            let line = line?;
-            let warnings = match line.matches('!').count() {
-                0 => vec!["the RLE has no closing `!`, so it may be cut short".into()],
-                1 => Vec::new(),
-                _ => vec!["the line has several patterns, and only the first was read".into()],
-            };
-            let (rule, universe) = (laws.rule.unwrap_or_default(), laws.universe.unwrap_or_default());
-            Ok(Input { pattern: line.parse()?, rule, universe, name: None, warnings })
-        }
+        Job::Line(line) => Input::new(&PatternFile::from_bare_rle(&line?)?, laws),
     }
 }
 

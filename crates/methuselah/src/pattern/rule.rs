@@ -47,20 +47,21 @@ fn counts(digits: &str) -> Option<u16> {
     digits.chars().try_fold(0, |set, digit| Some(set | 1 << digit.to_digit(9)?))
 }
 
-/// The birth and survival digits of `b3/s23`, `b3s23`, `s23/b3` or `23/3`.
+/// The birth and survival digits of `b3/s23`, `b3s23`, `s23/b3` or `23/3`. As in Golly, one letter is enough.
 fn halves(text: &str) -> Option<(&str, &str)> {
-    let lettered = |first, second| {
-        let (one, other) = text.strip_prefix(first)?.split_once(second)?;
-        Some((one.strip_suffix(['/', '_']).unwrap_or(one), other))
-    };
-    lettered('b', 's')
-        .or_else(|| lettered('s', 'b').or_else(|| text.split_once('/')).map(|(survival, birth)| (birth, survival)))
+    let second_letter = || text.get(1..)?.find(['b', 's']).map(|place| text.split_at(place + 1));
+    let alone = text.starts_with(['b', 's']).then_some((text, ""));
+    let (one, other) = text.split_once(['/', '_']).or_else(second_letter).or(alone)?;
+    let (birth, survival) = if one.starts_with('b') || other.starts_with('s') { (one, other) } else { (other, one) };
+    Some((birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival)))
 }
 
 fn unsupported_family(text: &str) -> &'static str {
     let only = |letters: &str| text.chars().all(|c| c.is_ascii_digit() || letters.contains(c));
     if text.matches('/').count() == 2 || (text.starts_with('g') && only("gbs")) {
         "Generations rules, with more than two states, are not supported"
+    } else if text.matches(',').count() >= 3 || text.starts_with('r') && text[1..].starts_with(char::is_numeric) {
+        "Larger than Life rules, whose range goes past the eight neighbours, are not supported"
     } else if halves(text).is_some() && only("bs/hv") && text.ends_with(['h', 'v']) {
         "hexagonal and von Neumann neighbourhoods are not supported"
     } else if halves(text).is_some() && only("bs/") {

@@ -67,6 +67,9 @@ pub(crate) fn encode(pattern: &Pattern) -> String {
                 blanks += 1;
                 continue;
             }
+            while blanks > 39 {
+                (text, blanks) = (text + "yz", blanks - 39);
+            }
             match std::mem::take(&mut blanks) {
                 few @ 0..4 => text += ["", "0", "w", "x"][few],
                 many => text.extend(['y', digit(many - 4)]),

@@ -34,8 +34,21 @@ fn unquoted(text: &str) -> Option<String> {
         .then(|| text.lines().flat_map(|line| [line.trim_start_matches(['>', ' ']), "\n"]).collect())
 }
 
-pub(super) fn read(text: &str) -> Result<Draft, Error> {
-    let mut draft = Draft::default();
+/// Only what stands between single backticks, as chat programs mark code, if that holds the pattern.
+fn inline_code(text: &str) -> Option<String> {
+    fn spans(line: &str) -> impl Iterator<Item = &str> {
+        line.split('`').skip(1).step_by(2).filter(|_| !line.starts_with(['#', '!']))
+    }
+    let is_pattern =
+        |span| rle::is_header(span) || apgcode::is_code(span) || (span.ends_with('!') && rle::is_bare(span));
+    let is_all_code = lines(text).all(|(_, line)| line.is_empty() || line.starts_with('`'));
+    let holds_pattern = lines(text).any(|(_, line)| spans(line).any(is_pattern))
+        && !lines(text).any(|(_, line)| rle::is_header(line) || rle::is_bare(line));
+    (is_all_code || holds_pattern)
+        .then(|| lines(text).map(|(_, line)| spans(line).collect::<Vec<_>>().join(" ") + "\n").collect())
+}
+
+pub(super) fn read(text: &str, mut draft: Draft) -> Result<Draft, Error> {
     let block = code_block(text);
     if matches!(block, Some((_, true))) {
         draft.warn("there are several code blocks, and only the first was read");
@@ -43,6 +56,8 @@ pub(super) fn read(text: &str) -> Result<Draft, Error> {
     let text = block.as_ref().map_or(text, |block| &block.0);
     let plain = unquoted(text);
     let text = plain.as_deref().unwrap_or(text);
+    let code = text.contains('`').then(|| inline_code(text)).flatten();
+    let text = code.as_deref().unwrap_or(text);
 
     let Some((_, first)) = lines(text).find(|(_, line)| !line.is_empty()) else {
         return Err(Error::Pattern("the input is empty; a pattern with no cells is written `!` in RLE".into()));

@@ -1,5 +1,6 @@
 //! What a reader collects, and the limits that every reader shares.
 
+pub(super) use super::placement::Placement;
 use crate::error::Error;
 use crate::pattern::{Cell, Rect, Rule, Universe};
 
@@ -9,27 +10,17 @@ pub(super) const MAX_COORDINATE: i64 = 1_000_000_000_000;
 /// More comment lines than this are skipped.
 const MAX_COMMENTS: usize = 10_000;
 
-/// What decides where a pattern starts on a bounded grid.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Placement {
-    /// Its bounding box is centred.
-    #[default]
-    Centred,
-    /// The box in an RLE header is centred, as in Golly, if it holds the cells and fits the grid.
-    Header(Rect),
-    /// A table or picture as large as the grid is the grid.
-    Board(Rect),
-    /// The file gives the coordinates.
-    Fixed,
-}
-
 #[derive(Default)]
 pub(crate) struct Draft {
     pub cells: Vec<Cell>,
     pub rule: Option<Rule>,
     pub universe: Option<Universe>,
-    /// Whether the cells have LifeHistory's seven states.
-    pub has_history: bool,
+    /// What the caller will use in place of the file's rule and universe, which then need not be supported.
+    pub overrides: (Option<Rule>, Option<Universe>),
+    /// The highest state past 1, in rules that mark cells as LifeHistory does. Odd states are alive.
+    pub last_state: u64,
+    /// The number that an RLE gives to its generation, of any size.
+    pub generation: Option<String>,
     pub placement: Placement,
     pub name: Option<String>,
     pub comments: Vec<String>,
@@ -59,22 +50,43 @@ impl Draft {
     /// Takes a rule as Golly writes it, with any grid suffix.
     pub fn set_rule(&mut self, text: &str, line: usize) -> Result<(), Error> {
         let (rule, suffix) = text.split_once(':').map_or((text, None), |(rule, suffix)| (rule, Some(suffix)));
-        let plain = rule.trim().to_ascii_lowercase().strip_suffix("history").map(str::len);
-        self.has_history = plain.is_some();
-        let rule = &rule.trim()[..plain.unwrap_or(rule.trim().len())];
-        self.rule = Some(rule.parse().map_err(|error| Error::at_line(line, error))?);
-        self.universe = suffix.map(Universe::from_suffix).transpose().map_err(|error| Error::at_line(line, error))?;
+        let marking =
+            |(ending, last): (&str, u64)| Some((rule.trim().to_ascii_lowercase().strip_suffix(ending)?.len(), last));
+        let marked = [("history", 6), ("super", 25)].into_iter().find_map(marking);
+        self.last_state = marked.map_or(0, |(_, last)| last);
+        let rule = &rule.trim()[..marked.map_or(rule.trim().len(), |(length, _)| length)];
+        self.rule = self.supported(rule.parse().map(Some), self.overrides.0.is_some(), line)?;
+        self.universe =
+            self.supported(suffix.map(Universe::from_suffix).transpose(), self.overrides.1.is_some(), line)?;
         Ok(())
+    }
+
+    fn supported<T>(
+        &mut self,
+        law: Result<Option<T>, Error>,
+        is_overridden: bool,
+        line: usize,
+    ) -> Result<Option<T>, Error> {
+        match law {
+            Err(error) if is_overridden => {
+                self.warn(&format!(
+                    "line {line} was overridden: {}",
+                    error.to_string().split("; use").next().unwrap_or_default()
+                ));
+                Ok(None)
+            }
+            law => law.map_err(|error| Error::at_line(line, error)),
+        }
     }
 
     /// Whether a numbered state counts as alive.
     pub fn is_alive(&self, state: u64) -> Result<bool, String> {
-        match (state, self.has_history) {
-            (0 | 1, _) | (2..=5, true) => Ok(state % 2 == 1),
-            (6, true) => {
+        match state {
+            6 if state <= self.last_state => {
                 Err("LifeHistory boundary cells (F) block births, so the pattern does not follow Life; remove them"
                     .into())
             }
+            _ if state <= self.last_state.max(1) => Ok(state % 2 == 1),
             _ => Err(format!("a cell has state {state}, which this rule does not have; check the rule")),
         }
     }

@@ -1,7 +1,7 @@
-use super::draft::{MAX_BYTES, Placement};
+use super::draft::{Draft, MAX_BYTES, Placement};
 use super::{detect, plaintext, rle, table, text};
 use crate::error::Error;
-use crate::pattern::{Pattern, Rect, Rule, Universe};
+use crate::pattern::{Pattern, Rule, Universe};
 
 /// The formats that can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,9 +9,9 @@ use crate::pattern::{Pattern, Rect, Rule, Universe};
 pub enum Format {
     /// Golly's RLE, which keeps the rule, the universe and the position.
     Rle,
-    /// LifeWiki's `.cells`. It loses the position, and holds the rule only as a comment.
+    /// LifeWiki's `.cells`. It holds the rule only as a comment, and on the plane it loses the position.
     Plaintext,
-    /// A list of coordinates. It loses the rule and the universe.
+    /// A list of coordinates. It holds the rule on a line that not every program reads.
     Life106,
     /// Rows of 0 and 1 with commas. On a grid it is the whole grid. It loses the rule and the kind of universe.
     Csv,
@@ -34,6 +34,7 @@ pub struct PatternFile {
     rule: Option<Rule>,
     universe: Option<Universe>,
     name: Option<String>,
+    generation: Option<String>,
     comments: Vec<String>,
     warnings: Vec<String>,
 }
@@ -44,35 +45,35 @@ impl PatternFile {
 
     /// A file that holds `pattern` where it stands.
     pub fn new(pattern: Pattern, rule: Rule, universe: Universe) -> Self {
-        let (rule, universe) = (Some(rule), Some(universe));
-        Self {
-            cells: pattern,
-            placement: Placement::Fixed,
-            rule,
-            universe,
-            name: None,
-            comments: Vec::new(),
-            warnings: Vec::new(),
-        }
+        let draft =
+            Draft { rule: Some(rule), universe: Some(universe), placement: Placement::Fixed, ..Draft::default() };
+        Self { cells: pattern, ..Self::of(draft) }
     }
 
-    /// Reads RLE, plaintext, Life 1.05 and 1.06, macrocell, an apgcode, or a grid of 0 and 1.
+    fn of(draft: Draft) -> Self {
+        let Draft { cells, placement, rule, universe, name, generation, comments, warnings, .. } = draft;
+        Self { cells: Pattern::of(cells), placement, rule, universe, name, generation, comments, warnings }
+    }
+
+    /// Reads RLE, plaintext, Life 1.05 and 1.06, macrocell, an apgcode, a grid of 0 and 1, or a list of coordinates.
     /// The content decides the format. It may be gzipped, and is UTF-8, or UTF-16 with a byte order mark.
     pub fn read(bytes: &[u8]) -> Result<Self, Error> {
-        let text = text::whole(bytes)?;
-        let draft = detect::read(&text).map_err(|error| match text.contains(char::REPLACEMENT_CHARACTER) {
+        Self::read_overriding(bytes, None, None)
+    }
+
+    /// As [`read`](Self::read), for a caller that will use its own `rule` or `universe`. If the file's is not
+    /// supported, that is then only a warning.
+    pub fn read_overriding(bytes: &[u8], rule: Option<Rule>, universe: Option<Universe>) -> Result<Self, Error> {
+        let (text, draft) = (text::whole(bytes)?, Draft { overrides: (rule, universe), ..Draft::default() });
+        detect::read(&text, draft).map(Self::of).map_err(|error| match text.contains(char::REPLACEMENT_CHARACTER) {
             true => Error::Pattern(format!("{error} (some of the text is not UTF-8; save it in that encoding)")),
             false => error,
-        })?;
-        Ok(Self {
-            cells: Pattern::of(draft.cells),
-            placement: draft.placement,
-            rule: draft.rule,
-            universe: draft.universe,
-            name: draft.name,
-            comments: draft.comments,
-            warnings: draft.warnings,
         })
+    }
+
+    /// Reads RLE cell data with no header, much faster than [`read`](Self::read) does.
+    pub fn from_bare_rle(text: &str) -> Result<Self, Error> {
+        rle::read_data(text).map(Self::of)
     }
 
     /// The trimmed lines of a text of any length, such as a list of patterns, which may be stored in any way that
@@ -99,23 +100,18 @@ impl PatternFile {
         self
     }
 
-    /// The cells as they start in `universe`: on a grid they are centred, unless the file places them.
-    /// Fails if they do not fit.
+    /// The cells as they start in `universe`: on a grid they are centred with their margins, unless the file places
+    /// them. Fails if they do not fit.
     pub fn pattern(&self, universe: Universe) -> Result<Pattern, Error> {
-        let (Some(grid), Some(bounds)) = (universe.validated()?.grid(), self.cells.bounds()) else {
-            return Ok(self.cells.clone());
-        };
-        let centred = |frame: Rect| Rect::centred(frame.width(), frame.height());
-        let pattern = match self.placement {
-            Placement::Fixed => self.cells.clone(),
-            Placement::Header(frame) if frame.encloses(bounds) && grid.encloses(centred(frame)) => {
-                self.cells.moved(centred(frame).corner())
-            }
-            Placement::Board(frame) if centred(frame) == grid => self.cells.moved(grid.corner()),
-            _ => self.cells.centred(),
-        };
+        let Some(grid) = universe.validated()?.grid() else { return Ok(self.cells.clone()) };
+        let (pattern, _) = self.placement.place(&self.cells, grid);
         universe.check_fit(&pattern)?;
         Ok(pattern)
+    }
+
+    /// A doubt about where [`pattern`](Self::pattern) puts the cells, such as that Golly would put them elsewhere.
+    pub fn placement_warning(&self, universe: Universe) -> Option<&str> {
+        self.placement.place(&self.cells, universe.grid()?).1
     }
 
     /// The rule, if the file names one.
@@ -142,40 +138,35 @@ impl PatternFile {
     pub fn write(&self, format: Format) -> Result<String, Error> {
         let (rule, universe) = (self.rule.unwrap_or_default(), self.universe.unwrap_or_default());
         let (pattern, full_rule) = (self.pattern(universe)?, format!("{rule}{}", universe.suffix()));
-        let notes = |name_tag: &str, comment_tag: &str| -> String {
-            let tagged = self
-                .name
-                .iter()
-                .map(|name| (name_tag, name))
-                .chain(self.comments.iter().map(|text| (comment_tag, text)));
-            tagged
-                .map(|(tag, text)| format!("{tag}{}", text.replace(char::is_control, " ")).trim_end().to_owned() + "\n")
-                .collect()
+        let is_usual = (rule, universe) == Default::default();
+        let rule_line = |tag: &str| if is_usual { String::new() } else { format!("{tag}{full_rule}\n") };
+        let notes = |name_tag: &str, comment_tag: &str, escaped: fn(&str) -> String| -> String {
+            let plain = |text: &String| text.replace(|c: char| c.is_control() || c.is_whitespace(), " ");
+            let name = self.name.iter().map(|name| format!("{name_tag}{}", plain(name)));
+            let comments = self.comments.iter().map(|text| format!("{comment_tag}{}", escaped(&plain(text))));
+            name.chain(comments).map(|line| line.trim_end().to_owned() + "\n").collect()
         };
         Ok(match format {
             Format::Rle => {
                 let (x, y) = pattern.position();
                 // First, because Golly ignores it after a comment.
-                let position = if universe == Universe::Plane && (x, y) == (0, 0) {
-                    String::new()
-                } else {
-                    format!("#CXRLE Pos={x},{y}\n")
+                let position = match &self.generation {
+                    None if universe == Universe::Plane && (x, y) == (0, 0) => String::new(),
+                    None => format!("#CXRLE Pos={x},{y}\n"),
+                    Some(generation) => format!("#CXRLE Pos={x},{y} Gen={generation}\n"),
                 };
                 let header = format!("x = {}, y = {}, rule = {full_rule}", pattern.width(), pattern.height());
-                format!("{position}{}{header}\n{}\n", notes("#N ", "#C "), rle::body(&pattern, 70))
+                format!("{position}{}{header}\n{}\n", notes("#N ", "#C ", str::to_owned), rle::body(&pattern, 70))
             }
             Format::Plaintext => {
-                let rule = if (rule, universe) == Default::default() {
-                    String::new()
-                } else {
-                    format!("!Rule: {full_rule}\n")
-                };
-                notes("!Name: ", "!") + &rule + &plaintext::body(&pattern)?
+                notes("!Name: ", "!", plaintext::escaped)
+                    + &rule_line("!Rule: ")
+                    + &plaintext::body(&pattern, universe.grid())?
             }
             Format::Csv => table::write(&pattern, universe.grid())?,
-            Format::Life106 => {
-                pattern.iter().fold("#Life 1.06\n".into(), |text: String, (x, y)| text + &format!("{x} {y}\n"))
-            }
+            Format::Life106 => pattern
+                .iter()
+                .fold(format!("#Life 1.06\n{}", rule_line("#R ")), |text, (x, y)| text + &format!("{x} {y}\n")),
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Life 1.05 (blocks of picture) and Life 1.06 (coordinates).
 
-use super::draft::{Draft, coordinates, lines};
+use super::draft::{Draft, Placement, coordinates, lines};
 use super::plaintext;
 use crate::error::Error;
 use crate::pattern::Rule;
@@ -21,23 +21,25 @@ fn read_directive(line: &str, number: usize, draft: &mut Draft) -> Result<(), Er
 }
 
 pub(super) fn read_blocks(text: &str, draft: &mut Draft) -> Result<(), Error> {
-    let (mut at, mut started) = ((0, 0), false);
-    for (number, line) in lines(text) {
+    let mut at = (0, 0);
+    draft.placement = Placement::Preferred;
+    // As in Golly, a blank line is not a row.
+    for (number, line) in lines(text).filter(|(_, line)| !line.is_empty()) {
         let at_line = |cause| Error::at_line(number, cause);
         if let Some(position) = line.strip_prefix("#P") {
             at = if position.is_empty() { (0, 0) } else { coordinates(position).map_err(at_line)? };
-            started = true;
         } else if line.starts_with('#') {
             read_directive(line, number, draft)?;
-        } else if started || !line.is_empty() {
+        } else {
             plaintext::read_row(line.chars().filter(|c| !c.is_whitespace()), at, draft).map_err(at_line)?;
-            (at.1, started) = (at.1 + 1, true);
+            at.1 += 1;
         }
     }
     Ok(())
 }
 
 pub(super) fn read_coordinates(text: &str, draft: &mut Draft) -> Result<(), Error> {
+    draft.placement = Placement::Preferred;
     for (number, line) in lines(text).filter(|(_, line)| !line.is_empty()) {
         if line.starts_with('#') {
             read_directive(line, number, draft)?;

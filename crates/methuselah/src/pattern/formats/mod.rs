@@ -1,12 +1,14 @@
 //! Pattern files. `text` turns bytes into text, `detect` chooses a reader, and each format has a file.
 
 pub(crate) mod apgcode;
+mod coordinates;
 mod detect;
 mod draft;
 mod file;
 mod life1;
 mod macrocell;
 mod nested;
+mod placement;
 mod plaintext;
 pub(super) mod rle;
 mod table;

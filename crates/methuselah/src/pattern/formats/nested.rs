@@ -1,143 +1,243 @@
-//! Lists of lists, as Python, numpy and JSON print them. They are read as data, and never run.
+//! Lists of rows or of coordinates, as Python, numpy, JSON, MATLAB, Java and C write them. They are read as data, and
+//! never run.
 
-use super::draft::{Draft, Placement};
+use super::coordinates::{self, Pair, axis, whole_number};
+use super::draft::{Draft, MAX_CELLS, Placement};
 use super::table::{bad_value, cell_value, is_bit_string, refuse_elision};
 use crate::error::Error;
 use crate::pattern::Rect;
+use std::iter::Peekable;
 
-/// A line number, and a bracket or the text between brackets, commas and spaces.
+const MAX_DEPTH: usize = 8;
+const MARKS: [char; 9] = ['[', ']', '(', ')', '{', '}', ':', '=', ';'];
+
+/// A line number, and a mark, a string in its quotes, or the text between those, commas and spaces.
 type Token<'a> = (usize, &'a str);
 
 fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> + Clone {
-    (1..).zip(text.lines()).flat_map(|(number, line)| {
-        let mut rest = line.split('#').next().unwrap_or_default();
+    (1..).zip(text.lines()).flat_map(|(number, mut rest)| {
         std::iter::from_fn(move || {
             rest = rest.trim_start_matches([' ', '\t', ',']);
-            let end = rest.find(['[', ']', '(', ')', ' ', '\t', ',']).map_or(rest.len(), |end| end.max(1));
+            let first = rest.chars().next().filter(|_| !rest.starts_with(['#', '%']) && !rest.starts_with("//"))?;
+            let end = match first {
+                '"' | '\'' => rest[1..].find(first).map(|length| length + 2),
+                _ => rest.find(|c| MARKS.contains(&c) || " \t,#".contains(c)).map(|end| end.max(1)),
+            };
             let token;
-            (token, rest) = rest.split_at(end);
-            (!token.is_empty()).then_some((number, token))
+            (token, rest) = rest.split_at(end.unwrap_or(rest.len()));
+            Some((number, token))
         })
     })
 }
 
 fn opens(token: &str) -> bool {
-    matches!(token, "[" | "(")
+    matches!(token, "[" | "(" | "{")
 }
 
 fn closes(token: &str) -> bool {
-    matches!(token, "]" | ")")
+    matches!(token, "]" | ")" | "}")
 }
 
 fn unquote(token: &str) -> &str {
     token.trim_matches(['"', '\''])
 }
 
-/// A title such as "Acorn (7 cells)" above a table does not count.
+fn value(token: &str) -> Option<i64> {
+    let token = unquote(token);
+    // 01 is two cells, and not the number 1.
+    let number = || whole_number(token).filter(|_| !(token.starts_with('0') && is_bit_string(token)));
+    cell_value(token).map(i64::from).or_else(number)
+}
+
+/// Brackets in a title above a table, such as "Acorn (7 cells)", do not count.
 pub(super) fn has_list(text: &str) -> bool {
+    let is_value = |token| value(token).is_some() || is_bit_string(unquote(token));
+    let (mut depth, mut bare_values) = (0u32, 0);
+    for (_, token) in tokens(text) {
+        depth = depth.saturating_add(opens(token).into()).saturating_sub(closes(token).into());
+        bare_values += usize::from(depth == 0 && (cell_value(token).is_some() || is_bit_string(token)));
+    }
     let mut triples = tokens(text).zip(tokens(text).skip(1)).zip(tokens(text).skip(2));
     triples.any(|(((_, first), (_, second)), (_, third))| {
-        let is_value = |token| cell_value(unquote(token)).is_some() || is_bit_string(unquote(token));
-        opens(first) && (opens(second) || (is_value(second) && (is_value(third) || first == "[")))
+        let is_row = (is_value(second) && (is_value(third) || first == "[")) || axis(unquote(second)).is_some();
+        opens(first) && (opens(second) || (is_row && bare_values < 4))
     })
 }
 
-/// Collects equally long rows.
-struct Rows<'a> {
-    draft: &'a mut Draft,
-    width: Option<i64>,
-    at: (i64, i64),
+#[derive(Default)]
+struct Row<'a> {
+    line: usize,
+    values: Vec<i64>,
+    /// Where a semicolon or a new line divides the values.
+    breaks: Vec<usize>,
+    /// Whether the values were named x and y.
+    is_named: bool,
+    /// The first token that is no number.
+    fault: Option<Token<'a>>,
 }
 
-impl Rows<'_> {
-    fn put(&mut self, alive: bool, line: usize) -> Result<(), Error> {
-        if alive {
-            self.draft.add(self.at).map_err(|cause| Error::at_line(line, cause))?;
+enum Item<'a> {
+    Value(Token<'a>),
+    Row(Row<'a>),
+    Nothing,
+}
+
+/// What stands between two brackets.
+#[derive(Default)]
+struct List<'a> {
+    own: Row<'a>,
+    last: Token<'a>,
+    rows: Vec<Row<'a>>,
+    place: [Option<i64>; 2],
+    is_dead: bool,
+}
+
+struct Parser<'a, 'd, T: Iterator> {
+    tokens: Peekable<T>,
+    draft: &'d mut Draft,
+    /// The lists of rows, and the rows that are in none.
+    grids: Vec<Vec<Row<'a>>>,
+    loose_rows: Vec<Row<'a>>,
+    row_count: usize,
+}
+
+impl<'a> List<'a> {
+    fn push(&mut self, (line, token): Token<'a>) {
+        let own = &mut self.own;
+        if token != unquote(token) && is_bit_string(unquote(token)) {
+            let values = unquote(token).chars().map(|digit| (digit == '1').into()).collect();
+            return self.rows.push(Row { line, values, ..Row::default() });
         }
-        self.at.0 += 1;
-        Ok(())
+        if (token == ";" || line > self.last.0) && own.values.len() > own.breaks.last().copied().unwrap_or(0) {
+            own.breaks.push(own.values.len());
+        }
+        own.values.extend(value(token));
+        own.fault = own.fault.or((value(token).is_none() && token != ";").then_some((line, token)));
+        self.last = (line, token);
+    }
+}
+
+impl<'a, T: Iterator<Item = Token<'a>>> Parser<'a, '_, T> {
+    fn next_is(&mut self, marks: &[&str]) -> bool {
+        self.tokens.next_if(|token| marks.contains(&token.1)).is_some()
     }
 
-    fn end_row(&mut self, line: usize) -> Result<(), Error> {
-        let (length, width) = (self.at.0, *self.width.get_or_insert(self.at.0));
-        self.at = (0, self.at.1 + 1);
-        let uneven =
-            || Error::at_line(line, format!("this row has {length} cells and the first has {width}; make them equal"));
-        if length == width { Ok(()) } else { Err(uneven()) }
+    /// What starts with `token`. A call such as `np.array(...)` stands for what is in it.
+    fn item(&mut self, token: Token<'a>, depth: usize) -> Result<Item<'a>, Error> {
+        let is_name = token.1.starts_with(|c: char| c.is_ascii_alphabetic()) && value(token.1).is_none();
+        let is_call = is_name && self.tokens.next_if_eq(&(token.0, "(")).is_some();
+        if !is_call && !opens(token.1) {
+            return Ok(Item::Value(token));
+        } else if depth == MAX_DEPTH {
+            return Err(Error::at_line(token.0, format!("list nesting is over the limit of {MAX_DEPTH} levels")));
+        }
+        let List { own, last, mut rows, place, is_dead } = self.list(token.0, depth + 1)?;
+        self.row_count += 1;
+        Ok(match place {
+            _ if self.row_count > 2 * MAX_CELLS => {
+                return Err(Error::at_line(token.0, "the number of rows is over the limit"));
+            }
+            [Some(_), Some(_)] if is_dead => Item::Nothing,
+            [Some(x), Some(y)] => Item::Row(Row { values: vec![x, y], is_named: true, ..own }),
+            _ if rows.is_empty() && own.values.is_empty() => Item::Nothing,
+            _ if rows.is_empty() && is_call && own.values.len() == 1 => Item::Value(last),
+            _ if rows.is_empty() => Item::Row(own),
+            _ if is_call && rows.len() == 1 => Item::Row(rows.remove(0)),
+            _ if own.values.is_empty() => {
+                self.grids.push(rows);
+                Item::Nothing
+            }
+            _ => return Err(Error::at_line(own.line, "a value stands between the rows; give one list of rows")),
+        })
     }
 
-    /// Reads up to the bracket that closes a list of cells, or of strings that are each a row.
-    fn read_list<'t>(&mut self, tokens: &mut impl Iterator<Item = Token<'t>>) -> Result<(), Error> {
-        for (line, token) in tokens {
-            if closes(token) {
-                return if self.at.0 > 0 || self.width.is_none() { self.end_row(line) } else { Ok(()) };
-            } else if opens(token) {
-                return Err(Error::at_line(line, "list nesting is over the limit of 2 levels; give one list of rows"));
-            } else if token != unquote(token) && is_bit_string(unquote(token)) {
-                unquote(token).chars().try_for_each(|digit| self.put(digit == '1', line))?;
-                self.end_row(line)?;
-            } else {
-                self.put(cell_value(unquote(token)).ok_or_else(|| bad_value(line, token))?, line)?;
+    /// Reads up to the closing bracket or, at depth 0, to the end.
+    fn list(&mut self, line: usize, depth: usize) -> Result<List<'a>, Error> {
+        let mut list = List { own: Row { line, ..Row::default() }, ..List::default() };
+        while let Some(token) = self.tokens.next() {
+            if closes(token.1) && depth > 0 {
+                return Ok(list);
+            }
+            let item = self.item(token, depth)?;
+            let entry = if self.next_is(&[":", "="]) { self.tokens.next() } else { None };
+            match (item, entry.map(|token| self.item(token, depth)).transpose()?) {
+                (Item::Value((_, key)), Some(Item::Value((line, field)))) => match unquote(key).to_lowercase().as_str()
+                {
+                    "rule" => self.draft.set_rule(unquote(field), line)?,
+                    "alive" | "live" | "state" | "value" => list.is_dead = value(field) == Some(0),
+                    key => axis(key).into_iter().for_each(|axis| list.place[axis] = value(field)),
+                },
+                (_, Some(Item::Row(row))) => self.loose_rows.push(row),
+                // A dictionary from coordinates to states.
+                (Item::Row(_), Some(Item::Value((_, state)))) if value(state) == Some(0) => {}
+                (Item::Row(row), _) if depth == 0 => self.loose_rows.push(row),
+                (Item::Row(row), _) => list.rows.push(row),
+                (Item::Value(token), None) if depth > 0 => list.push(token),
+                _ => {}
             }
         }
-        Err(truncated())
+        let truncated = "the text ends inside a list, so it is truncated; get the whole grid";
+        if depth == 0 { Ok(list) } else { Err(Error::Pattern(truncated.into())) }
     }
+}
 
-    fn read_lists<'t>(&mut self, tokens: &mut impl Iterator<Item = Token<'t>>) -> Result<(), Error> {
-        loop {
-            match tokens.next().ok_or_else(truncated)? {
-                (_, token) if opens(token) => self.read_list(tokens)?,
-                (_, token) if closes(token) => return Ok(()),
-                (line, _) => {
-                    return Err(Error::at_line(line, "a value stands between the rows; give one list of rows"));
-                }
+/// The rows of one flat list, if it is laid out in equal parts.
+fn laid_out(row: Row) -> Vec<Row> {
+    let width = row.breaks.first().copied().unwrap_or(usize::MAX);
+    let is_even = row.values.len().is_multiple_of(width)
+        && row
+            .breaks
+            .iter()
+            .copied()
+            .filter(|&end| end < row.values.len())
+            .eq((width..row.values.len()).step_by(width));
+    let part = |values: &[i64]| Row { values: values.into(), breaks: Vec::new(), ..row };
+    if is_even { row.values.chunks(width).map(part).collect() } else { vec![row] }
+}
+
+fn add_grid(rows: &[Row], draft: &mut Draft) -> Result<(), Error> {
+    let width = rows[0].values.len();
+    for (Row { line, values, .. }, y) in rows.iter().zip(0..) {
+        if values.len() != width {
+            let cause = format!("this row has {} cells and the first has {width}; make them equal", values.len());
+            return Err(Error::at_line(*line, cause));
+        }
+        for (&value, x) in values.iter().zip(0..).filter(|&(&value, _)| value != 0) {
+            if value != 1 {
+                return Err(bad_value(*line, &value.to_string()));
             }
+            draft.add((x, y)).map_err(|cause| Error::at_line(*line, cause))?;
         }
     }
-}
-
-fn truncated() -> Error {
-    Error::Pattern("the text ends inside a list, so it is truncated; get the whole grid".into())
-}
-
-/// The tokens, less the brackets of calls such as `np.array(...)`.
-fn data(text: &str) -> impl Iterator<Item = Token<'_>> + Clone {
-    let (mut after_name, mut depth, mut calls) = (false, 0u32, 0u64);
-    tokens(text).filter(move |&(_, token)| {
-        let is_call = token == "(" && after_name;
-        after_name = token.ends_with(|c: char| c.is_ascii_alphabetic()) && cell_value(token).is_none();
-        if opens(token) {
-            (depth, calls) = (depth.saturating_add(1), calls << 1 | u64::from(is_call));
-        } else if closes(token) && depth > 0 {
-            let closes_call = calls & 1 == 1;
-            (depth, calls) = (depth - 1, calls >> 1);
-            return !closes_call;
-        }
-        !is_call
-    })
+    if rows.len() == 1 {
+        draft.warn("the list has a single row; a flattened grid must be reshaped first");
+    }
+    draft.placement = Placement::Board(Rect::new((0, 0), width as i64, rows.len() as i64));
+    Ok(())
 }
 
 pub(super) fn read(text: &str, draft: &mut Draft) -> Result<(), Error> {
     refuse_elision(text)?;
+    let mut parser =
+        Parser { tokens: tokens(text).peekable(), draft, grids: Vec::new(), loose_rows: Vec::new(), row_count: 0 };
+    parser.list(1, 0)?;
+    let Parser { mut grids, mut loose_rows, .. } = parser;
     // Beside a list of lists, a flat list is something else, such as the grid's size.
-    let has_outer = data(text).zip(data(text).skip(1)).any(|((_, first), (_, second))| opens(first) && opens(second));
-    let (mut rows, mut tokens) = (Rows { draft, width: None, at: (0, 0) }, data(text).peekable());
-    while let Some((line, _)) = tokens.find(|&(_, token)| opens(token)) {
-        if !has_outer {
-            rows.read_list(&mut tokens)?;
-        } else if tokens.peek().is_some_and(|&(_, token)| opens(token)) {
-            if rows.width.is_some() {
-                return Err(Error::at_line(line, "a second grid starts here; give one grid to a file"));
-            }
-            rows.read_lists(&mut tokens)?;
-        }
-    }
-    let Some(width) = rows.width else {
-        return Err(Error::Pattern("no list of 0 and 1 values was found; give one list of rows".into()));
+    let rows = match (grids.len(), loose_rows.len()) {
+        (0, 0) => return Err(Error::Pattern("no list of cells was found; give one list of rows or of pairs".into())),
+        (0, 1) => laid_out(loose_rows.remove(0)),
+        (0, _) => loose_rows,
+        (1, _) => grids.remove(0),
+        _ => return Err(Error::at_line(grids[1][0].line, "a second grid starts here; give one grid to a file")),
     };
-    if rows.at.1 == 1 {
-        rows.draft.warn("the list has a single row; a flattened grid must be reshaped first");
+    if let Some((line, token)) = rows.iter().find_map(|row| row.fault) {
+        return Err(bad_value(line, token));
     }
-    rows.draft.placement = Placement::Board(Rect::new((0, 0), width, rows.at.1));
-    Ok(())
+    let pair = |row: &Row| <[i64; 2]>::try_from(&row.values[..]).ok().map(|pair| (row.line, pair.into()));
+    match rows.iter().map(pair).collect::<Option<Vec<Pair>>>() {
+        Some(pairs) if rows[0].is_named || coordinates::are_coordinates(&pairs, draft) => {
+            coordinates::add(&pairs, draft)
+        }
+        _ => add_grid(&rows, draft),
+    }
 }

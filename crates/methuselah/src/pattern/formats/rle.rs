@@ -45,13 +45,17 @@ pub(super) fn is_bare(text: &str) -> bool {
 struct Runs {
     origin: Cell,
     at: Cell,
+    /// The length of the longest row, with any dead cells at its end.
+    width: i64,
     count: Option<i64>,
     closed: bool,
 }
 
 impl Runs {
-    fn read(&mut self, line: &str, draft: &mut Draft) -> Result<(), String> {
-        for c in line.chars() {
+    /// Returns what follows the closing mark.
+    fn read<'a>(&mut self, line: &'a str, draft: &mut Draft) -> Result<&'a str, String> {
+        let mut chars = line.chars();
+        while let Some(c) = chars.next() {
             let alive = match c {
                 '0'..='9' => {
                     let count = self.count.unwrap_or(0) * 10 + i64::from(c as u8 - b'0');
@@ -62,15 +66,26 @@ impl Runs {
                     continue;
                 }
                 ' ' | '\t' => continue,
-                '!' if self.count.is_some() => {
-                    return Err("the data ends with a count that has no b, o or $ after it".into());
-                }
-                '!' => {
-                    self.closed = true;
-                    return Ok(());
+                '!' | 'z' => {
+                    if self.count.take().is_some() || c == 'z' {
+                        draft.warn(&format!(
+                            "as in Golly, {} was ignored",
+                            if c == 'z' { "the letter z" } else { "a count before the closing `!`" }
+                        ));
+                    }
+                    self.closed = c == '!';
+                    if self.closed {
+                        return Ok(chars.as_str());
+                    }
+                    continue;
                 }
                 'b' | '.' | '$' => false,
-                'o' | 'x' | 'y' | 'z' => true,
+                // Two letters give a state past 24.
+                'p'..='y' if chars.as_str().starts_with(|next| ('A'..='X').contains(&next)) => {
+                    let low = chars.next().map_or(0, |next| next as u64 - 'A' as u64);
+                    draft.is_alive(24 * (c as u64 - 'o' as u64) + low + 1)?
+                }
+                'o'..='y' => true,
                 'A'..='X' => draft.is_alive(u64::from(c as u8 - b'A') + 1)?,
                 _ => {
                     return Err(format!(
@@ -93,8 +108,14 @@ impl Runs {
             if self.at.0.max(self.at.1) > 4 * MAX_COORDINATE {
                 return Err(too_far());
             }
+            self.width = self.width.max(self.at.0);
         }
-        Ok(())
+        Ok("")
+    }
+
+    /// All that the runs cover, dead cells included.
+    fn board(&self) -> Rect {
+        Rect::new((0, 0), self.width.max(1), (self.at.1 + i64::from(self.at.0 > 0)).max(1))
     }
 
     fn check_end(&self) -> Result<(), String> {
@@ -103,18 +124,51 @@ impl Runs {
     }
 }
 
-pub(crate) fn read_bare(text: &str) -> Result<Pattern, Error> {
+const UNCLOSED: &str = "the RLE has no closing `!`, so it may be cut short";
+const SEVERAL: &str = "there are several patterns, and only the first was read";
+
+fn starts_pattern(line: &str) -> bool {
+    is_header(line) || (line.contains(['o', '$']) && line.contains(['$', '!']) && is_bare(line))
+}
+
+/// Cell data and nothing else.
+pub(super) fn read_data(text: &str) -> Result<Draft, Error> {
     if text.trim().is_empty() {
         return Err(Error::Pattern("the RLE is empty; a pattern with no cells is written `!`".into()));
     }
     let (mut draft, mut runs) = (Draft::default(), Runs::default());
     for line in text.lines() {
-        if !runs.closed {
-            runs.read(line, &mut draft).map_err(Error::Pattern)?;
+        let rest = if runs.closed { line } else { runs.read(line, &mut draft).map_err(Error::Pattern)? };
+        if starts_pattern(rest.trim()) {
+            draft.warn(SEVERAL);
         }
     }
     runs.check_end().map_err(Error::Pattern)?;
-    Ok(Pattern::of(draft.cells))
+    if !runs.closed {
+        draft.warn(UNCLOSED);
+    }
+    Ok(Draft { placement: Placement::Board(runs.board()), ..draft })
+}
+
+pub(crate) fn read_bare(text: &str) -> Result<Pattern, Error> {
+    Ok(Pattern::of(read_data(text)?.cells))
+}
+
+fn comment_text(line: &str) -> Option<&str> {
+    ["#C", "#c", "#O", "#D", "# "].iter().find_map(|tag| line.strip_prefix(tag))
+}
+
+/// What follows the closing mark is comment, up to any further pattern.
+fn read_trailer<'a>(lines: impl Iterator<Item = &'a str>, draft: &mut Draft) {
+    for line in lines.map(str::trim).filter(|line| !line.is_empty()) {
+        if starts_pattern(line) {
+            return draft.warn(SEVERAL);
+        }
+        comment_text(line)
+            .or(Some(line).filter(|line| !line.starts_with('#')))
+            .into_iter()
+            .for_each(|text| draft.comment(text));
+    }
 }
 
 fn read_comment(line: &str, number: usize, runs: &mut Runs, draft: &mut Draft) -> Result<(), Error> {
@@ -123,13 +177,18 @@ fn read_comment(line: &str, number: usize, runs: &mut Runs, draft: &mut Draft) -
             let position =
                 position.split(char::is_alphabetic).next().unwrap_or_default().trim_start_matches([' ', '=']);
             runs.origin = coordinates(position).map_err(|cause| Error::at_line(number, cause))?;
-            draft.placement = Placement::Fixed;
+            let is_first = draft.name.is_none() && draft.comments.is_empty();
+            draft.placement = if is_first { Placement::Fixed } else { Placement::FixedUnlikeGolly };
+        }
+        if let Some((_, rest)) = fields.split_once("Gen") {
+            let digits = rest.trim_start_matches([' ', '=']).split(|c: char| !c.is_ascii_digit()).next();
+            draft.generation = digits.filter(|digits| !digits.is_empty()).map(Into::into);
         }
     } else if let Some(rule) = line.strip_prefix("#r ") {
         draft.set_rule(rule, number)?;
     } else if let Some(name) = line.strip_prefix("#N ") {
         draft.name = Some(name.trim().into());
-    } else if let Some(text) = ["#C", "#c", "#O", "#D", "# "].iter().find_map(|tag| line.strip_prefix(tag)) {
+    } else if let Some(text) = comment_text(line) {
         draft.comment(text);
     }
     Ok(())
@@ -146,31 +205,27 @@ fn read_rule<'a>(rest: &'a str, number: usize, draft: &mut Draft) -> Result<&'a 
 
 pub(super) fn read(text: &str, draft: &mut Draft) -> Result<(), Error> {
     let header_line = lines(text).find(|(_, line)| is_header(line)).map_or(0, |(number, _)| number);
-    let (mut runs, mut last) = (Runs::default(), 1);
-    for (number, line) in lines(text) {
+    let (mut runs, mut last, mut size, mut lines) = (Runs::default(), 1, None, lines(text));
+    while let Some((number, line)) = lines.next() {
         let mut data = line;
-        if runs.closed {
-            if is_header(line) {
-                draft.warn("there are several patterns, and only the first was read");
-            }
-            continue;
-        } else if line.starts_with('#') {
-            if draft.cells.is_empty() {
-                read_comment(line, number, &mut runs, draft)?;
+        if line.starts_with('#') {
+            match runs.at {
+                (0, 0) => read_comment(line, number, &mut runs, draft)?,
+                _ => comment_text(line).into_iter().for_each(|text| draft.comment(text)),
             }
             continue;
         } else if number < header_line || line.is_empty() {
             continue;
         } else if let Some((width, height, rest)) = header(line).filter(|_| number == header_line) {
-            if draft.placement != Placement::Fixed
-                && [width, height].iter().all(|side| (1..=MAX_COORDINATE).contains(side))
-            {
-                draft.placement = Placement::Header(Rect::new((0, 0), width, height));
-            }
+            size = Some((width, height));
             data = read_rule(rest, number, draft)?;
         }
-        runs.read(data, draft).map_err(|cause| Error::at_line(number, cause))?;
+        let rest = runs.read(data, draft).map_err(|cause| Error::at_line(number, cause))?;
         last = number;
+        if runs.closed {
+            read_trailer([rest].into_iter().chain(lines.map(|(_, line)| line)), draft);
+            break;
+        }
     }
     runs.check_end().map_err(|cause| Error::at_line(last, cause))?;
     if !runs.closed && runs.at == (0, 0) {
@@ -180,8 +235,17 @@ pub(super) fn read(text: &str, draft: &mut Draft) -> Result<(), Error> {
         ));
     }
     if !runs.closed {
-        draft.warn("the RLE has no closing `!`, so it may be cut short");
+        draft.warn(UNCLOSED);
     }
+    let is_side = |side| (1..=MAX_COORDINATE).contains(&side);
+    draft.placement = match (draft.placement, size) {
+        (Placement::Centred, None) => Placement::Board(runs.board()),
+        (Placement::Centred, Some((width, height))) if is_side(width) && is_side(height) => {
+            Placement::Board(Rect::new((0, 0), width, height))
+        }
+        (Placement::Centred, _) => Placement::Sizeless(runs.board()),
+        (fixed, _) => fixed,
+    };
     Ok(())
 }
 

@@ -1,5 +1,6 @@
 //! Grids of 0 and 1, as spreadsheets, pandas and `numpy.savetxt` write them.
 
+use super::coordinates::{self, whole_number};
 use super::draft::{Draft, MAX_BYTES, Placement, lines, strip_prefix_any_case};
 use crate::error::{Error, excerpt};
 use crate::pattern::{Cell, Pattern, Rect};
@@ -26,7 +27,7 @@ pub(super) fn is_bit_string(field: &str) -> bool {
 }
 
 pub(super) fn bad_value(line: usize, field: &str) -> Error {
-    let hint = "a cell must be 0, 1 or empty (a list of coordinates needs `#Life 1.06` as its first line)";
+    let hint = "a cell must be 0, 1 or empty, and a list of coordinates needs two whole numbers for each cell";
     Error::at_line(line, format!("`{}` is not a cell; {hint}", excerpt(field)))
 }
 
@@ -95,9 +96,23 @@ fn clean(field: &str) -> &str {
 }
 
 /// If the fields count up from 0 or from 1, the last of them.
-fn counts_up<'a>(mut fields: impl Iterator<Item = &'a str>) -> Option<u64> {
-    let first = fields.next()?.parse().ok().filter(|&first: &u64| first <= 1)?;
-    fields.try_fold(first, |last, field| (field.parse() == Ok(last + 1)).then_some(last + 1))
+fn counts_up<'a>(mut fields: impl Iterator<Item = &'a str>) -> Option<i64> {
+    let first = whole_number(fields.next()?).filter(|first| (0..=1).contains(first))?;
+    fields.try_fold(first, |last, field| (whole_number(field) == Some(last + 1)).then_some(last + 1))
+}
+
+/// A row that starts with a spreadsheet's error, such as `#N/A`, is not a comment.
+fn is_comment(line: &str) -> bool {
+    let mut fields = line.split([',', ';', '\t', '|', ' ']).map(clean).filter(|field| !field.is_empty());
+    let is_error = |field: &str| {
+        field
+            .strip_prefix('#')
+            .is_some_and(|name| name.ends_with(['!', '?']) || name.starts_with("N/") || name.starts_with("##"))
+    };
+    let is_row = fields.next().is_some_and(is_error)
+        && line.contains([',', ';', '\t', '|', '0', '1'])
+        && fields.all(|field| is_error(field) || cell_value(field).is_some());
+    line.trim_start().starts_with('#') && !is_row
 }
 
 struct Table<'a> {
@@ -109,7 +124,7 @@ impl<'a> Table<'a> {
     /// The lines from number `first` to the last that has a value, less comments.
     fn rows(&self, first: usize) -> impl Iterator<Item = (usize, &'a str)> + Clone {
         let text = self.text.trim_end_matches(['\n', ' ']);
-        (1..).zip(text.lines()).skip(first - 1).filter(|(_, line)| !line.trim_start().starts_with('#'))
+        (1..).zip(text.lines()).skip(first - 1).filter(|(_, line)| !is_comment(line))
     }
 
     fn filled(&self, line: &'a str) -> impl Iterator<Item = &'a str> {
@@ -124,7 +139,9 @@ impl<'a> Table<'a> {
         let is_sentence = self.separator == Separator::Spaces
             && self.filled(line).filter(|field| cell_value(field).is_some()).count() < 2;
         strip_prefix_any_case(line, "sep=").is_some()
-            || (has_words && (is_sentence || self.filled(line).all(|field| cell_value(field).is_none())))
+            || (has_words
+                && !line.trim_start().starts_with('#')
+                && (is_sentence || self.filled(line).all(|field| cell_value(field).is_none())))
             || counts_up(numbers()).is_some_and(|last| last >= 2)
     }
 
@@ -167,11 +184,44 @@ impl<'a> Table<'a> {
     }
 }
 
+/// The text without its first one or two lines of numbers, if those give the size of the table below them.
+fn without_size(text: &str) -> Option<String> {
+    let numbers = |line: &str| -> Option<Vec<i64>> {
+        let side = |word: &str| word.parse::<u16>().ok().filter(|_| !word.starts_with('0')).map(i64::from);
+        line.split([' ', ',', ';', '\t']).filter(|word| !word.is_empty()).take(4).map(side).collect()
+    };
+    let mut first_lines =
+        lines(text).filter(|(_, line)| !line.is_empty() && !line.contains(char::is_alphabetic) && !is_comment(line));
+    let (mut sides, mut skipped) = (Vec::new(), Vec::new());
+    for (number, line) in first_lines.by_ref().take(2) {
+        sides.extend(numbers(line).filter(|sides| sides.len() < 4 && sides.iter().any(|&side| side > 1))?);
+        skipped.push(number);
+        let kept = (1..)
+            .zip(text.lines())
+            .flat_map(|(number, line)| [if skipped.contains(&number) { "#" } else { line }, "\n"]);
+        let (rest, mut trial) = (kept.collect::<String>(), Draft::default());
+        if let (Ok(()), Placement::Board(board)) = (read_rows(&rest, &mut trial), trial.placement)
+            && [board.width(), board.height()].iter().all(|side| sides.contains(side))
+        {
+            return Some(rest);
+        }
+    }
+    None
+}
+
 pub(super) fn read(text: &str, draft: &mut Draft) -> Result<(), Error> {
     refuse_elision(text)?;
+    match without_size(text) {
+        Some(rest) => read_rows(&rest, draft),
+        None if coordinates::read_lines(text, draft)? => Ok(()),
+        None => read_rows(text, draft),
+    }
+}
+
+fn read_rows(text: &str, draft: &mut Draft) -> Result<(), Error> {
     let table = Table { text, separator: Separator::of(text) };
     let (first, has_index) = table.start().ok_or_else(|| {
-        Error::Pattern("no pattern was found; the formats are RLE, plaintext, Life 1.05 and 1.06, macrocell, apgcode, and grids of 0 and 1".into())
+        Error::Pattern("no pattern was found; the formats are RLE, plaintext, Life 1.05 and 1.06, macrocell, apgcode, grids of 0 and 1, and lists of coordinates".into())
     })?;
     let is_gap = |line: &str| line.trim_matches(' ').is_empty();
     let double_spaced = table.rows(first).zip(table.rows(first).skip(1)).all(|((_, a), (_, b))| is_gap(a) || is_gap(b));
