@@ -106,7 +106,7 @@ fn a_pattern_is_not_growing_while_something_is_on_course_to_meet_something_new()
         &[puffer, (LIGHTWEIGHT_SHIP, 300_000, 5)],
         &[(SPACE_RAKE, 0, 0), (LIGHTWEIGHT_SHIP, 300_000, 5)],
     ] {
-        assert_eq!(life(parts).outcome(), Outcome::Undecided(Limit::Generations), "{parts:?}");
+        assert!(matches!(life(parts).outcome(), Outcome::Undecided(_)), "{parts:?}");
     }
     for parts in [
         &[engine][..],
@@ -178,6 +178,16 @@ fn the_census_names_each_object_once() {
         census(on_plane(), scene(&[("2o$o2bo$2b2o!", 0, 0), (LIGHTWEIGHT_SHIP, -20, 0)])),
         "1 xq4_6frc, 1 xs6_39c"
     );
+    let sidecar = scene(&[("bo$o5bo$o5bo$5obo2$4b2o$2bo4bo$bo$bo5bo$b6o!", 0, 0)]);
+    assert_eq!(on_plane().measure(&sidecar).unwrap().ships(), Some(1));
+    assert_eq!(census(on_plane(), sidecar), "1 xq4_027deee6z4eqscc6");
+    let centinal = "2o48b2o$bo48bo$bobo21b2o21bobo$2b2o8bo12b2o12b2o7b2o$11b2o26bobo$10b2o29bo$11b2o2b2o22b3o4$\
+                    11b2o2b2o22b3o$10b2o29bo$11b2o26bobo$2b2o8bo12b2o12b2o7b2o$bobo21b2o21bobo$bo48bo$2o48b2o!";
+    let code = census(on_plane(), scene(&[(centinal, 0, 0)]));
+    let decoded = methuselah::PatternFile::read(&code.as_bytes()[2..]).unwrap().pattern(Universe::Plane).unwrap();
+    assert!(code.starts_with("1 xp100_") && on_plane().measure(&decoded).unwrap().period() == Some(100), "{code}");
+    let ring = Measurer::new(Rule::LIFE, Universe::Torus(65, 1)).unwrap();
+    assert_eq!(census(ring, scene(&[("o!", 0, 0)])), "1 unidentified");
     let across_the_seam = scene(&[("o8bo$o8bo!", -5, 0)]);
     assert_eq!(census(Measurer::new(Rule::LIFE, Universe::Torus(10, 10)).unwrap(), across_the_seam), "1 xs4_33");
 }

@@ -350,10 +350,14 @@ fn with_descendants_only_every_find_descends_from_a_starting_pattern() {
 #[test]
 fn a_pattern_past_the_limits_is_shrunk() {
     let acorn: Pattern = "bo$3bo$2o2b3o!".parse().unwrap();
-    let later = Pattern::new(at_generation(&acorn, 9)).unwrap();
+    // A traffic light has 12 cells, and grows from 4.
+    let light = at_generation(&"3o$bo!".parse().unwrap(), 10).into_iter().map(|(x, y)| (x + 25, y));
+    let with_light = Pattern::new(acorn.iter().chain(light)).unwrap();
+    let lifespan =
+        Measurer::new(Rule::LIFE, Universe::Plane).unwrap().measure(&with_light).unwrap().lifespan().unwrap();
     let with_far_block = Pattern::new(acorn.iter().chain([(900, 0), (901, 0), (900, 1), (901, 1)])).unwrap();
     for (given, max_cells, side, least) in
-        [(later, Some(9), 16, 5150), (with_far_block, None, 16, 5206), (acorn, None, 6, 5200)]
+        [(with_light, Some(11), 40, lifespan), (with_far_block, None, 16, 5206), (acorn, None, 6, 5200)]
     {
         let change = |options: &mut SearchOptions| {
             (options.from, options.max_cells, options.box_size) = (vec![given.clone()], max_cells, (side, side));

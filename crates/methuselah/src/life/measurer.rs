@@ -1,7 +1,8 @@
-use super::engine::{DEFAULT_MAX_GENERATIONS, Engine, Setting, unobserved};
+use super::engine::{DEFAULT_MAX_GENERATIONS, Engine, Setting};
 use super::measurement::Measurement;
 use crate::error::Error;
 use crate::pattern::{Pattern, Rule, Universe};
+use std::ops::ControlFlow;
 
 /// Finds the exact lifespan and figures of patterns. Keep one for each thread: it reuses its memory.
 ///
@@ -34,8 +35,15 @@ impl Measurer {
 
     /// Fails if the pattern does not fit the universe.
     pub fn measure(&mut self, pattern: &Pattern) -> Result<Measurement, Error> {
+        Ok(self.measure_unless(pattern, || false)?.expect("nothing stops it"))
+    }
+
+    /// As [`measure`](Self::measure), but `None` once `stop` is true. That is asked every 16 generations.
+    pub fn measure_unless(&mut self, pattern: &Pattern, stop: impl Fn() -> bool) -> Result<Option<Measurement>, Error> {
         self.0.setting.universe.check_fit(pattern)?;
-        Ok(unobserved(|observer| self.0.measure(pattern.cells(), observer)))
+        // A small pattern is quickest in the middle of a tile, and on the plane its place changes nothing.
+        let pattern = if self.0.setting.universe == Universe::Plane { &pattern.centred() } else { pattern };
+        Ok(self.0.measure(pattern.cells(), &mut observer(&stop)).ok())
     }
 
     /// The apgcode and count of each kind of object that is left, ships included, commonest first.
@@ -43,10 +51,22 @@ impl Measurer {
     /// It is empty unless the pattern settles. An object that depends on the edges of its grid is
     /// listed as `unidentified`. Fails if the pattern does not fit the universe.
     pub fn census(&mut self, pattern: &Pattern) -> Result<Vec<(String, u64)>, Error> {
-        self.0.setting.universe.check_fit(pattern)?;
-        let fate = unobserved(|observer| self.0.fate(pattern.cells(), observer));
-        Ok(self.0.census(&fate).unwrap_or_default())
+        Ok(self.census_unless(pattern, || false)?.unwrap_or_default())
     }
+
+    /// As [`census`](Self::census), but `None` once `stop` is true.
+    pub fn census_unless(
+        &mut self,
+        pattern: &Pattern,
+        stop: impl Fn() -> bool,
+    ) -> Result<Option<Vec<(String, u64)>>, Error> {
+        self.0.setting.universe.check_fit(pattern)?;
+        Ok(self.0.fate(pattern.cells(), &mut observer(&stop)).ok().and_then(|fate| self.0.census(&fate, &stop)))
+    }
+}
+
+fn observer(stop: impl Fn() -> bool) -> impl FnMut(&Engine) -> ControlFlow<()> {
+    move |_| if stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }
 
 impl std::fmt::Debug for Measurer {

@@ -1,6 +1,7 @@
 //! A pattern on the plane, taken apart into what rests and what moves.
 
 use super::catalogue::Catalogue;
+use super::lanes::for_pairs_that_may_meet;
 use super::mover::{Cycle, Mover, Track, lcm};
 use super::objects::take_linked;
 use crate::life::engine::Halt;
@@ -89,10 +90,10 @@ impl Ending {
     pub fn meeting(&self, from: u64, like: &World) -> Option<u64> {
         let field = self.ash.iter().flat_map(CellSet::tiles).map(|(area, _)| area).reduce(Rect::union);
         let mut first = u64::MAX;
-        for (place, mover) in self.movers.iter().enumerate() {
-            for other in self.movers[..place].iter().filter(|other| mover.is_ship() || other.is_ship()) {
-                first = first.min(mover.meeting(other, from, like).unwrap_or(u64::MAX));
-            }
+        for_pairs_that_may_meet(&self.movers, |one, other| {
+            first = first.min(one.meeting(other, from, like).unwrap_or(u64::MAX));
+        });
+        for mover in &self.movers {
             let meets = |area| mover.track.meeting(&Track::still(area), from);
             if mover.is_ship() && field.and_then(meets).is_some() {
                 let in_lane = self.ash.iter().flat_map(CellSet::tiles).filter(|&(area, _)| meets(area).is_some());

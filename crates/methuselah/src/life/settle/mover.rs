@@ -48,7 +48,8 @@ impl Cycle {
             let (first, bounds) = (&phases[0], Rect::around(&phase)?);
             let shift = (phase[0].0 - first[0].0, phase[0].1 - first[0].1);
             if first.iter().map(|&(x, y)| (x + shift.0, y + shift.1)).eq(phase.iter().copied()) {
-                let ships = if shift == (0, 0) { 0 } else { separate(first, period, like.rule, Universe::Plane).len() };
+                let ships =
+                    if shift == (0, 0) { 0 } else { separate(first, 2 * period, like.rule, Universe::Plane).len() };
                 let track = Track::through(&boxes, shift);
                 return Some(Self { period, shift, ships: ships as u64, phases, populations, track });
             }
@@ -179,6 +180,19 @@ impl Track {
             }
         }
         Self(spans)
+    }
+
+    /// In cells a generation, across and down.
+    pub fn velocity(&self) -> [f64; 2] {
+        self.0.map(|span| span.speed)
+    }
+
+    /// The range that the box and its reach cover at generation 0, measured along a unit `axis`.
+    pub fn shadow(&self, axis: [f64; 2]) -> (f64, f64) {
+        self.0.iter().zip(axis).fold((0.0, 0.0), |(low, high), (span, part)| {
+            let (one, other) = ((span.low - REACH as f64) * part, (span.high + REACH as f64) * part);
+            (low + one.min(other), high + one.max(other))
+        })
     }
 
     fn keeps_pace_with(&self, other: &Self) -> bool {

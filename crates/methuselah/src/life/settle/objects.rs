@@ -36,15 +36,29 @@ fn neighbours(cell: Cell, universe: Universe) -> impl Iterator<Item = Cell> {
     })
 }
 
-/// The objects of a pattern, as they are `period` generations on.
+/// The objects of a pattern, as they are some `generations` on. It takes two periods to be sure of linking a spark
+/// both to what made it and to what it acts on.
 ///
 /// Cells belong together if they touch, if they give a birth together, or if some of them prevent
 /// a birth that one object would give alone. So a bi-block is two blocks, and a pulsar is one object.
-pub(crate) fn separate(cells: &[Cell], period: u64, rule: Rule, universe: Universe) -> Vec<Vec<Cell>> {
+pub(crate) fn separate(cells: &[Cell], generations: u64, rule: Rule, universe: Universe) -> Vec<Vec<Cell>> {
+    separate_unless(cells, generations, rule, universe, &|| false).unwrap_or_default()
+}
+
+pub(crate) fn separate_unless(
+    cells: &[Cell],
+    generations: u64,
+    rule: Rule,
+    universe: Universe,
+    stop: &dyn Fn() -> bool,
+) -> Option<Vec<Vec<Cell>>> {
     let mut groups = Groups((0..cells.len()).collect());
     let mut labels: FxHashMap<Cell, usize> = cells.iter().copied().zip(0..).collect();
     let mut crowded: Vec<Vec<usize>> = Vec::new();
-    for _ in 0..period {
+    for _ in 0..generations {
+        if stop() {
+            return None;
+        }
         let mut around: FxHashMap<Cell, Vec<usize>> = labels.keys().map(|&cell| (cell, Vec::new())).collect();
         for (&cell, &label) in &labels {
             neighbours(cell, universe).for_each(|near| around.entry(near).or_default().push(label));
@@ -76,7 +90,7 @@ pub(crate) fn separate(cells: &[Cell], period: u64, rule: Rule, universe: Univer
     }
     let mut objects: FxHashMap<usize, Vec<Cell>> = FxHashMap::default();
     labels.into_iter().for_each(|(cell, label)| objects.entry(groups.root(label)).or_default().push(cell));
-    objects.into_values().collect()
+    Some(objects.into_values().collect())
 }
 
 /// Removes and returns the cells that a chain of near neighbours links to `seed`.

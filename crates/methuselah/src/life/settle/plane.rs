@@ -29,8 +29,9 @@ const LONG_SCAN_EVERY: u64 = 1024;
 /// so there is a survey at this generation, and at each doubling of it, whatever the hints say.
 const BLIND_SURVEY_FROM: u64 = 65_536;
 const LEAST_WINDOW: u64 = 16;
-/// Generations past the limit, in which ships can get clear of the ash and common periods can show.
+/// Generations past the limit, in which common periods can show, and then in which ships can get clear of the ash.
 const GRACE: u64 = 80;
+const PERIODIC_GRACE: u64 = 2048;
 
 pub(crate) enum Resolution {
     /// From the engine's present generation on, the pattern is these parts for ever.
@@ -108,7 +109,7 @@ impl Engine {
             let now = self.generation() + LEG;
             self.step_to(now);
             self.show(observer)?;
-            let is_last_chance = now >= self.last_look();
+            let is_last_chance = now >= self.setting.max_generations && now >= self.last_look();
             if now >= next_look {
                 match self.look(&mut surveys, is_last_chance) {
                     Finding::Settled(ending) => match self.arrival_in_watched_area(&ending) {
@@ -177,13 +178,13 @@ impl Engine {
     }
 
     fn limit_reached(&self, next_look: u64) -> Option<Limit> {
-        let last = self.last_look();
-        let is_out_of_time = self.generation() >= last || next_look > last;
+        let next = self.generation().max(next_look.saturating_sub(1));
+        let is_out_of_time = next >= self.setting.max_generations && next >= self.last_look();
         self.size_limit().or(is_out_of_time.then_some(Limit::Generations))
     }
 
     /// A life that ends at the generation limit may be proved to have only somewhat later.
     fn last_look(&self) -> u64 {
-        self.setting.max_generations.saturating_add(GRACE)
+        self.setting.max_generations.saturating_add(if self.looks_periodic() { PERIODIC_GRACE } else { GRACE })
     }
 }

@@ -95,10 +95,6 @@ impl World {
         (self.population, self.bounds, self.work) = ([0; 2], None, 0);
     }
 
-    pub fn population(&self) -> u32 {
-        self.population[0]
-    }
-
     pub fn tile_count(&self) -> usize {
         self.tiles.len()
     }
