@@ -13,7 +13,7 @@ pub struct Args {
     /// The run folder [default: runs/<date and time>]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Join a shared hunt as an island: nats://HOST:PORT[/NAME]
+    /// Join a shared hunt as an island: nats://HOST:PORT[/NAME][?replicas=N]
     #[arg(long, value_name = "URL")]
     cluster: Option<String>,
     #[command(flatten)]

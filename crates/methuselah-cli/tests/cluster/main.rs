@@ -1,14 +1,15 @@
 //! Islands against a real `nats-server`, which each test starts for itself.
 
+mod accounts;
 #[path = "../common/mod.rs"]
 mod common;
+mod logins;
 mod server;
 
-use common::{Desk, Running, stdout, wait_until};
+use common::{Desk, Running, wait_until};
 use serde_json::{Value, json};
 use server::Server;
 use std::io::{BufRead, BufReader, Write};
-use std::process::Command;
 
 const RABBITS: &str = "o3b3o$3o2bo$bo!";
 /// A search that finds nothing long-lived by itself.
@@ -139,36 +140,6 @@ fn an_island_with_another_problem_is_refused_with_the_difference() {
     desk.run(&format!("search --box 8 --evaluations 1 --cluster {}", server.url("test")));
     desk.refuses(&format!("search --box 9 --cluster {}", server.url("test")), 1, "box 8x8, not box 9x9");
     desk.refuses(&format!("hunt {}", server.url("other")), 1, "there is no hunt");
-}
-
-#[test]
-#[ignore = "needs nats-server"]
-fn tls_and_a_password_work_and_the_password_is_kept_nowhere() {
-    let desk = Desk::new();
-    let request = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=test \
-                   -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
-    stdout(Command::new("openssl").args(request.split(' ')).current_dir(desk.path("")).output().unwrap());
-    let (certificate, key) = (desk.path("cert.pem"), desk.path("key.pem"));
-    let server = Server::start(&format!(
-        "tls {{ cert_file: {certificate:?}, key_file: {key:?} }}\nauthorization {{ user: island, password: s3cr3t }}"
-    ));
-    let search = |password: &str, folder: &str| {
-        let url = format!("tls://island:{password}@127.0.0.1:{}/test", server.port);
-        desk.command(&format!("search --evaluations 50 --cluster {url} --out {folder}"))
-            .env("NATS_CA", &certificate)
-            .output()
-            .unwrap()
-    };
-    let (refused, accepted) = (search("s3cr3t-not", "refused"), search("s3cr3t", "run"));
-    assert_eq!((refused.status.code(), accepted.status.code()), (Some(1), Some(0)), "{accepted:?}");
-    let files = ["run/run.db", "run/report.html"].map(|name| std::fs::read(desk.path(name)).unwrap());
-    for bytes in [refused.stderr, accepted.stdout, accepted.stderr].into_iter().chain(files) {
-        assert!(!String::from_utf8_lossy(&bytes).contains("s3cr3t"));
-    }
-    let mut resume = desk.command("resume run --evaluations 60");
-    stdout(
-        resume.env("NATS_CA", &certificate).env("NATS_USER", "island").env("NATS_PASSWORD", "s3cr3t").output().unwrap(),
-    );
 }
 
 #[test]

@@ -10,6 +10,10 @@ pub struct Server {
     pub folder: tempfile::TempDir,
 }
 
+pub fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+}
+
 pub fn launch(folder: &std::path::Path, port: u16) -> Child {
     let mut command = Command::new("nats-server");
     command.current_dir(folder).args([
@@ -36,8 +40,8 @@ pub fn launch(folder: &std::path::Path, port: u16) -> Child {
 impl Server {
     pub fn start(configuration: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("server.conf"), format!("server_name: test\n{configuration}")).unwrap();
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let port = free_port();
+        std::fs::write(folder.path().join("server.conf"), format!("server_name: test{port}\n{configuration}")).unwrap();
         Self { process: launch(folder.path(), port), port, folder }
     }
 

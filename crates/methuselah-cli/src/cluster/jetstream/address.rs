@@ -8,9 +8,11 @@ use url::Url;
 
 #[derive(Clone)]
 pub struct Address {
-    /// Scheme, host and port only.
-    server: String,
+    scheme: String,
+    /// Each with its port. Any one that is running will do.
+    hosts: Vec<String>,
     name: String,
+    replicas: u64,
     user: Option<String>,
     password: Option<String>,
 }
@@ -28,41 +30,60 @@ impl Address {
         let decode = |part: &str| {
             (!part.is_empty()).then(|| percent_encoding::percent_decode_str(part).decode_utf8_lossy().into_owned())
         };
-        let parse = |url: Url| {
+        let parse = || {
+            let (scheme, rest) =
+                text.split_once("://").filter(|(scheme, _)| ["nats", "tls"].contains(&&*scheme.to_lowercase()))?;
+            let (authority, path) = rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len()));
+            let (login, hosts) = authority.rsplit_once('@').unwrap_or(("", authority));
+            let urls: Vec<Url> = hosts
+                .split(',')
+                .map(|host| Url::parse(&format!("{scheme}://{login}@{host}{path}")).ok())
+                .collect::<Option<_>>()?;
+            let url = Some(&urls[0]).filter(|url| url.fragment().is_none())?;
             let name = Some(url.path().trim_matches('/')).filter(|name| !name.is_empty()).unwrap_or("default");
-            let is_valid =
-                matches!(url.scheme(), "nats" | "tls") && is_name(name) && url.query().or(url.fragment()).is_none();
-            let server =
-                format!("{}://{}:{}", url.scheme(), url.host_str().filter(|_| is_valid)?, url.port().unwrap_or(4222));
+            let replicas = url.query().map_or(Some(1), |query| query.strip_prefix("replicas=")?.parse().ok());
             Some(Self {
-                server,
-                name: name.into(),
+                scheme: url.scheme().into(),
+                hosts: urls
+                    .iter()
+                    .map(|url| Some(format!("{}:{}", url.host_str()?, url.port().unwrap_or(4222))))
+                    .collect::<Option<_>>()?,
+                name: is_name(name).then(|| name.into())?,
+                replicas: replicas.filter(|replicas| (1..=5).contains(replicas))?,
                 user: decode(url.username()),
                 password: url.password().and_then(decode),
             })
         };
         // The text is not repeated in the error, since it may hold a password.
         let wrong = "write the hunt's address as nats://HOST:PORT/NAME or tls://HOST:PORT/NAME, with only letters, digits, - and _ \
-                     in the name, and with any punctuation in a password percent-encoded";
-        Ok(Url::parse(text).ok().and_then(parse).ok_or(UsageError(wrong.into()))?)
+                     in the name, and with any punctuation in a password percent-encoded; several hosts take commas, \
+                     and ?replicas=1 to 5 may follow";
+        Ok(parse().ok_or(UsageError(wrong.into()))?)
     }
 
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    pub fn server(&self) -> &str {
-        &self.server
+    pub fn servers(&self) -> Vec<String> {
+        self.hosts.iter().map(|host| format!("{}://{host}", self.scheme)).collect()
+    }
+
+    pub fn replicas(&self) -> u64 {
+        self.replicas
     }
 
     /// From the address itself, or else from the variables that NATS's own tools read.
     pub async fn login(&self) -> Result<ConnectOptions> {
-        let mut options = ConnectOptions::new().require_tls(self.server.starts_with("tls:"));
+        let mut options = ConnectOptions::new().require_tls(self.scheme == "tls");
         let user = self.user.clone().or_else(|| variable("NATS_USER"));
-        options = match (user, self.password.clone().or_else(|| variable("NATS_PASSWORD"))) {
-            (Some(user), Some(password)) => options.user_and_password(user, password),
-            (token, _) => token.or_else(|| variable("NATS_TOKEN")).into_iter().fold(options, ConnectOptions::token),
-        };
+        // A name with no password of its own may be a token. The server takes whichever kind of login it asks for.
+        let lone_name = user.clone().filter(|_| self.password.is_none());
+        let tokens = [lone_name.clone().filter(|_| self.user.is_some()), variable("NATS_TOKEN"), lone_name];
+        options = tokens.into_iter().flatten().take(1).fold(options, ConnectOptions::token);
+        if let Some((user, password)) = user.zip(self.password.clone().or_else(|| variable("NATS_PASSWORD"))) {
+            options = options.user_and_password(user, password);
+        }
         if let Some(path) = variable("NATS_CREDS") {
             options = options
                 .credentials_file(path)
@@ -70,9 +91,11 @@ impl Address {
                 .context("cannot read the credentials file that NATS_CREDS names")?;
         }
         if let Some(path) = variable("NATS_NKEY") {
-            options = options.nkey(
-                std::fs::read_to_string(path).context("cannot read the seed file that NATS_NKEY names")?.trim().into(),
-            );
+            let text = std::fs::read_to_string(path).context("cannot read the seed file that NATS_NKEY names")?;
+            let seed =
+                text.split(|c: char| !c.is_ascii_alphanumeric()).find(|word| word.starts_with("SU") && word.len() > 50);
+            options = options
+                .nkey(seed.context("the file that NATS_NKEY names has no user's seed, which starts with SU")?.into());
         }
         if let Some(path) = variable("NATS_CA") {
             options = options.add_root_certificates(path.into()).require_tls(true);
@@ -86,6 +109,7 @@ impl Address {
 
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.server, self.name)
+        write!(f, "{}://{}/{}", self.scheme, self.hosts.join(","), self.name)?;
+        if self.replicas > 1 { write!(f, "?replicas={}", self.replicas) } else { Ok(()) }
     }
 }

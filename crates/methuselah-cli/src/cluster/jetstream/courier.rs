@@ -1,96 +1,22 @@
 //! An island's network thread. It shares only a mailbox with the search, which never waits for it.
 
-use super::hub::{Hub, Reader, Topic};
+use super::hub::{Hub, Topic};
+use super::mailbox::{SLOTS, SharedMailbox, parent_slot};
 use super::messages::{self, Claim, Prospect};
-use crate::cluster::summary::Status;
-use crate::cluster::{Migration, Terms};
+use crate::cluster::Terms;
 use anyhow::{Result, bail};
 use async_nats::connection::State;
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-/// How many finds the server keeps for each island.
-pub const SLOTS: usize = 8;
-/// Its promising parents have this many more, which their niches share in turn.
-const PARENT_SLOTS: usize = 32;
 const ROUND_EVERY: Duration = Duration::from_secs(1);
 const STATUS_EVERY: Duration = Duration::from_secs(5);
-const INBOX: usize = 64;
-/// No one island can fill more of the inbox than this.
-const INBOX_FOR_EACH: usize = 16;
-const MAX_LIARS: usize = 10_000;
-
-#[derive(Default)]
-pub struct Mailbox {
-    pub status: Status,
-    /// The island's own best finds, best first.
-    pub outbox: Vec<Claim>,
-    /// Claims that have not been checked, the most promising last.
-    pub inbox: Vec<Claim>,
-    /// The island's most promising parents, and the best that others have offered for each slot.
-    pub parents_out: Vec<Claim>,
-    pub parents_in: BTreeMap<usize, Claim>,
-    /// False claims from each island, which send its others to the back of the queue.
-    strikes: BTreeMap<String, u64>,
-    pub counts: Migration,
-    /// Lines for the user.
-    pub news: Vec<String>,
-}
-
-impl Mailbox {
-    fn sort(&mut self) {
-        let strikes = |claim: &Claim| self.strikes.get(&claim.island);
-        self.inbox.sort_by(|a, b| strikes(b).cmp(&strikes(a)).then(a.merit().total_cmp(&b.merit())));
-    }
-
-    fn deliver(&mut self, claim: Claim) {
-        if let Some(slot) = parent_slot(&claim) {
-            let is_better = self.parents_in.get(&slot).is_none_or(|held| held.merit() < claim.merit());
-            if is_better && claim.island != self.status.island && !self.strikes.contains_key(&claim.island) {
-                self.parents_in.insert(slot, claim);
-            }
-            return;
-        }
-        let from_same = |other: &Claim| other.island == claim.island;
-        if !self.inbox.contains(&claim) {
-            self.inbox.push(claim.clone());
-            self.sort();
-        }
-        if self.inbox.iter().filter(|other| from_same(other)).count() > INBOX_FOR_EACH {
-            self.inbox.remove(self.inbox.iter().position(from_same).unwrap_or(0));
-        }
-        self.inbox.drain(..self.inbox.len().saturating_sub(INBOX));
-    }
-
-    /// The best find, or else the parent with the most room, whose children lead furthest.
-    pub fn take_claim(&mut self) -> Option<Claim> {
-        self.inbox.pop().or_else(|| Some(self.parents_in.pop_last()?.1))
-    }
-
-    pub fn reject(&mut self, claim: Claim) {
-        self.counts.rejected += 1;
-        if self.strikes.len() >= MAX_LIARS {
-            self.strikes.clear();
-        }
-        *self.strikes.entry(claim.island).or_default() += 1;
-        self.sort();
-    }
-}
-
-#[derive(Clone, Default)]
-pub struct SharedMailbox(Arc<Mutex<Mailbox>>);
-
-impl SharedMailbox {
-    pub fn lock(&self) -> MutexGuard<'_, Mailbox> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
 
 /// What is known of the server since the last connection. It is learnt afresh after any failure.
 struct Link {
-    reader: Reader,
+    /// The number of the last message that was read.
+    seen: u64,
     slots: Vec<Option<Claim>>,
     /// The promise of each niche's last published parent.
     promises: BTreeMap<u32, f64>,
@@ -104,6 +30,7 @@ pub struct Courier {
     island: String,
     mailbox: SharedMailbox,
     link: Option<Link>,
+    has_skipped: bool,
 }
 
 /// The slot for a find: its history's, or an empty one, or the weakest. `None` if that holds as good a find.
@@ -115,14 +42,36 @@ fn slot_for(claim: &Claim, slots: &[Option<Claim>]) -> Option<usize> {
         .filter(|slot| score(slot) < claim.merit())
 }
 
-fn parent_slot(claim: &Claim) -> Option<usize> {
-    Some(SLOTS + claim.parent?.niche as usize % PARENT_SLOTS)
-}
-
 impl Courier {
     pub fn new(hub: Hub, problem: Terms, mailbox: SharedMailbox) -> Self {
         let island = mailbox.lock().status.island.clone();
-        Self { hub, problem, island, mailbox, link: None }
+        Self { hub, problem, island, mailbox, link: None, has_skipped: false }
+    }
+
+    async fn held(&self, slot: usize) -> Result<Option<Claim>> {
+        let bytes = self.hub.latest(Topic::Finds, &format!("{}.{slot}", self.island)).await?;
+        Ok(bytes.and_then(|bytes| Claim::decode(&bytes, &self.problem)))
+    }
+
+    /// Whether the server still has the best find that it was sent.
+    async fn holds_best(&self, link: &Link) -> Result<bool> {
+        let sent = link.slots.iter().enumerate().filter_map(|(slot, claim)| Some((slot, claim.as_ref()?.merit())));
+        let Some((slot, _)) = sent.max_by(|a, b| a.1.total_cmp(&b.1)) else { return Ok(true) };
+        Ok(self.held(slot).await?.is_some())
+    }
+
+    /// Returns false if the claim was skipped, as too large for the server.
+    async fn send(&mut self, slot: usize, claim: &Claim) -> Result<bool> {
+        let (bytes, limit) = (messages::encode(claim), self.hub.max_bytes());
+        if bytes.len() <= limit {
+            return self.hub.publish(Topic::Finds, &format!("{}.{slot}", self.island), bytes).await.map(|()| true);
+        }
+        if !std::mem::replace(&mut self.has_skipped, true) {
+            let warning =
+                format!("warning: finds of over {limit} bytes are not shared; raise the server's max_payload");
+            self.mailbox.lock().news.push(warning);
+        }
+        Ok(false)
     }
 
     async fn connect(&self, connections: u64) -> Result<Link> {
@@ -130,36 +79,36 @@ impl Courier {
         let mut slots = Vec::new();
         // A resumed island may be behind what it had published, and must not overwrite that with less.
         for slot in 0..SLOTS {
-            let held = self.hub.latest(Topic::Finds, &format!("{}.{slot}", self.island)).await?;
-            slots.push(held.and_then(|bytes| Claim::decode(&bytes, &self.problem)));
+            slots.push(self.held(slot).await?);
         }
-        Ok(Link {
-            reader: self.hub.reader(Topic::Finds).await?,
-            slots,
-            promises: BTreeMap::new(),
-            connections,
-            status_due: Instant::now(),
-        })
+        let mut mailbox = self.mailbox.lock();
+        mailbox.offers_migrants |= mailbox.counts.published > 0 && slots.iter().all(Option::is_none);
+        Ok(Link { seen: 0, slots, promises: BTreeMap::new(), connections, status_due: Instant::now() })
     }
 
     /// Sends what is new and fetches what is waiting.
     pub async fn round(&mut self) -> Result<()> {
-        let (statistics, link) = (self.hub.client.statistics(), self.link.take());
-        if self.hub.client.connection_state() != State::Connected {
+        let (statistics, link) = (self.hub.connection.client.statistics(), self.link.take());
+        if self.hub.connection.client.connection_state() != State::Connected {
             bail!("the connection is down");
         }
         let connections = statistics.connects.load(Relaxed);
-        let mut link = match link.filter(|link| link.connections == connections) {
-            Some(link) => link,
-            None => self.connect(connections).await?,
-        };
         let (outbox, status) = {
             let mailbox = self.mailbox.lock();
             (mailbox.outbox.clone(), mailbox.status.clone())
         };
+        let is_status_due = |link: &Link| Instant::now() >= link.status_due || !status.running;
+        let mut link = match link.filter(|link| link.connections == connections) {
+            Some(link) if !is_status_due(&link) || self.holds_best(&link).await? => link,
+            lost => {
+                self.mailbox.lock().offers_migrants |= lost.is_some();
+                self.connect(connections).await?
+            }
+        };
         for claim in &outbox {
-            if let Some(slot) = slot_for(claim, &link.slots) {
-                self.hub.publish(Topic::Finds, &format!("{}.{slot}", self.island), messages::encode(claim)).await?;
+            if let Some(slot) = slot_for(claim, &link.slots)
+                && self.send(slot, claim).await?
+            {
                 link.slots[slot] = Some(claim.clone());
                 self.mailbox.lock().counts.published += 1;
             }
@@ -168,13 +117,13 @@ impl Courier {
         let parents = std::mem::take(&mut self.mailbox.lock().parents_out);
         for claim in parents {
             let (Some(slot), Some(Prospect { niche, promise })) = (parent_slot(&claim), claim.parent) else { continue };
-            if link.promises.get(&niche).is_none_or(|&published| published < promise) {
-                self.hub.publish(Topic::Finds, &format!("{}.{slot}", self.island), messages::encode(&claim)).await?;
+            if link.promises.get(&niche).is_none_or(|&published| published < promise) && self.send(slot, &claim).await?
+            {
                 link.promises.insert(niche, promise);
                 self.mailbox.lock().counts.parents_published += 1;
             }
         }
-        if Instant::now() >= link.status_due || !status.running {
+        if is_status_due(&link) {
             self.hub.publish(Topic::Islands, &self.island, messages::encode(&status)).await?;
             link.status_due = Instant::now() + if status.evaluations == 0 { Duration::ZERO } else { STATUS_EVERY };
         }
@@ -182,7 +131,7 @@ impl Courier {
             Some(claim) => self.mailbox.lock().deliver(claim),
             None => self.mailbox.lock().counts.rejected += 1,
         };
-        link.reader.drain(take).await?;
+        link.seen = self.hub.read(Topic::Finds, link.seen, take).await?;
         self.link = Some(link);
         let counts = &mut self.mailbox.lock().counts;
         counts.messages_sent = statistics.out_messages.load(Relaxed);

@@ -1,8 +1,10 @@
 //! The search's side of a hunt: offering its finds, and checking the others'.
 
 use super::address::Address;
-use super::courier::{Courier, SLOTS, SharedMailbox};
-use super::hub::{Hub, TIMEOUT};
+use super::connection::TIMEOUT;
+use super::courier::Courier;
+use super::hub::Hub;
+use super::mailbox::{SLOTS, SharedMailbox};
 use super::messages::{Claim, Prospect, history_of};
 use crate::cluster::{Migration, Terms};
 use anyhow::Result;
@@ -73,7 +75,8 @@ impl Island {
 
     fn offer(&self, search: &Search, running: bool) {
         let (mailbox, options) = (&mut *self.mailbox.lock(), search.options());
-        let own = search.top().filter(|find| find.operator() != Operator::Migrant).take(SLOTS);
+        let own =
+            search.top().filter(|find| mailbox.offers_migrants || find.operator() != Operator::Migrant).take(SLOTS);
         mailbox.outbox = own.map(|find| Claim::new(&mailbox.status.island, find, options)).collect();
         let parents =
             search.promising().into_iter().filter(|parent| parent.find.operator() != Operator::Migrant).map(|parent| {

@@ -1,7 +1,9 @@
 mod address;
+mod connection;
 mod courier;
 mod hub;
 mod island;
+mod mailbox;
 mod messages;
 mod survey;
 

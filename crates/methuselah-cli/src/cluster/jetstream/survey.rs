@@ -26,8 +26,8 @@ pub fn survey(address: &Address) -> Result<Survey> {
                 None => rejected += 1,
             }
         };
-        hub.reader(Topic::Islands).await?.drain(sight).await?;
-        hub.reader(Topic::Finds).await?.drain(|message| claims.push(Claim::decode(&message.payload, &problem))).await?;
+        hub.read(Topic::Islands, 0, sight).await?;
+        hub.read(Topic::Finds, 0, |message| claims.push(Claim::decode(&message.payload, &problem))).await?;
         anyhow::Ok(problem)
     })?;
     let mut options = SearchOptions::default();

@@ -1,0 +1,132 @@
+//! Requests to a NATS server, with each refusal named by its own cause.
+
+use super::address::Address;
+use anyhow::{Result, anyhow};
+use async_nats::{Client, Event, Request, RequestErrorKind, ServerError};
+use serde::Deserialize;
+use serde_json::Value;
+use std::fmt;
+use std::time::Duration;
+use tokio::sync::watch;
+
+pub const TIMEOUT: Duration = Duration::from_secs(5);
+
+/// JetStream's own error.
+#[derive(Debug, Deserialize)]
+pub struct Refusal {
+    #[serde(rename = "err_code", default)]
+    code: u32,
+    description: String,
+}
+
+impl Refusal {
+    pub const NO_MESSAGE: u32 = 10037;
+    pub const NO_STREAM: u32 = 10059;
+    pub const TOO_MANY_CONSUMERS: u32 = 10026;
+
+    pub fn is(error: &anyhow::Error, code: u32) -> bool {
+        error.downcast_ref::<Self>().is_some_and(|refusal| refusal.code == code)
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let remedy = match self.code {
+            10002 | 10023 | 10028 | 10047 | 10122 => {
+                "; the storage quota of the account or the server is too small, and a hunt needs 10 MiB for each replica"
+            }
+            10027 => "; a hunt needs a quota of three streams",
+            Self::TOO_MANY_CONSUMERS => "; a hunt needs one of the account's quota of consumers to be free",
+            10005 | 10074 => "; replicas need a cluster with that many servers running",
+            10008 | 10118 => "; start the servers that hold the hunt, or ask for replicas in a new one",
+            10039 | 10076 => "; the account needs JetStream",
+            _ => "",
+        };
+        write!(f, "the server answers \"{}\"{remedy}", self.description)
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+pub struct Connection {
+    pub client: Client,
+    /// A server denies a subject by a notice of its own, and never answers the request.
+    denials: watch::Receiver<String>,
+}
+
+fn connection_advice(cause: &str) -> &'static str {
+    match cause.to_lowercase() {
+        cause if cause.contains("causedasendentity") => {
+            "the server's certificate is marked as an authority; make it again, and give `openssl req` the options \
+             `-addext basicConstraints=CA:FALSE -addext subjectAltName=DNS:HOST`"
+        }
+        cause if cause.contains("certificate") => {
+            "check that NATS_CA names the certificate to trust, and that the server's is for its host"
+        }
+        cause if cause.contains("authoriz") || cause.contains("authentic") => "check the credentials",
+        cause if cause.contains("maximum") => "the quota of connections is used up",
+        _ => "check the address, and that `nats-server -js` is running",
+    }
+}
+
+impl Connection {
+    pub async fn open(address: &Address) -> Result<Self> {
+        let (denial, denials) = watch::channel(String::new());
+        let note = move |event| {
+            if let Event::ServerError(ServerError::Other(text)) = event
+                && text.to_lowercase().contains("permission")
+            {
+                denial.send_replace(text);
+            }
+            async {}
+        };
+        let options = address.login().await?.connection_timeout(TIMEOUT).ping_interval(4 * TIMEOUT);
+        let connecting = options.name("methuselah").event_callback(note).connect(address.servers());
+        let connected = tokio::time::timeout(2 * TIMEOUT, connecting).await.map_err(|_| "no answer".to_owned());
+        let client = connected.and_then(|client| client.map_err(|error| error.to_string())).map_err(|cause| {
+            anyhow!("cannot connect to the NATS server of {address}: {cause}; {}", connection_advice(&cause))
+        })?;
+        Ok(Self { client, denials })
+    }
+
+    /// Ends `work` if a subject is denied meanwhile.
+    pub async fn unless_denied<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let mut denials = self.denials.clone();
+        denials.mark_unchanged();
+        let denied = async {
+            _ = denials.changed().await;
+            Err(anyhow!(
+                "the server answers \"{}\"; docs/cluster.md lists the subjects that a hunt needs",
+                *denials.borrow()
+            ))
+        };
+        futures_util::future::select(std::pin::pin!(work), std::pin::pin!(denied)).await.factor_first().0
+    }
+
+    /// JetStream's answer, unless that is an error.
+    pub async fn request(&self, subject: String, payload: Vec<u8>) -> Result<Value> {
+        let is_call = subject.starts_with("$JS.API.");
+        let answer = self.unless_denied(async {
+            let request = Request::new().payload(payload.into()).timeout(Some(TIMEOUT));
+            self.client.send_request(subject, request).await.map_err(|error| match error.kind() {
+                RequestErrorKind::NoResponders if is_call => anyhow!("the server needs JetStream (`nats-server -js`)"),
+                RequestErrorKind::NoResponders => anyhow!("the hunt's stream is gone or offline"),
+                RequestErrorKind::TimedOut => {
+                    anyhow!("no answer; the hunt's stream may be offline, with the servers that hold it")
+                }
+                _ => anyhow!("{error}"),
+            })
+        });
+        let mut answer: Value = serde_json::from_slice(&answer.await?.payload)?;
+        match answer.get_mut("error").map(Value::take) {
+            Some(error) => Err(serde_json::from_value::<Refusal>(error)?.into()),
+            None => Ok(answer),
+        }
+    }
+
+    /// One of JetStream's own operations, such as `STREAM.INFO.name`.
+    pub async fn call(&self, operation: String, body: Value) -> Result<Value> {
+        let payload = if body.is_null() { Vec::new() } else { body.to_string().into() };
+        self.request(format!("$JS.API.{operation}"), payload).await
+    }
+}

@@ -1,0 +1,105 @@
+//! Hunts under quotas and permissions, and on servers that fail.
+
+use crate::common::{Desk, wait_until};
+use crate::server::{Server, free_port};
+use crate::{RABBITS, WEAK, crash, hunt, island, send, wait_for_rabbits};
+
+/// What docs/cluster.md says that a hunt needs.
+const SUBJECTS: [&str; 8] = [
+    "methuselah.test.>",
+    "$JS.API.STREAM.INFO.*",
+    "$JS.API.STREAM.CREATE.*",
+    "$JS.API.STREAM.MSG.GET.*",
+    "$JS.API.CONSUMER.CREATE.*",
+    "$JS.API.CONSUMER.INFO.>",
+    "$JS.API.CONSUMER.MSG.NEXT.>",
+    "$JS.API.CONSUMER.DELETE.>",
+];
+
+fn with_account(quotas: &str, subjects: &[&str]) -> Server {
+    let user = format!("{{ user: island, permissions: {{ publish: {subjects:?}, subscribe: [\"_INBOX.>\"] }} }}");
+    Server::start(&format!(
+        "accounts {{ hunters: {{ jetstream: {{ {quotas} }}, users: [{user}] }} }}\nno_auth_user: island"
+    ))
+}
+
+fn brief(server: &Server) -> String {
+    format!("{WEAK} --evaluations 10 --cluster {}", server.url("test"))
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn three_islands_share_a_small_account() {
+    let server = with_account("max_file: 12MB, max_streams: 3, max_consumers: 1, max_bytes_required: true", &SUBJECTS);
+    let desk = Desk::new();
+    let _islands =
+        ["--out first", "--out second", "--out third --from rabbits.rle"].map(|more| island(&desk, &server, more));
+    ["first", "second"].into_iter().for_each(|folder| wait_for_rabbits(&desk, folder));
+    assert_eq!(hunt(&desk, &server)["finds"][0]["lifespan"], 17331);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn each_refusal_names_its_own_cause() {
+    let desk = Desk::new();
+    desk.refuses(&brief(&with_account("max_file: 2MB", &SUBJECTS)), 1, "storage quota");
+    desk.refuses(&brief(&with_account("max_streams: 2", &SUBJECTS)), 1, "three streams");
+    desk.refuses(&brief(&with_account("max_streams: 3", &SUBJECTS[1..])), 1, "methuselah.test.problem.first");
+    desk.refuses(&brief(&with_account("max_streams: 3", &SUBJECTS[..4])), 1, "$JS.API.CONSUMER.CREATE");
+    desk.refuses(
+        &format!("hunt {}", with_account("max_streams: 3", &SUBJECTS[..1]).url("test")),
+        1,
+        "Permissions Violation",
+    );
+    desk.refuses(&format!("{}?replicas=3", brief(&Server::start(""))), 1, "replicas need a cluster");
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_purged_stream_gets_the_best_again_even_if_its_finder_has_left() {
+    let (desk, server) = (Desk::new(), Server::start(""));
+    let _stayer = island(&desk, &server, "--out stayer");
+    let finder = island(&desk, &server, "--out finder --from rabbits.rle");
+    wait_for_rabbits(&desk, "stayer");
+    finder.stop("INT");
+    let best = |server: &Server| hunt(&desk, server)["finds"][0]["lifespan"].clone();
+    wait_until("the stream is purged", || {
+        send(&server, "$JS.API.STREAM.PURGE.methuselah_test_finds reply", "");
+        best(&server) != 17331
+    });
+    wait_until("the best is back", || best(&server) == 17331);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_find_that_is_too_large_for_the_server_is_skipped() {
+    let (desk, server) = (Desk::new(), Server::start("max_payload: 2048"));
+    let search = "search --strategy random --box 100 --universe walls:100x100 --population 2 --time 2.5s --json";
+    let output = desk.command(&format!("{search} --cluster {}", server.url("test"))).output().unwrap();
+    let log = String::from_utf8(output.stderr).unwrap();
+    assert!(log.contains("raise the server's max_payload") && !log.contains("lost touch"), "{log}");
+    assert_eq!(hunt(&desk, &server)["islands"][0]["running"], false);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_hunt_with_replicas_outlives_one_server_of_three() {
+    let (desk, ports) = (Desk::new(), [(); 3].map(|()| free_port()));
+    let routes = ports.map(|port| format!("nats://127.0.0.1:{port}"));
+    let mut servers = ports.map(|port| {
+        Server::start(&format!("cluster {{ name: test, listen: \"127.0.0.1:{port}\", routes: {routes:?} }}"))
+    });
+    let hosts = servers.each_ref().map(|server| format!("127.0.0.1:{}", server.port)).join(",");
+    let search = format!("{WEAK} --cluster nats://{hosts}/test?replicas=3");
+    let best = |more: &str| {
+        let output = desk.command(&format!("{search} --evaluations 10 {more}")).output().unwrap();
+        serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap_or_default()["best"]["lifespan"].as_u64()
+    };
+    wait_until("the servers have a leader", || best("").is_some());
+    let _stayer = desk.start(&format!("{search} --time 1h --out stayer"));
+    wait_until("it has joined", || desk.path("stayer/run.db").exists());
+    crash(&mut servers[0]);
+    desk.write("rabbits.rle", RABBITS);
+    wait_until("a new island joins", || best("--from rabbits.rle").is_some());
+    wait_for_rabbits(&desk, "stayer");
+}
