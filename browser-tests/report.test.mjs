@@ -1,127 +1,175 @@
-// The report and the live page in Chromium. METHUSELAH names the binary, and CHROMIUM the browser.
-/* global player */
+// The saved report in Chromium.
+/* global player, charts, run */
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { request } from "node:http";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { binary, clearDesk, desk, dragAcross, reaches, report, search, shown, visit } from "./desk.mjs";
 
-const binary = resolve(process.env.METHUSELAH ?? "target/debug/methuselah");
-const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath });
-const desk = mkdtempSync(join(tmpdir(), "methuselah-"));
-after(async () => {
-  await browser.close();
-  rmSync(desk, { recursive: true });
+after(clearDesk);
+const { best } = search("evolved", "--objective lifespan --box 32 --evaluations 6001");
+const legend = (page, chart) => page.locator(`${chart} .u-value`).allTextContents();
+
+test("the report explains itself, and the winner plays at once unless motion is reduced", async () => {
+  await visit(report("evolved"), async (page) => {
+    await page.waitForFunction(() => player.position > 5);
+    assert.match(await page.textContent("#opening"), /^A methuselah is .* lives longest, starting in a 32×32 box\.$/);
+    assert.match(await page.textContent("#yardsticks"), /R-pentomino.*1,103.*Acorn.*5,206.*This winner.*Best known soup.*52,514/);
+    assert.equal(await page.textContent("#status"), "finished");
+  }, { reducedMotion: "no-preference" });
+  await visit(report("evolved"), async (page) => assert.equal(await page.evaluate(() => player.isPlaying), false));
 });
 
-function search(folder, options, ...more) {
-  const words = ["search", "--json", "--seed", "1", "--out", folder, ...options.split(" "), ...more];
-  return JSON.parse(execFileSync(binary, words, { cwd: desk, encoding: "utf8" })).best;
-}
-
-/** Runs `use` on a page, and fails on any console error or any request that leaves it. */
-async function visit(url, use, viewport = { width: 1280, height: 900 }) {
-  const context = await browser.newContext({ viewport, permissions: ["clipboard-read", "clipboard-write"] });
-  const [page, faults] = [await context.newPage(), []];
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (asked) => asked.url().startsWith(url) || faults.push(asked.url()));
-  await page.goto(url);
-  await use(page);
-  await context.close();
-  assert.deepEqual(faults, []);
-}
-
-const report = (folder) => pathToFileURL(join(desk, folder, "report.html")).href;
-const shown = async (page, id) => Number((await page.textContent(id)).replace(/\D/g, ""));
-const reaches = (page, generation) => page.waitForFunction((text) => document.getElementById("generation").textContent.replace(/\D/g, "") === text, String(generation));
-
-async function playScrubAndPick(page) {
-  await page.click("#top li:nth-child(2) .pick");
-  assert.equal(await page.textContent("#chosen-title"), "The chosen find");
-  await page.click("#play");
-  await page.waitForFunction(() => player.position > 5);
-  await page.click("#play");
-  await page.fill("#scrubber", "100");
-  await reaches(page, 100);
-  await page.click("#forward");
-  await reaches(page, 101);
-  await page.keyboard.press(",");
-  await reaches(page, 100);
-}
-
-test("the report plays, scrubs, picks and copies", async () => {
-  const best = search("plain", "--evaluations 1500");
-  await visit(report("plain"), async (page) => {
-    await reaches(page, 0);
-    await page.keyboard.press("End");
+test("the player scrubs, picks, copies and zooms", async () => {
+  await visit(report("evolved"), async (page) => {
+    await page.click("#end");
     await reaches(page, best.lifespan);
     assert.equal(await shown(page, "#population"), best.final_cells);
-    await playScrubAndPick(page);
-    await page.click("#top li:nth-child(2) .copy");
-    assert.equal(await page.evaluate(() => navigator.clipboard.readText()), readFileSync(join(desk, "plain/top/02.rle"), "utf8"));
-    assert.equal(await page.locator(".charts canvas").count(), 3);
+    await page.click("#peak");
+    await reaches(page, best.peak_generation);
+    await page.click("#top li:nth-child(2) .pick");
+    assert.equal(await page.textContent("#chosen-title"), "The chosen find");
+    await page.fill("#scrubber", "100");
+    await page.click("#forward");
+    await reaches(page, 101);
+    await page.click("#copy-rle");
+    assert.equal(await page.evaluate(() => navigator.clipboard.readText()), readFileSync(join(desk, "evolved/top/02.rle"), "utf8"));
+    await page.keyboard.press("Home");
+    await reaches(page, 0);
+    await page.keyboard.press("Space");
+    await page.waitForFunction(() => player.position > 2);
 
-    await page.click("#zoom-in");
-    await page.waitForSelector("#fit[aria-pressed=false]");
-    await page.click("#fit");
+    const zoomBy = (deltaX, deltaY) => page.evaluate((delta) => {
+      const before = player.camera.view.scale;
+      for (let count = 0; count < 30; count++) player.camera.canvas.dispatchEvent(new WheelEvent("wheel", delta));
+      return player.camera.view.scale / before;
+    }, { deltaX, deltaY });
+    const slight = await zoomBy(0, -2);
+    assert.ok(slight > 1 && slight < 1.3 && (await zoomBy(9, 0)) === 1);
+    await page.keyboard.press("f");
     await page.waitForSelector("#fit[aria-pressed=true]");
 
     const [, , ...again] = (await page.textContent("#command")).split(" ");
-    assert.deepEqual(JSON.parse(execFileSync(binary, ["search", "--json", ...again], { cwd: desk })).best, best);
+    assert.deepEqual(JSON.parse(execFileSync(binary, ["search", "--json", "--quiet", ...again], { cwd: desk })).best, best);
+  });
+});
+
+test("a click on a late change goes to the generation in which activity reaches it", async () => {
+  await visit(report("evolved"), async (page) => {
+    const changes = await page.evaluate(() => run.top[0].changes);
+    assert.ok(changes.length > 1);
+    for (const marks of ["#start g", "#marks button", "#stairs button"]) {
+      assert.equal(await page.locator(marks).count(), changes.length);
+      await page.click("#restart");
+      await page.locator(marks).last().dispatchEvent("click");
+      await page.waitForSelector("#visit-text:has-text('reaches it now')");
+      const [generation, { untouchedUntil, cells }] = [await page.evaluate(() => player.position), changes.at(-1)];
+      await reaches(page, generation);
+      assert.ok(generation > untouchedUntil && generation <= untouchedUntil + 34, `${generation}`);
+      const isWhole = (at) => page.evaluate(([when, added]) => added.every(([x, y]) => player.timeline.at(when).isAlive(x + player.timeline.offset.x, y + player.timeline.offset.y)), [at, cells]);
+      assert.ok(await isWhole((generation - 1) & ~1));
+    }
+  });
+});
+
+test("a chart gives its values, zooms only on a real drag, and leaves out a generation that was cut short", async () => {
+  await visit(report("evolved"), async (page) => {
+    assert.equal((await legend(page, "#chart-score"))[4], best.lifespan.toLocaleString("en"));
+    assert.deepEqual(await page.evaluate(() => charts.get("chart-score").plot.data.slice(1).map((series) => series.at(-1))), [null, null, null, best.lifespan]);
+    for (const [to, isZoomed] of [[106, false], [400, true]]) {
+      await dragAcross(page, "#chart-score .u-over", 100, to);
+      await page.mouse.up();
+      assert.equal(await page.isVisible("#chart-score .reset"), isZoomed);
+    }
+    await page.click("#chart-score .reset");
+    await page.waitForFunction(() => charts.get("chart-score").plot.scales.x.min === 1);
+  });
+});
+
+test("the whole page works by keyboard alone", async () => {
+  await visit(report("evolved"), async (page) => {
+    const [stops, focused] = [[], () => page.evaluate(() => document.activeElement.id || document.activeElement.closest("[id]")?.id)];
+    const tabTo = async (id) => {
+      while (stops.length < 40 && stops.at(-1) !== id) {
+        await page.keyboard.press("Tab");
+        stops.push(await focused());
+        assert.notEqual(await page.evaluate(() => getComputedStyle(document.activeElement).outlineStyle), "none", stops.at(-1));
+      }
+      assert.equal(stops.at(-1), id);
+    };
+    await tabTo("stage");
+    await page.keyboard.press("p");
+    await reaches(page, best.peak_generation);
+    await tabTo("marks");
+    await page.keyboard.press("ArrowRight");
+    await page.keyboard.press("Enter");
+    await page.waitForSelector("#visit-text:has-text('Change 2 of')");
+    await tabTo("copy-rle");
+    await page.keyboard.press("Enter");
+    assert.equal(await page.evaluate(() => navigator.clipboard.readText()), readFileSync(join(desk, "evolved/best.rle"), "utf8"));
+    await tabTo("top");
+    await page.keyboard.press("ArrowRight");
+    await page.keyboard.press("Enter");
+    assert.equal(await page.textContent("#rle"), readFileSync(join(desk, "evolved/top/02.rle"), "utf8"));
+    for (const id of ["by-cells", "ancestry", "copy-command"]) await tabTo(id);
+    assert.ok(stops.length < 25, stops.join());
   });
 });
 
 for (const [place, laws] of ["--universe plane", "--universe walls:81x60", "--universe torus:64x33", "--rule B36/S125 --universe torus:20x17", "--rule B36/S23"].entries()) {
   test(`populations equal the engine's with ${laws}`, async () => {
-    const best = search(`laws-${place}`, `--evaluations 800 ${laws}`);
+    const winner = search(`laws-${place}`, `--evaluations 800 ${laws}`).best;
     await visit(report(`laws-${place}`), async (page) => {
       await page.waitForFunction(() => player.timeline.ready === player.timeline.length);
       const populations = await page.evaluate(() => player.timeline.populations);
-      assert.equal(populations.reduce((sum, cells) => sum + cells), best.total_cells);
-      await page.fill("#scrubber", String(best.peak_generation));
-      await reaches(page, best.peak_generation);
-      assert.equal(await shown(page, "#population"), best.peak_cells);
+      assert.equal(populations.reduce((sum, cells) => sum + cells), winner.total_cells);
+      await page.fill("#scrubber", String(winner.peak_generation));
+      await reaches(page, winner.peak_generation);
+      assert.equal(await shown(page, "#population"), winner.peak_cells);
+      assert.equal(await page.isVisible("#scale"), place === 0);
     });
   });
 }
 
+test("the first chart of a diehard run or a formula run is its own score", async () => {
+  for (const [folder, goal, words] of [["diehard", "--objective diehard", /dies out completely/], ["formula", "--fitness=-1/(1+lifespan)", /highest value of -1/]]) {
+    const { score } = search(folder, `${goal} --strategy random --population 300 --generations 4`);
+    await visit(report(folder), async (page) => {
+      assert.match(await page.textContent("#opening"), words);
+      assert.equal(await page.locator(".charts figure > div").first().getAttribute("id"), "chart-score");
+      const [, bests, , , soFar] = await page.evaluate(() => charts.get("chart-score").plot.data);
+      assert.deepEqual([Math.max(...bests), soFar.at(-1)], [score, score]);
+    });
+  }
+});
+
+test("a classic run shows its selection, and what the winner has from each parent", async () => {
+  const winner = search("classic", "--strategy classic --universe walls:40x30 --box 7 --population 30 --generations 30").best;
+  await visit(report("classic"), async (page) => {
+    assert.equal(await page.locator("#selection rect").count(), 30);
+    assert.match(await page.textContent("#selection-text"), /30 chromosomes of generation 30, and the 60 draws/);
+    const counts = (await page.textContent("#family-text")).match(/\d+/g).map(Number);
+    assert.equal(counts.slice(0, 4).reduce((sum, count) => sum + count), winner.initial_cells);
+  });
+});
+
 test("markup in names stays text, and a phone needs no sideways scrolling", async () => {
   const markup = "<img src=x onerror=console.error(1)><!--<script>*DATA*";
   writeFileSync(join(desk, "named.rle"), `#N </script>${markup}\nx = 3, y = 3\nb2o$2o$bo!`);
-  search(markup, "--evaluations 20 --from named.rle");
+  search(markup, "--evaluations 1 --from named.rle");
   await visit(report(markup), async (page) => {
     assert.equal(await page.textContent("#title"), markup);
+    assert.match(await page.textContent("#summary"), /^1 candidate tried/);
     assert.equal(await page.locator("img").count(), 0);
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-  }, { width: 375, height: 700 });
+  }, { viewport: { width: 375, height: 700 } });
 });
 
-test("a run with no winner says so", async () => {
+test("a run in which nothing ranks says so, with the remedy and no empty lists", async () => {
   search("barren", "--objective diehard --strategy random --density 1 --box 2 --evaluations 5");
-  await visit(report("barren"), async (page) => assert.ok(await page.isVisible("#empty")));
-});
-
-test("the live page follows the search, and is read-only", async (t) => {
-  const running = spawn(binary, "search --watch --time 1h --threads 1 --seed 1 --out live".split(" "), { cwd: desk });
-  t.after(() => running.kill("SIGKILL"));
-  const [url] = String(await once(running.stderr, "data")).match(/http:\S+/);
-  assert.ok(url.startsWith("http://127.0.0.1:"));
-  const status = async (options) => (await once(request(url, { ...options, agent: false }).end(), "response"))[0].resume().statusCode;
-  assert.deepEqual([await status({ method: "POST" }), await status({ headers: { host: "elsewhere.invalid" } })], [405, 403]);
-  await visit(url, async (page) => {
-    const before = await page.textContent("#summary");
-    await page.waitForFunction((text) => document.getElementById("summary").textContent !== text, before);
-    await playScrubAndPick(page);
-    const exit = once(running, "exit");
-    running.kill("SIGINT");
-    await page.waitForSelector("#status:text('finished')");
-    assert.deepEqual(await exit, [0, null]);
+  await visit(report("barren"), async (page) => {
+    assert.match(await page.textContent("#empty"), /none died out; try/);
+    assert.doesNotMatch(await page.innerText("main"), /winner leaves|Top finds|ancestry/);
   });
 });

@@ -21,7 +21,7 @@ fn progress(options: &str, seconds: f64, enough: f64) -> Vec<(f64, f64)> {
     // The runs are kept, so that their winners can be looked at.
     let name: String =
         options.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("quality").join(name);
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("quality").join(format!("{name}-{seconds}s"));
     _ = std::fs::remove_dir_all(&folder);
     let mut command = methuselah(&format!("search {options} --time {} --out", seconds * scale()));
     let mut search = command.arg(folder).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();

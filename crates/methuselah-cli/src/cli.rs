@@ -35,8 +35,10 @@ pub enum Command {
     /// Write a run's report, charts and pattern files again from its database
     #[command(after_help = "Example:\n  methuselah report runs/first")]
     Report(report::Args),
-    /// Make an animated GIF of a pattern's life
-    #[command(after_help = "Example:\n  methuselah render runs/first/best.rle --out best.gif")]
+    /// Draw a pattern's life as an animated GIF, or as stills in PNG or SVG
+    #[command(after_help = "Examples:
+  methuselah render runs/first --out best.gif
+  methuselah render --rle 'b2o$2o$bo!' --at start,peak,end --out stills.png")]
     Render(render::Args),
     /// Compare the values of one search option, over repeated seeds at an equal budget
     #[command(

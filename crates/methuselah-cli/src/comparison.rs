@@ -13,6 +13,10 @@ use std::path::Path;
 
 pub const FILES: [&str; 3] = ["compare.csv", "best-so-far.svg", "diversity.svg"];
 const SIGNIFICANCE: f64 = 0.05;
+const KEY: &str = "
+p: the chance that luck alone leaves a value so far behind the leader. Final mean cells: the mean of total cells in the
+last generation. Diversity: 0 for clones, and 0.5 for random soups. Last gain: the generation of the last new best.
+";
 
 #[derive(Clone, Copy, Default)]
 struct Point {
@@ -211,7 +215,7 @@ impl Comparison {
             budgets.join(" or "),
             count(self.repeats() as u64, "seed"),
             self.arms[0].trials[0].seed,
-            terminal::table(&rows, 1),
+            terminal::table(&rows, 1) + if self.goal.is_some() { KEY } else { "" },
             plain(self.verdict(&summaries)),
             folder
                 .map_or(String::new(), |folder| format!("The table and charts are in {}.\n", plain(folder.display())))

@@ -8,11 +8,15 @@ use axum::response::sse::{Event, Sse};
 use axum::response::{Html, IntoResponse, Response};
 use axum::{Router, routing::get};
 use methuselah_run::report::{self, KnownCensus, Status, View};
+use serde_json::Value;
 use std::convert::Infallible;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use tokio::sync::watch;
+
+/// For the census of a new winner.
+const CENSUS_TIME: Duration = Duration::from_millis(400);
 
 type Latest = Option<Arc<View>>;
 
@@ -25,14 +29,14 @@ pub struct Dashboard {
 struct Shared {
     latest: watch::Sender<Latest>,
     /// The view last sent and its JSON, so that more browsers cost no more work.
-    rendered: Arc<Mutex<(Latest, String, KnownCensus)>>,
+    rendered: Arc<Mutex<(Latest, Arc<Value>, KnownCensus)>>,
 }
 
 impl Shared {
-    fn json(&self, view: &Arc<View>) -> String {
+    fn json(&self, view: &Arc<View>) -> Arc<Value> {
         let (last, json, census) = &mut *self.rendered.lock().unwrap_or_else(PoisonError::into_inner);
         if !last.as_ref().is_some_and(|last| Arc::ptr_eq(last, view)) {
-            (*last, *json) = (Some(view.clone()), view.json(census));
+            (*last, *json) = (Some(view.clone()), Arc::new(view.json(census, Instant::now() + CENSUS_TIME)));
         }
         json.clone()
     }
@@ -49,21 +53,29 @@ async fn only_local_names(request: Request, next: Next) -> Response {
 
 async fn page(State(shared): State<Shared>) -> Result<impl IntoResponse, StatusCode> {
     let view = shared.latest.borrow().clone().ok_or(StatusCode::SERVICE_UNAVAILABLE)?;
-    Ok(([(header::CACHE_CONTROL, "no-store")], Html(report::page(&shared.json(&view)))))
+    Ok(([(header::CACHE_CONTROL, "no-store")], Html(report::page(&shared.json(&view), true))))
 }
 
-/// Each browser gets the newest view whenever it is ready for one, and nothing after the last.
-async fn events(State(shared): State<Shared>) -> impl IntoResponse {
+/// Each browser gets the newest view whenever it is ready for one, and nothing after the last. After the first, which
+/// is whole, it may get only the changes.
+fn updates(shared: Shared, only_changes: bool) -> impl IntoResponse {
     let mut views = shared.latest.subscribe();
     views.mark_changed();
-    Sse::new(futures_util::stream::unfold((Some(views), shared), |(views, shared)| async move {
+    let start = (Some(views), None::<Arc<Value>>, shared);
+    Sse::new(futures_util::stream::unfold(start, move |(views, sent, shared)| async move {
         let mut views = views?;
-        views.changed().await.ok()?;
-        let view = views.borrow_and_update().clone()?;
-        Some((
-            Ok::<_, Infallible>(Event::default().data(shared.json(&view))),
-            ((view.status == Status::Running).then_some(views), shared),
-        ))
+        let view = loop {
+            views.changed().await.ok()?;
+            if let Some(view) = views.borrow_and_update().clone() {
+                break view;
+            }
+        };
+        let json = shared.json(&view);
+        let event = match sent.filter(|_| only_changes) {
+            Some(sent) => Event::default().event("changes").data(report::changes(&sent, &json).to_string()),
+            None => Event::default().data(json.to_string()),
+        };
+        Some((Ok::<_, Infallible>(event), ((view.status == Status::Running).then_some(views), Some(json), shared)))
     }))
 }
 
@@ -75,7 +87,8 @@ impl Dashboard {
         let (port, latest) = (listener.local_addr()?.port(), watch::Sender::new(None));
         let routes = Router::new()
             .route("/", get(page))
-            .route("/events", get(events))
+            .route("/events", get(async |State(shared)| updates(shared, false)))
+            .route("/changes", get(async |State(shared)| updates(shared, true)))
             .layer(middleware::from_fn(only_local_names));
         let routes = routes.with_state(Shared { latest: latest.clone(), rendered: Arc::default() });
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -96,11 +109,11 @@ impl Dashboard {
     /// Gives open pages a moment to receive the last view.
     pub fn finish(self, view: View) {
         let (deadline, mut was_watched) =
-            (Instant::now() + Duration::from_millis(1500), self.latest.receiver_count() > 0);
+            (Instant::now() + Duration::from_millis(700), self.latest.receiver_count() > 0);
         self.show(view);
         while was_watched && Instant::now() < deadline {
             was_watched = self.latest.receiver_count() > 0;
-            std::thread::sleep(Duration::from_millis(200));
+            std::thread::sleep(Duration::from_millis(100));
         }
     }
 }

@@ -141,7 +141,7 @@ impl Sitting {
             summary::text(&search, &run, migration, saved.is_ok())?
         };
         if search.best().is_none() {
-            terminal::warn(session::why_nothing_ranks(search.options()));
+            terminal::warn(methuselah_run::wording::why_nothing_ranks(search.options()));
         }
         saved.and(terminal::print(&text))
     }

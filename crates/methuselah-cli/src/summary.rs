@@ -9,6 +9,7 @@ use methuselah_run::request::{goal, starting_score};
 use methuselah_run::store::Run;
 use methuselah_run::text::{Number, count, json_line, plain};
 use methuselah_run::winner::find_file;
+use methuselah_run::wording;
 
 pub fn json(search: &Search, run: &Run, migration: Option<Migration>) -> String {
     let mut summary = serde_json::json!({
@@ -68,7 +69,8 @@ pub fn text(search: &Search, run: &Run, migration: Option<Migration>, is_saved: 
         let (picture, figures) = (terminal::picture(best.pattern()), Figures::of_find(best, options).text());
         let (score, file) =
             (Number(best.score().unwrap_or(0.0)), find_file(best, options, Some(run.provenance(search)))?);
-        text += &format!("\nBest by {}, with {score}:\n{picture}{figures}\n{file}", goal(options));
+        let making = format!("  made by    {}: {}", best.operator(), wording::operator(best.operator()));
+        text += &format!("\nBest by {}, with {score}:\n{picture}{figures}{making}\n\n{file}", goal(options));
     }
     if is_saved {
         text += &format!("\nOpen {} to watch it.\n", plain(run.page().display()));

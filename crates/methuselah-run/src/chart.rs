@@ -14,6 +14,12 @@ const COLOURS: [RGBColor; 7] = [
     RGBColor(0, 0, 0),
 ];
 
+/// After those, hues a golden angle apart, which never come round again.
+fn colour(place: usize) -> RGBAColor {
+    let further = || HSLColor(place as f64 * 0.382 % 1.0, 0.7, [0.3, 0.62][place % 2]).to_rgba();
+    COLOURS.get(place).map_or_else(further, Color::to_rgba)
+}
+
 #[derive(Default)]
 pub struct Series {
     pub name: String,
@@ -47,7 +53,9 @@ impl Chart<'_> {
             .fold((1.0f64, 0.0f64, 0.0f64), |(right, bottom, top), (x, y)| (right.max(x), bottom.min(y), top.max(y)));
         let (bottom, top) = (bottom.max(-1e300), if top > bottom { top.min(1e300) } else { 1.0 });
         let mut svg = String::new();
-        let area = SVGBackend::with_string(&mut svg, (900, 460)).into_drawing_area();
+        let longest = self.series.iter().map(|series| series.name.chars().count()).max().unwrap_or(0) as u32;
+        let size = (750 + 10 * longest.max(15), (80 + 26 * self.series.len() as u32).max(460));
+        let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
         area.fill(&WHITE)?;
         let (plot, key) = area.split_horizontally(710);
         let mut chart = ChartBuilder::on(&plot)
@@ -69,7 +77,7 @@ impl Chart<'_> {
             })
             .y_label_formatter(&|&y| short(y))
             .draw()?;
-        for ((series, colour), y) in self.series.iter().zip(COLOURS.iter().cycle()).zip((60..).step_by(26)) {
+        for ((series, colour), y) in self.series.iter().zip((0..).map(colour)).zip((60..).step_by(26)) {
             let edges = series
                 .band
                 .iter()

@@ -41,9 +41,12 @@ pub struct Object {
     count: u64,
 }
 
-pub fn named(census: Vec<(String, u64)>, rule: Rule) -> Vec<Object> {
-    let name = |code: &str| known_patterns::object_name(code).filter(|_| rule == Rule::LIFE);
-    census.into_iter().map(|(apgcode, count)| Object { name: name(&apgcode), apgcode, count }).collect()
+/// An object has its name from Life in any rule in which it has the same shape and period.
+pub fn named(census: Vec<(String, u64)>) -> Vec<Object> {
+    census
+        .into_iter()
+        .map(|(apgcode, count)| Object { name: known_patterns::object_name(&apgcode), apgcode, count })
+        .collect()
 }
 
 impl Figures {
@@ -83,7 +86,7 @@ impl Figures {
 
     /// Only a life that ends has a census.
     pub fn with_census(self, census: Vec<(String, u64)>) -> Self {
-        Self { census: Some(named(census, self.rule)), ..self }
+        Self { census: Some(named(census)), ..self }
     }
 
     fn ending(&self, period: u64) -> String {
@@ -145,7 +148,7 @@ impl Figures {
             let ratio = |above: u64, below: u64, digits| {
                 if below == 0 { "-".into() } else { format!("{:.digits$}", above as f64 / below as f64) }
             };
-            line("lifespan", count(lifespan, "generation"));
+            line("lifespan", format!("{} (until nothing new happens)", count(lifespan, "generation")));
             line(
                 "cells",
                 format!("final {last}, peak {peak} at generation {when}, total {total} (summed over the life)"),

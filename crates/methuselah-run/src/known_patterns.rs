@@ -1,6 +1,6 @@
 //! What the Life community already knows. It lives outside the library, where no search can reach it.
 
-use methuselah::{Measurement, Rule};
+use methuselah::{Measurement, Rule, Universe};
 
 /// The names are those of Stephen Silver's Life Lexicon.
 const OBJECTS: &[(&str, &str)] = &[
@@ -135,6 +135,23 @@ const ENDINGS: &[(u64, u64, &str)] = &[
     (0x5724_d4e0_8664_fe9f, 2_500, "the 2,500-generation diehard"),
     (0xee8f_7b85_697a_3e0f, 30_273, "the 30,273-generation diehard"),
 ];
+
+/// Lifespans to measure a winner against, with what each came from. They hold only for Life on the plane.
+pub fn yardsticks(rule: Rule, universe: Universe, is_diehard: bool) -> &'static [(&'static str, u64, &'static str)] {
+    match (rule, universe, is_diehard) {
+        (Rule::LIFE, Universe::Plane, false) => &[
+            ("R-pentomino", 1103, "5 cells"),
+            ("Acorn", 5206, "7 cells"),
+            ("Best known soup", 52_514, "random, 16×16"),
+        ],
+        (Rule::LIFE, Universe::Plane, true) => &[
+            ("Die hard", 130, "7 cells"),
+            ("Best known diehard soup", 1398, "16×16"),
+            ("Best known diehard soup", 2500, "32×32"),
+        ],
+        _ => &[],
+    }
+}
 
 pub fn object_name(apgcode: &str) -> Option<&'static str> {
     OBJECTS.iter().find(|object| object.0 == apgcode).map(|object| object.1)

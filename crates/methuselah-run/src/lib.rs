@@ -13,9 +13,11 @@ pub mod limits;
 pub mod report;
 pub mod request;
 pub mod session;
+pub mod stills;
 pub mod store;
 pub mod text;
 pub mod winner;
+pub mod wording;
 
 use std::fmt;
 

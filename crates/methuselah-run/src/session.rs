@@ -3,13 +3,15 @@
 use crate::report::{self, Status, View};
 use crate::store::Run;
 use anyhow::Result;
-use methuselah::{Generation, Objective, Search, SearchOptions};
+use methuselah::{Generation, Search};
 use std::time::{Duration, Instant};
 
 const SAVE_EVERY: Duration = Duration::from_secs(2);
 /// The wait after a save is at least this many times what the save took, up to the longest wait.
 const SAVE_COST_RATIO: u32 = 70;
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
+/// What a report may spend on running the winner again, so that a search ends soon after it is told to.
+const REPORT_TIME: Duration = Duration::from_millis(600);
 
 /// What a front end does between search generations.
 pub trait FrontEnd {
@@ -53,20 +55,5 @@ pub fn search(
 pub fn conclude(search: &Search, run: &mut Run, status: Status) -> Result<()> {
     run.save(search)?;
     run.close_log();
-    report::write(&View::new(search, run, status), run)
-}
-
-/// The likely cause, and its remedy.
-pub fn why_nothing_ranks(options: &SearchOptions) -> &'static str {
-    match (&options.fitness, options.objective) {
-        (Some(_), _) => {
-            "no candidate could rank: none settled with a finite value of the formula; check it for a division by 0, or try a larger budget"
-        }
-        (_, Objective::Diehard) => {
-            "no candidate could rank: none died out; try a larger budget, a lower density or another rule"
-        }
-        _ => {
-            "no candidate could rank: none settled within the limits; try a larger budget or --max-generations, or another rule"
-        }
-    }
+    report::write(&View::new(search, run, status), run, REPORT_TIME)
 }

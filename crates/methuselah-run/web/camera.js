@@ -1,6 +1,6 @@
 // The view onto the cells: following the action, panning, zooming and drawing.
 
-const CELL_COLOURS = { background: "#0d131c", outside: "#232f40", resting: "#68a2d6", fresh: "#ffd166" };
+const CELL_COLOURS = { background: "#0d131c", outside: "#232f40", resting: "#68a2d6", fresh: "#ffd166", edge: "#5a6879", change: "#ff7b54" };
 
 class Camera {
   /** @param {HTMLCanvasElement} canvas @param {() => void} onMove */
@@ -19,8 +19,11 @@ class Camera {
     canvas.addEventListener("pointermove", (event) => this.drag(event));
     canvas.addEventListener("lostpointercapture", (event) => this.pointers.delete(event.pointerId));
     canvas.addEventListener("wheel", (event) => {
+      if (Math.abs(event.deltaY) <= Math.abs(event.deltaX)) return;
       event.preventDefault();
-      this.zoom(event.deltaY < 0 ? 1.2 : 1 / 1.2, event.offsetX - canvas.clientWidth / 2, event.offsetY - canvas.clientHeight / 2);
+      // A wheel may count in lines, and a pinch on a trackpad comes as a slow wheel with Ctrl.
+      const pixels = event.deltaY * (event.deltaMode === 0 ? 1 : 33) * (event.ctrlKey ? 5 : 1);
+      this.zoom(Math.exp(-0.002 * Math.max(-200, Math.min(200, pixels))), event.offsetX - canvas.clientWidth / 2, event.offsetY - canvas.clientHeight / 2);
     }, { passive: false });
     new ResizeObserver(onMove).observe(canvas);
   }
@@ -65,17 +68,37 @@ class Camera {
     return part < 1 && (Math.hypot(dx, dy) * scale > 1 || Math.abs(zoom - 1) > 0.004);
   }
 
-  /** @param {Life} life */
+  /** A ring round each of `extents`. @param {Extent[]} extents @param {number} lineWidth */
+  ring(extents, lineWidth) {
+    const context = fittedContext(this.canvas);
+    const scale = this.view.scale * devicePixelRatio;
+    context.strokeStyle = CELL_COLOURS.change;
+    context.lineWidth = lineWidth * devicePixelRatio;
+    for (const { left, top, right, bottom } of extents) {
+      context.beginPath();
+      const [x, y] = [((left + right) / 2 - this.view.x) * scale, ((top + bottom) / 2 - this.view.y) * scale];
+      context.arc(this.canvas.width / 2 + x, this.canvas.height / 2 + y, (Math.hypot(right - left, bottom - top) / 2 + 0.3) * scale, 0, 2 * Math.PI);
+      context.stroke();
+    }
+  }
+
+  /** Beyond walls it is lighter. The edge of a torus is dashed. @param {Life} life */
   draw(life) {
     const context = fittedContext(this.canvas);
     const { width, height } = this.canvas;
     const scale = this.view.scale * devicePixelRatio;
     const [left, top] = [width / 2 - this.view.x * scale, height / 2 - this.view.y * scale];
     const { grid } = life.laws;
-    context.fillStyle = grid ? CELL_COLOURS.outside : CELL_COLOURS.background;
+    context.fillStyle = grid && !grid.wraps ? CELL_COLOURS.outside : CELL_COLOURS.background;
     context.fillRect(0, 0, width, height);
     context.fillStyle = CELL_COLOURS.background;
     if (grid) context.fillRect(left, top, grid.width * scale, grid.height * scale);
+    if (grid?.wraps) {
+      [context.strokeStyle, context.lineWidth] = [CELL_COLOURS.edge, devicePixelRatio];
+      context.setLineDash([6 * devicePixelRatio, 5 * devicePixelRatio]);
+      context.strokeRect(left, top, grid.width * scale, grid.height * scale);
+      context.setLineDash([]);
+    }
     const [phase, side] = [life.generation & 1, Math.max(1, Math.round(scale) - (scale >= 5 ? 1 : 0))];
     const visible = [...life.tiles.values()].filter(({ column, row, population }) => {
       const [x, y] = [left + column * TILE * scale, top + row * TILE * scale];

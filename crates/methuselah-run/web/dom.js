@@ -1,5 +1,8 @@
 // Small helpers. Everything reaches the page as text, never as markup.
 
+/** @type {WeakMap<HTMLElement, string>} */
+const drawnFrom = new WeakMap();
+
 /** @param {string} id */
 function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
@@ -18,7 +21,61 @@ function element(tag, className, ...children) {
 
 /** @param {number | null} value */
 function formatted(value) {
-  return value === null ? "–" : value.toLocaleString("en", { maximumFractionDigits: value < 10 ? 3 : value < 1000 ? 1 : 0 });
+  if (value === null) return "–";
+  if (value !== 0 && (Math.abs(value) < 1e-4 || Math.abs(value) >= 1e15)) return value.toExponential(3);
+  return value.toLocaleString("en", Math.abs(value) < 10000 ? { maximumSignificantDigits: 5 } : { maximumFractionDigits: 0 });
+}
+
+/** @param {number} count @param {string} noun */
+function counted(count, noun) {
+  return `${formatted(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Text that is replaced by the same text would still lose the reader's selection. @param {string} id @param {string} text */
+function setText(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
+/** Calls `draw` only if `data` differs from what the element was last drawn from. @param {string} id @param {unknown} data @param {(holder: HTMLElement) => void} draw */
+function redrawIfChanged(id, data, draw) {
+  const [holder, text] = [byId(id), JSON.stringify(data)];
+  if (drawnFrom.get(holder) !== text) draw(holder);
+  drawnFrom.set(holder, text);
+}
+
+/** @param {string} tag @param {Record<string, string | number>} attributes @param {...(Node | string)} children */
+function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
+}
+
+/** @param {[number, number][]} cells @param {string} className */
+function cellSquares(cells, className) {
+  return shape("path", { class: className, d: cells.map(([x, y]) => `M${x + 0.05} ${y + 0.05}h.9v.9h-.9z`).join("") });
+}
+
+/** Makes the buttons of a list one stop for Tab, with the arrow keys to move among them. @param {HTMLElement} list */
+function navigateByArrows(list) {
+  const buttons = () => [...list.querySelectorAll("button")];
+  list.addEventListener("focusin", ({ target }) => buttons().forEach((button) => (button.tabIndex = button === target ? 0 : -1)));
+  list.addEventListener("keydown", (event) => {
+    const place = buttons().findIndex((button) => button === event.target);
+    /** @type {Record<string, number>} */
+    const places = { ArrowLeft: place - 1, ArrowUp: place - 1, ArrowRight: place + 1, ArrowDown: place + 1, Home: 0, End: buttons().length - 1 };
+    if (!(event.key in places)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    buttons()[places[event.key]]?.focus();
+  });
+}
+
+/** @param {HTMLElement} list */
+function keepOneTabStop(list) {
+  const buttons = [...list.querySelectorAll("button")];
+  const stop = buttons.find((button) => button.getAttribute("tabindex") === "0") ?? buttons[0];
+  buttons.forEach((button) => (button.tabIndex = button === stop ? 0 : -1));
 }
 
 /** @param {string} name A custom property of the style sheet. */
@@ -33,9 +90,11 @@ function fittedContext(canvas) {
   return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 }
 
-/** @param {HTMLElement} list @param {[string, string][]} entries */
+/** Each entry is a term, its value, and perhaps its meaning. @param {HTMLElement} list @param {string[][]} entries */
 function fillDefinitions(list, entries) {
-  list.replaceChildren(...entries.map(([term, value]) => element("div", "", element("dt", "", term), element("dd", "", value))));
+  const entry = (/** @type {string[]} */ [term, value, meaning]) =>
+    element("div", "", element("dt", "", term), element("dd", "", value, ...(meaning ? [element("small", "", meaning)] : [])));
+  list.replaceChildren(...entries.map(entry));
 }
 
 /** @param {HTMLElement} button @param {() => string} text */

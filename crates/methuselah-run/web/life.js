@@ -69,6 +69,7 @@ class Life {
   /** @param {Laws} laws @param {Snapshot} keyframe */
   constructor(laws, { generation, data }) {
     this.laws = laws;
+    this.isLife = laws.birth === 0b1000 && laws.survival === 0b1100;
     this.generation = generation;
     /** @type {Map<number, Tile>} */
     this.tiles = new Map();
@@ -101,6 +102,11 @@ class Life {
 
   get population() {
     return this.populations[this.generation & 1];
+  }
+
+  /** @param {number} x @param {number} y */
+  isAlive(x, y) {
+    return (((this.tiles.get(tileKey(x >> 5, y >> 5))?.cells[this.generation & 1][y & 31] ?? 0) >> (x & 31)) & 1) === 1;
   }
 
   /** @returns {Snapshot} */
@@ -191,6 +197,7 @@ class Life {
     const partial = d ^ e ^ f, high = (d & e) | ((d ^ e) & f);
     const twos = partial ^ carry, fours = high ^ (partial & carry), eights = high & partial & carry;
     // The count is of the whole 3×3 block, so a live cell counts itself.
+    if (this.isLife) return (ones & twos & ~fours) | (cells & fours & ~ones & ~twos);
     const births = this.laws.birth, survivals = this.laws.survival << 1;
     let next = 0;
     for (let counts = births | survivals; counts !== 0; counts &= counts - 1) {

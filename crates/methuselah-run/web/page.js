@@ -1,4 +1,4 @@
-// Fills the page from a run's data, and keeps a live page up to date.
+// Fills the page from a run's data.
 
 /**
  * @typedef {object} Figures The fields of `measure --json`.
@@ -20,14 +20,33 @@
  * @property {number | null} ships
  * @property {string | null} relative_of
  *
- * @typedef {{id: number, generation: number, operator: string, score: number | null, figures: Figures, file: string}} Find
+ * @typedef {object} Find
+ * @property {number} id
+ * @property {number} generation
+ * @property {string} operator
+ * @property {string} meaning The operator's.
+ * @property {number[]} parents
+ * @property {number | null} score
+ * @property {Figures} figures
+ * @property {string} file
+ * @property {LateChange[]} [changes] Given for the top finds.
+ *
+ * @typedef {[string, number, string]} Yardstick A name, a lifespan, and what it started from.
  *
  * @typedef {object} Run
  * @property {string} title
+ * @property {number} identity The same for every sitting of one run.
  * @property {boolean} live
+ * @property {string} status
+ * @property {string | null} error
  * @property {boolean} island
+ * @property {boolean} repeatable
  * @property {string} objective
+ * @property {string} purpose
+ * @property {string} remedy For a run in which nothing ranks.
+ * @property {Yardstick[]} yardsticks
  * @property {[string, string][]} options
+ * @property {[number, number]} box
  * @property {string} command
  * @property {number} evaluations
  * @property {number} generations
@@ -35,118 +54,151 @@
  * @property {HistoryRow[]} history
  * @property {Find[]} top
  * @property {Find[]} byCells
+ * @property {number} cellCounts How many there are in all.
  * @property {Find[]} ancestry Oldest first, ending with the winner.
+ * @property {Find[]} parents The winner's.
+ * @property {SelectionRecord | null} selection
  * @property {{apgcode: string, name: string | null, count: number}[]} census
+ * @property {boolean} censusSkipped
  */
 
-const THUMBNAIL = 192;
 const player = new Player();
+const making = new Making(player);
 /** @type {Run} */
 let run = JSON.parse(byId("data").textContent ?? "");
 /** @type {Find | undefined} */
 let chosen;
-let followsWinner = true;
+/** The last winner that the reader has been shown. @type {Find | undefined} */
+let knownWinner;
 
-/** @param {Figures} figures */
-function thumbnail({ rle, width, height }) {
-  const canvas = element("canvas", "");
-  canvas.width = canvas.height = THUMBNAIL;
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  const fit = THUMBNAIL / (Math.max(width, height, 8) + 2);
-  const scale = fit >= 2 ? Math.floor(fit) : fit;
-  const [left, top] = [width, height].map((side) => Math.round((THUMBNAIL - side * scale) / 2));
-  const side = Math.max(2, scale - (scale >= 8 ? 1 : 0));
-  context.fillStyle = CELL_COLOURS.fresh;
-  for (const [x, y] of parseRle(rle)) context.fillRect(left + x * scale, top + y * scale, side, side);
-  return canvas;
+const lists = {
+  top: new Cards("top", (find, place) => `#${place + 1} · ${counted(find.figures.initial_cells, "cell")}`, pick),
+  byCells: new Cards("by-cells", (find) => counted(find.figures.initial_cells, "cell"), pick),
+  ancestry: new Cards("ancestry", (find) => find.operator, pick),
+};
+
+/** @param {Find | undefined} one @param {Find | undefined} other */
+function isSame(one, other) {
+  return one?.id === other?.id && one?.figures.rle === other?.figures.rle;
 }
 
-/** @param {Figures} figures */
-function cellCount({ initial_cells }) {
-  return initial_cells === 1 ? "1 cell" : `${formatted(initial_cells)} cells`;
+/** An ancestor of the winner has the first of its changes. @param {Find} find */
+function changesOf(find) {
+  const inherited = run.ancestry.some((ancestor) => isSame(ancestor, find)) ? run.top[0].changes?.filter((change) => change.id <= find.id) : [];
+  return find.changes ?? run.top.find((other) => isSame(other, find))?.changes ?? inherited ?? [];
 }
 
-function markChoice() {
+/** @param {Find} find */
+function showFigures({ figures, score, operator, meaning, generation }) {
+  const ending = figures.period === 1 ? "static" : `repeating every ${counted(figures.period ?? 0, "generation")}`;
+  const isScoreShown = !["lifespan", "total-cells", "diehard"].includes(run.objective);
+  fillDefinitions(byId("figures"), [
+    ["Lifespan", figures.lifespan === null ? figures.outcome : formatted(figures.lifespan), "generations until nothing new happens"],
+    ["Total cells", formatted(figures.total_cells), "live cells, summed over that life"],
+    ...(isScoreShown ? [["Score", formatted(score), run.objective]] : []),
+    ["Start", counted(figures.initial_cells, "cell"), `in a box of ${figures.width}×${figures.height}`],
+    ...(figures.lifespan === null ? [] : [
+      ["Peak", counted(figures.peak_cells ?? 0, "cell"), `the most at once, in generation ${formatted(figures.peak_generation)}`],
+      figures.outcome === "died" ? ["End", "dies out", "no cell is left"] : ["End", counted(figures.final_cells ?? 0, "cell"), ending],
+    ]),
+    ...(figures.ships ? [["Ships", formatted(figures.ships), "objects that fly away for ever"]] : []),
+    ["Made by", operator, meaning],
+    ["Found in", `search generation ${formatted(generation)}`],
+  ]);
+  setText("relative", figures.relative_of ? `It ends as ${figures.relative_of} does, so it is that pattern or a relative of it.` : "");
+}
+
+function showChoice() {
+  const [winner] = run.top;
+  if (isSame(chosen, winner)) knownWinner = winner;
   for (const button of document.querySelectorAll(".pick")) {
     button.setAttribute("aria-pressed", String(button.getAttribute("data-id") === String(chosen?.id)));
   }
-  byId("chosen-title").textContent = chosen?.id === run.top[0]?.id ? "The winner" : "The chosen find";
+  setText("chosen-title", isSame(chosen, winner) ? "The winner" : isSame(chosen, knownWinner) ? "An earlier best" : "The chosen find");
+  byId("new-best").hidden = isSame(knownWinner, winner);
+  setText("new-best", `New best: ${formatted(winner?.score ?? null)}. Show it`);
 }
 
 /** @param {Find} find */
 function choose(find) {
-  const { figures } = (chosen = find);
-  player.load(figures);
-  fillDefinitions(byId("figures"), [
-    ["Lifespan", figures.lifespan === null ? figures.outcome : formatted(figures.lifespan)],
-    ["Total cells", formatted(figures.total_cells)],
-    ["Start", `${cellCount(figures)} in ${figures.width}×${figures.height}`],
-    ["Peak", `${formatted(figures.peak_cells)} at ${formatted(figures.peak_generation)}`],
-    ["End", figures.outcome === "died" ? "dies out" : `${formatted(figures.final_cells)} cells, period ${formatted(figures.period)}`],
-    ["Escaping ships", formatted(figures.ships)],
-    ["Made by", find.operator],
-    ["Search generation", formatted(find.generation)],
-  ]);
-  byId("relative").textContent = figures.relative_of ? `It ends as ${figures.relative_of} does, so it is a relative of a known pattern.` : "";
-  byId("rle").textContent = find.file;
-  markChoice();
+  chosen = find;
+  const changes = changesOf(find);
+  player.load(find.figures, changes);
+  making.show(find.figures, changes);
+  showFigures(find);
+  setText("rle", find.file);
+  showChoice();
 }
 
-/** @param {string} id @param {Find[]} finds @param {(find: Find, place: number) => string} caption */
-function showFinds(id, finds, caption) {
-  // Left alone if nothing has changed, so that a live page does not drop a click or the focus.
-  const ids = finds.map((find) => find.id).join();
-  if (byId(id).dataset.ids === ids) return;
-  byId(id).dataset.ids = ids;
-  byId(id).replaceChildren(...finds.map((find, place) => {
-    const pick = element("button", "pick", thumbnail(find.figures), element("strong", "", formatted(find.score)), element("span", "", caption(find, place)));
-    pick.dataset.id = String(find.id);
-    pick.addEventListener("click", () => {
-      followsWinner = false;
-      choose(find);
-      byId("player").scrollIntoView({ block: "nearest" });
-      byId("stage").focus({ preventScroll: true });
-    });
-    return element("li", "", pick, copyOnClick(element("button", "copy", "Copy RLE"), () => find.file));
-  }));
+/** @param {Find} find */
+function pick(find) {
+  player.isTouched = true;
+  choose(find);
+  byId("player").scrollIntoView({ block: "nearest" });
 }
 
-function showRun() {
-  const [winner] = run.top;
-  const time = run.seconds < 600 ? `${run.seconds.toFixed(1)} s` : run.seconds < 36000 ? `${Math.round(run.seconds / 60)} min` : `${Math.round(run.seconds / 3600)} h`;
+function showWinnerIfIdle() {
+  if (run.top[0] && (!chosen || (player.isIdle && !isSame(chosen, run.top[0])))) choose(run.top[0]);
+}
+
+function showHeader() {
+  const { seconds, top, live } = run;
+  const time = seconds < 600 ? `${seconds.toFixed(1)} s` : seconds < 36000 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
   document.title = `${run.title} · methuselah`;
-  byId("title").textContent = run.title;
-  byId("summary").textContent = `${formatted(run.evaluations)} candidates in ${formatted(run.generations)} search generations and ${time}, scored by ${run.objective}`;
-  if (run.live) byId("status").textContent = "live";
-  byId("empty").hidden = Boolean(winner);
-  byId("winner").hidden = !winner;
-  if (winner && followsWinner && winner.id !== chosen?.id && player.isUntouched) choose(winner);
-  showHistory(run.history);
-  showFinds("top", run.top, (find, place) => `#${place + 1} · ${cellCount(find.figures)}`);
-  showFinds("by-cells", run.byCells, (find) => cellCount(find.figures));
-  showFinds("ancestry", run.ancestry, (find) => find.operator);
-  markChoice();
-  const objects = run.census.map(({ count, name, apgcode }) => element("li", "", element("strong", "", formatted(count)), element("span", "", name ?? ""), element("code", "", apgcode)));
-  byId("census").replaceChildren(...(objects.length ? objects : [element("li", "", "Nothing.")]));
-  fillDefinitions(byId("options"), run.options);
-  byId("command").textContent = run.command;
-  byId("island").hidden = !run.island;
+  setText("title", run.title);
+  setText("status", run.status);
+  setText("opening", `A methuselah is a small pattern in Conway's Game of Life that lives very long before it settles; this run ${live ? "is looking" : "looked"} for the pattern ${run.purpose}.`);
+  setText("summary", `${counted(run.evaluations, "candidate")} tried, in ${counted(run.generations, "search generation")} and ${time}.`);
+  const error = run.status === "disconnected" ? "The search no longer answers. This page will follow it if it is resumed on the same port." : run.error;
+  byId("error").hidden = !error;
+  setText("error", error ?? "");
+  byId("empty").hidden = top.length > 0;
+  setText("empty", live && seconds < 2 ? "The first candidates are being run." : `There is no winner${live ? " yet" : ""}, because ${run.remedy}.`);
 }
 
-function listen() {
-  const events = new EventSource("events");
-  events.addEventListener("message", (event) => {
-    run = JSON.parse(event.data);
-    showRun();
-    if (run.live) return;
-    events.close();
-    byId("status").textContent = "finished";
+function showLists() {
+  const { byCells, cellCounts, ancestry, census, censusSkipped } = run;
+  for (const name of /** @type {const} */ (["top", "byCells", "ancestry"])) lists[name].show(run[name]);
+  setText("by-cells-note", byCells.length < cellCounts ? `The first ${byCells.length} of ${cellCounts}; the run's by-cells folder has them all.` : "Scroll sideways for more.");
+  setText("ancestry-note", `Oldest first, each with its score and the operator that made it.${ancestry[0]?.parents.length ? " Earlier ancestors are not shown." : ""}`);
+  const meanings = [...new Map(ancestry.map((find) => [find.operator, find.meaning]))];
+  redrawIfChanged("operators", meanings, (list) => fillDefinitions(list, meanings));
+  redrawIfChanged("census", [census, censusSkipped], (list) => {
+    const objects = census.map(({ count, name, apgcode }) => element("li", "", element("strong", "", formatted(count)), element("span", "", name ?? ""), element("code", "", apgcode)));
+    const note = censusSkipped ? "The census was skipped to save time. `methuselah measure --census` makes it." : "Nothing: every cell dies.";
+    list.replaceChildren(...(objects.length ? objects : [element("p", "", note)]));
   });
-  events.addEventListener("error", () => (byId("status").textContent = "disconnected"));
+}
+
+/** @param {Run} newest */
+function showRun(newest) {
+  if (newest.identity !== run.identity) {
+    [chosen, knownWinner, player.isTouched, player.isPlaying] = [undefined, undefined, false, false];
+    byId("stage").focus({ preventScroll: true });
+    byId("making").hidden = true;
+    for (const chart of charts.values()) chart.zoom(null);
+  }
+  run = newest;
+  showHeader();
+  for (const part of document.querySelectorAll(".ranked")) part.toggleAttribute("hidden", run.top.length === 0);
+  showWinnerIfIdle();
+  showScale(run);
+  showHistory(run);
+  showBreeding(run);
+  showLists();
+  showChoice();
+  redrawIfChanged("options", run.options, (list) => fillDefinitions(list, run.options.map(([flag, value]) => [flag, value || "yes"])));
+  setText("command", run.command);
+  byId("unrepeatable").hidden = run.repeatable;
+  setText("unrepeatable", `This run ${run.island ? "was an island in a shared hunt" : "was begun by an older version"}, so the command will not give the same finds.`);
 }
 
 copyOnClick(byId("copy-rle"), () => chosen?.file ?? "");
 copyOnClick(byId("copy-command"), () => run.command);
-showRun();
-byId("stage").focus({ preventScroll: true });
-if (run.live && location.protocol === "http:") listen();
+byId("new-best").addEventListener("click", () => {
+  pick(run.top[0]);
+  byId("stage").focus({ preventScroll: true });
+});
+player.onEnd = showWinnerIfIdle;
+showRun(run);
+if (byId("data").dataset.served) follow(run, showRun);

@@ -1,5 +1,8 @@
 // The controls around the picture: play, step, speed, and the scrubber over the population curve.
 
+/** A frame may spend this long on stepping. What is left waits for the next, so that scrubbing never stalls. */
+const FRAME_MS = 9;
+
 class Player {
   constructor() {
     /** @type {Timeline | null} */
@@ -10,27 +13,44 @@ class Player {
     /** When the last frame was drawn, or null if none is on its way. @type {number | null} */
     this.lastFrame = null;
     this.jumps = true;
-    this.peak = 1;
+    this.peak = { cells: 1, generation: 0 };
+    /** Whether the reader has used the player since the page opened. */
+    this.isTouched = false;
+    /** Until the reader picks a speed, the first generations go slowly. */
+    this.easesIn = true;
+    /** @type {LateChange[]} */
+    this.changes = [];
+    /** The one that the reader has gone to, and whether the player is there yet. @type {{change: LateChange, isReached: boolean} | null} */
+    this.visit = null;
+    /** @type {(change: LateChange, generation: number) => void} */
+    this.onArrival = () => {};
+    this.onEnd = () => {};
     this.scrubber = /** @type {HTMLInputElement} */ (byId("scrubber"));
     this.speed = /** @type {HTMLSelectElement} */ (byId("speed"));
     this.camera = new Camera(/** @type {HTMLCanvasElement} */ (byId("stage")), () => this.refresh());
     this.scrubber.addEventListener("input", () => this.seek(this.scrubber.valueAsNumber));
+    this.speed.addEventListener("change", () => (this.easesIn = false));
+    for (const kind of ["pointerdown", "wheel", "input", "keydown"]) byId("winner").addEventListener(kind, () => (this.isTouched = true), { passive: true });
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.refresh());
     this.bindControls();
   }
 
   bindControls() {
-    const step = (/** @type {number} */ by) => () => {
+    const pauseAt = (/** @type {() => number} */ generation) => () => {
       this.isPlaying = false;
-      this.seek(Math.floor(this.position) + by);
+      this.seek(generation());
     };
+    const step = (/** @type {number} */ by) => pauseAt(() => Math.floor(this.position) + by);
     const shiftSpeed = (/** @type {number} */ by) => () => {
+      this.easesIn = false;
       this.speed.selectedIndex = Math.min(this.speed.length - 1, Math.max(0, this.speed.selectedIndex + by));
     };
     /** Each action with its button and its keys. @type {[string, string[], () => void][]} */
     const actions = [
       ["play", [" ", "k"], () => this.toggle()],
-      ["restart", ["Home"], () => this.seek(0)],
-      ["", ["End"], () => this.seek(Infinity)],
+      ["restart", ["Home"], pauseAt(() => 0)],
+      ["peak", ["p"], pauseAt(() => this.peak.generation)],
+      ["end", ["End"], pauseAt(() => Infinity)],
       ["back", [","], step(-1)],
       ["forward", ["."], step(1)],
       ["", ["["], shiftSpeed(-1)],
@@ -44,34 +64,62 @@ class Player {
       ["", ["ArrowDown"], () => this.camera.pan(0, 60)],
     ];
     for (const [id, , act] of actions) if (id) byId(id).addEventListener("click", act);
-    byId("player").addEventListener("keydown", (event) => {
-      const action = actions.find(([, keys]) => keys.includes(event.key));
-      // A focused control keeps the keys that it has a use for.
-      const { target, key } = event;
-      const isTaken = key === " " ? target instanceof HTMLButtonElement || target === this.speed : key.length > 1 && (target === this.scrubber || target === this.speed);
-      if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
+    document.addEventListener("keydown", (event) => {
+      const action = actions.find(([, keys]) => keys.includes(event.key.length === 1 ? event.key.toLowerCase() : event.key));
+      if (!action || event.ctrlKey || event.metaKey || event.altKey || !this.mayTake(event)) return;
       event.preventDefault();
+      this.isTouched = true;
       action[2]();
+    });
+    // After a click, Space would press that button again, where the reader expects it to play.
+    byId("winner").addEventListener("click", ({ detail, target }) => {
+      if (detail > 0 && target instanceof HTMLButtonElement) byId("stage").focus({ preventScroll: true });
     });
   }
 
-  /** @param {Figures} figures */
-  load(figures) {
+  /** A focused control keeps the keys that it has a use for, and so does the page when the player is out of sight. @param {KeyboardEvent} event */
+  mayTake({ key, target }) {
+    const { top, bottom } = byId("winner").getBoundingClientRect();
+    if (bottom <= 0 || top > innerHeight || target === this.speed) return false;
+    if (key.startsWith("Arrow")) return target === byId("stage");
+    return key !== " " || !(target instanceof HTMLButtonElement);
+  }
+
+  /** @param {Figures} figures @param {LateChange[]} changes */
+  load(figures, changes) {
     this.timeline?.close();
     this.timeline = new Timeline(figures, () => this.refresh());
-    this.peak = figures.peak_cells ?? 1;
+    this.peak = { cells: figures.peak_cells ?? 1, generation: figures.peak_generation ?? 0 };
+    [this.changes, this.visit, this.easesIn] = [changes, null, true];
     this.scrubber.max = String(this.timeline.length);
     // The slowest speed at which the whole life takes under a minute.
     const fast = [...this.speed.options].findIndex((option) => Number(option.value) >= Math.max(15, (this.timeline?.length ?? 0) / 60));
     this.speed.selectedIndex = fast < 0 ? this.speed.length - 1 : fast;
-    this.isPlaying = false;
+    this.isPlaying = !matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.camera.follows = true;
     this.seek(0);
   }
 
-  /** Whether the user has left it as it was loaded. */
-  get isUntouched() {
-    return this.position === 0 && !this.isPlaying && this.camera.follows;
+  /** Whether it has played to the end with nobody using it, so that another pattern would disturb no one. */
+  get isIdle() {
+    return !this.timeline || (!this.isTouched && this.position === this.timeline.length);
+  }
+
+  /** Goes, as soon as that is computed, to the moment when activity reaches a change. @param {LateChange} change */
+  goTo(change) {
+    if (!this.timeline) return;
+    const { left, top, right, bottom } = this.timeline.extentOf(change);
+    this.camera.follows = this.isPlaying = false;
+    this.camera.approach({ left: left - 22, top: top - 18, right: right + 22, bottom: bottom + 18 }, 1);
+    this.seek(change.untouchedUntil);
+    [this.visit, this.isTouched] = [{ change, isReached: false }, true];
+  }
+
+  /** Plays slowly, from just before the change that was gone to. */
+  replayVisit() {
+    if (!this.visit) return;
+    this.seek(this.visit.change.untouchedUntil - 20);
+    [this.speed.value, this.isPlaying] = ["15", true];
   }
 
   toggle() {
@@ -89,6 +137,7 @@ class Player {
   seek(generation) {
     this.position = Math.max(0, Math.min(generation, this.timeline?.length ?? 0));
     this.jumps = true;
+    if (this.visit) this.visit.isReached = true;
     this.refresh();
   }
 
@@ -103,23 +152,39 @@ class Player {
     const seconds = Math.min(0.1, (now - (this.lastFrame ?? now)) / 1000);
     this.lastFrame = null;
     if (!timeline) return;
-    if (this.isPlaying && this.position < timeline.ready) {
-      this.position = Math.min(timeline.ready, this.position + Number(this.speed.value) * seconds);
-    }
-    this.isPlaying &&= this.position < timeline.length;
-    const generation = Math.min(Math.floor(this.position), timeline.ready);
-    const life = timeline.at(generation);
+    this.advance(timeline, seconds);
+    const wanted = Math.min(Math.floor(this.position), timeline.ready);
+    const life = timeline.at(wanted, now + FRAME_MS);
+    const { generation } = life;
     const isMoving = camera.follows && camera.approach(timeline.action(generation), this.jumps ? 1 : Math.min(0.9, seconds * 5));
-    this.jumps = false;
+    this.jumps = generation < wanted && !this.isPlaying;
     camera.draw(life);
+    const waiting = this.changes.filter((change) => change.untouchedUntil >= generation);
+    if (camera.view.scale > 2) camera.ring(waiting.map((change) => timeline.extentOf(change)), 1);
+    if (this.visit && Math.abs(generation - this.visit.change.untouchedUntil) < 150) camera.ring([timeline.extentOf(this.visit.change)], 3);
     this.drawCurve(timeline, generation);
     this.scrubber.value = String(Math.floor(this.position));
     byId("generation").textContent = formatted(generation);
     byId("population").textContent = formatted(life.population);
     byId("computing").textContent = timeline.ready < timeline.length ? `computing ${Math.floor((100 * timeline.ready) / timeline.length)}%` : "";
-    byId("play").textContent = this.isPlaying ? "Pause" : "Play";
+    setText("play", this.isPlaying ? "Pause" : "Play");
     byId("fit").setAttribute("aria-pressed", String(camera.follows));
-    if (this.isPlaying || isMoving) this.refresh(now);
+    if (this.isPlaying || isMoving || generation < wanted) this.refresh(now);
+    else if (generation === timeline.length) this.onEnd();
+  }
+
+  /** @param {Timeline} timeline @param {number} seconds */
+  advance(timeline, seconds) {
+    const arrival = this.visit && !this.visit.isReached ? timeline.arrival(this.visit.change) : null;
+    if (this.visit && arrival !== null) {
+      [this.position, this.visit.isReached] = [arrival, true];
+      this.onArrival(this.visit.change, arrival);
+    }
+    if (this.isPlaying && this.position < timeline.ready) {
+      const speed = Math.min(Number(this.speed.value), this.easesIn ? 6 + this.position * 0.7 : Infinity);
+      this.position = Math.min(timeline.ready, this.position + speed * seconds);
+    }
+    this.isPlaying &&= this.position < timeline.length;
   }
 
   /** @param {Timeline} timeline @param {number} generation */
@@ -132,8 +197,8 @@ class Player {
     for (let x = 0; x < width; x++) {
       const at = Math.round((x / (width - 1)) * length);
       if (at >= populations.length) break;
-      this.peak = Math.max(this.peak, populations[at]);
-      const bar = (populations[at] / this.peak) * (height - 4);
+      this.peak.cells = Math.max(this.peak.cells, populations[at]);
+      const bar = (populations[at] / this.peak.cells) * (height - 4);
       context.fillStyle = at <= generation ? past : future;
       context.fillRect(x, height - bar, 1, bar);
     }

@@ -4,7 +4,9 @@
 
 /** Generations between looks at where the action is. */
 const LOOK = 32;
-const KEYFRAMES = 400;
+const KEYFRAMES = 600;
+/** Activity reaches a late change within this many generations of the last at which it is sure to be untouched. */
+const ARRIVAL = 40;
 const SLICE_MS = 8;
 /** No small ship has this many cells, so a tile with more holds action. */
 const CROWD = 24;
@@ -18,6 +20,8 @@ class Timeline {
     this.laws = parseLaws(figures.rule, figures.universe);
     const { grid } = this.laws;
     const [left, top] = grid ? [figures.x + (grid.width >> 1), figures.y + (grid.height >> 1)] : [0, 0];
+    /** Added to a find's coordinates, this gives the engine's. */
+    this.offset = { x: left - figures.x, y: top - figures.y };
     const start = Life.start(parseRle(figures.rle).map(([x, y]) => [left + x, top + y]));
     /** The last generation of the scrubber. */
     this.length = figures.lifespan === null ? 1000 : figures.lifespan || Math.min(Math.max(figures.period ?? 1, 16), 1000);
@@ -94,14 +98,38 @@ class Timeline {
     return this.extents[Math.min(Math.ceil((generation * 1.1) / LOOK), this.extents.length - 1)];
   }
 
-  /** The cells at a generation that is ready. @param {number} generation */
-  at(generation) {
+  /** @param {LateChange} change @returns {Extent} */
+  extentOf({ cells }) {
+    const [across, down] = [cells.map(([x]) => x + this.offset.x), cells.map(([, y]) => y + this.offset.y)];
+    return { left: Math.min(...across), top: Math.min(...down), right: Math.max(...across) + 1, bottom: Math.max(...down) + 1 };
+  }
+
+  /** The first generation in which a cell at or next to the added ones is disturbed; null until that is ready. @param {LateChange} change */
+  arrival({ cells, untouchedUntil }) {
+    const last = Math.min(untouchedUntil + ARRIVAL, this.length);
+    if (this.ready < last) return null;
+    const near = cells.flatMap(([x, y]) => [0, 1, 2, 3, 4, 5, 6, 7, 8].map((side) => [x + (side % 3) - 1, y + Math.floor(side / 3) - 1]));
+    /** @type {string[]} */
+    const seen = [];
+    for (let generation = Math.max(0, untouchedUntil - 1); generation < last; generation++) {
+      const life = this.at(generation);
+      seen.push(near.map(([x, y]) => life.isAlive(x + this.offset.x, y + this.offset.y)).join());
+      if (seen.length > 2 && seen.at(-1) !== seen.at(-3)) return generation;
+    }
+    return last;
+  }
+
+  /**
+   * The cells at a generation that is ready, or at the nearest to it that can be reached by the deadline.
+   * @param {number} generation
+   */
+  at(generation, deadline = Infinity) {
     // From at least two generations back, so that the picture can tell new cells from old.
     const keyframe = this.keyframes[Math.floor(Math.max(0, generation - 2) / this.spacing)];
-    if (generation < this.shown.generation || keyframe.generation >= this.shown.settlingUntil + 16 * LOOK || keyframe.generation > this.shown.generation) {
+    if (generation < this.shown.generation || keyframe.generation > Math.min(this.shown.generation, this.shown.settlingUntil + 16 * LOOK)) {
       this.shown = new Life(this.laws, keyframe);
     }
-    while (this.shown.generation < generation) this.shown.step();
+    while (this.shown.generation < generation && (this.shown.generation < this.shown.settlingUntil || performance.now() < deadline)) this.shown.step();
     return this.shown;
   }
 }

@@ -4,6 +4,10 @@ use methuselah_run::report::{self, Status, View};
 use methuselah_run::store::Run;
 use methuselah_run::text::plain;
 use std::path::PathBuf;
+use std::time::Duration;
+
+/// For running the winner again, for its census and its population chart.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,6 +22,6 @@ pub fn run(args: &Args) -> Result<()> {
     if run.require_lock().is_ok() {
         run.write_files(&search)?;
     }
-    report::write(&View::new(&search, &run, Status::Saved), &run)?;
+    report::write(&View::new(&search, &run, Status::Saved), &run, PATIENCE)?;
     terminal::print(&format!("{}\n", plain(run.page().display())))
 }

@@ -1,13 +1,11 @@
 //! One picture: the cells, and under them a caption and the population curve.
 
 use super::camera::Shot;
-use embedded_graphics::mono_font::{MonoTextStyle, ascii::FONT_9X15};
-use embedded_graphics::pixelcolor::Gray8;
-use embedded_graphics::prelude::*;
-use embedded_graphics::text::{Alignment, Text};
-use methuselah::Pattern;
+use super::canvas::Canvas;
+use embedded_graphics::text::Alignment;
+use methuselah::{Pattern, Universe};
+use methuselah_run::stills::grid_extent;
 use std::collections::HashSet;
-use std::convert::Infallible;
 
 pub const PALETTE: [[u8; 3]; 7] =
     [[13, 19, 28], [24, 33, 46], [52, 68, 90], [104, 162, 214], [255, 209, 102], [230, 237, 245], [0, 0, 0]];
@@ -25,15 +23,15 @@ const CURVE_HEIGHT: i64 = 32;
 pub struct Frame {
     width: i64,
     stage_height: i64,
-    populations: Vec<u64>,
-    peak: u64,
-    pixels: Vec<u8>,
+    universe: Universe,
+    last_generation: u64,
+    /// Populations at even intervals, from the first generation to the last.
+    curve: Vec<u64>,
 }
 
 impl Frame {
-    pub fn new(width: u16, populations: Vec<u64>) -> Self {
-        let (width, peak) = (i64::from(width), populations.iter().copied().fold(1, u64::max));
-        Self { width, stage_height: width * 3 / 4, populations, peak, pixels: Vec::new() }
+    pub fn new(width: u16, universe: Universe, last_generation: u64, curve: Vec<u64>) -> Self {
+        Self { width: width.into(), stage_height: i64::from(width) * 3 / 4, universe, last_generation, curve }
     }
 
     pub fn height(&self) -> u16 {
@@ -45,72 +43,36 @@ impl Frame {
         (self.width as f64, self.stage_height as f64)
     }
 
-    fn fill(&mut self, (left, top): (i64, i64), (right, bottom): (i64, i64), colour: u8) {
-        let (left, right) = (left.clamp(0, self.width) as usize, right.clamp(0, self.width) as usize);
-        for y in top.max(0)..bottom.min(self.height().into()) {
-            self.pixels[(y * self.width) as usize..][left..right].fill(colour);
-        }
-    }
-
-    /// Cells that were not alive in the `earlier` frame stand out.
-    pub fn draw(
-        &mut self,
-        generation: u64,
-        cells: &Pattern,
-        earlier: &Pattern,
-        Shot { corner, scale, grid }: Shot,
-    ) -> Vec<u8> {
+    /// Cells that were not alive in the `earlier` frame stand out. Walls are solid, and the edge of a torus is dashed.
+    pub fn draw(&self, generation: u64, cells: &Pattern, earlier: &Pattern, Shot { corner, scale }: Shot) -> Vec<u8> {
         let pixel = |x: f64, y: f64| (((x - corner.0) * scale).round() as i64, ((y - corner.1) * scale).round() as i64);
-        self.pixels =
-            vec![if grid.is_some() { FUTURE } else { BACKGROUND }; self.width as usize * usize::from(self.height())];
-        if let Some([left, top, right, bottom]) = grid {
-            self.fill(pixel(left, top), pixel(right, bottom), BACKGROUND);
+        let has_walls = matches!(self.universe, Universe::Walls(..));
+        let mut canvas = Canvas::new(self.width, self.height().into(), if has_walls { FUTURE } else { BACKGROUND });
+        if let Some([left, top, right, bottom]) = grid_extent(self.universe) {
+            canvas.fill(pixel(left, top), pixel(right, bottom), BACKGROUND);
+            canvas.outline(pixel(left, top), pixel(right, bottom), true, FUTURE);
         }
         let (earlier, side): (HashSet<_>, _) =
             (earlier.iter().collect(), (scale as i64 - i64::from(scale >= 4.0)).max(1));
         for (x, y) in cells.iter() {
             let at = pixel(x as f64, y as f64);
-            self.fill(at, (at.0 + side, at.1 + side), if earlier.contains(&(x, y)) { RESTING } else { FRESH });
+            canvas.fill(at, (at.0 + side, at.1 + side), if earlier.contains(&(x, y)) { RESTING } else { FRESH });
         }
-        self.draw_panel(generation);
-        std::mem::take(&mut self.pixels)
+        self.draw_panel(&mut canvas, generation, cells.population());
+        canvas.pixels
     }
 
-    fn draw_panel(&mut self, generation: u64) {
+    fn draw_panel(&self, canvas: &mut Canvas, generation: u64, population: u64) {
         let (width, top, bottom) = (self.width, self.stage_height, self.stage_height + PANEL_HEIGHT);
-        self.fill((0, top), (width, bottom), PANEL);
+        let peak = self.curve.iter().copied().fold(1, u64::max);
+        canvas.fill((0, top), (width, bottom), PANEL);
         for x in 0..width {
-            let at = (x as u64 * self.populations.len() as u64) / width as u64;
-            let height = (self.populations[at as usize] * CURVE_HEIGHT as u64).div_ceil(self.peak) as i64;
-            self.fill((x, bottom - height), (x + 1, bottom), if at <= generation { RESTING } else { FUTURE });
+            let cells = self.curve[x as usize * self.curve.len() / width as usize];
+            let is_past = x as u64 * (self.last_generation + 1) / width as u64 <= generation;
+            let height = (cells * CURVE_HEIGHT as u64).div_ceil(peak) as i64;
+            canvas.fill((x, bottom - height), (x + 1, bottom), if is_past { RESTING } else { FUTURE });
         }
-        let population = self.populations[generation as usize];
-        let captions = [
-            (format!("generation {generation}"), 8, Alignment::Left),
-            (format!("population {population}"), width - 8, Alignment::Right),
-        ];
-        for (text, x, alignment) in captions {
-            let style = MonoTextStyle::new(&FONT_9X15, Gray8::new(CAPTION));
-            let Ok(_) = Text::with_alignment(&text, Point::new(x as i32, top as i32 + 17), style, alignment).draw(self);
-        }
-    }
-}
-
-impl OriginDimensions for Frame {
-    fn size(&self) -> Size {
-        Size::new(self.width as u32, self.height().into())
-    }
-}
-
-/// The "grey level" is an index into the palette.
-impl DrawTarget for Frame {
-    type Color = Gray8;
-    type Error = Infallible;
-
-    fn draw_iter<I: IntoIterator<Item = Pixel<Gray8>>>(&mut self, pixels: I) -> Result<(), Infallible> {
-        for Pixel(Point { x, y }, colour) in pixels {
-            self.fill((x.into(), y.into()), (i64::from(x) + 1, i64::from(y) + 1), colour.luma());
-        }
-        Ok(())
+        canvas.write(&format!("generation {generation}"), (8, top + 17), Alignment::Left, CAPTION);
+        canvas.write(&format!("population {population}"), (width - 8, top + 17), Alignment::Right, CAPTION);
     }
 }

@@ -1,5 +1,6 @@
 //! The program, as its users run it.
 
+mod assignment;
 #[path = "../common/mod.rs"]
 mod common;
 mod golly;

@@ -13,6 +13,59 @@ fn a_gif_has_the_size_and_frames_asked_for() {
 }
 
 #[test]
+fn stills_stand_side_by_side_with_their_captions() {
+    let desk = Desk::new();
+    desk.run("render --rle b2o$2o$bo! --at start,peak,end,3 --out stills.svg");
+    let svg = desk.read("stills.svg");
+    for caption in [
+        "Start: generation 0",
+        "Peak: generation 821",
+        "319 cells",
+        "End: generation 1103",
+        "116 cells, 30 out of view",
+        "Generation 3",
+    ] {
+        assert!(svg.contains(caption), "{caption}");
+    }
+    let squares: Vec<usize> =
+        svg.lines().filter(|line| line.starts_with("<path")).map(|path| path.matches('M').count()).collect();
+    assert_eq!([squares[0], squares[2], squares[3]], [5, 86, 9]);
+    desk.run("render --rle b2o$2o$bo! --universe torus:20x10 --at 0,end --width 600 --out stills.png");
+    let file = std::io::BufReader::new(std::fs::File::open(desk.path("stills.png")).unwrap());
+    assert_eq!(png::Decoder::new(file).read_info().unwrap().info().width, 600);
+    desk.refuses("render --rle 3o! --at end --out moving.gif", 2, ".png or .svg");
+    desk.refuses("render --rle 11bobo$2o8bo$2o9bo2bo$13b3o! --at end --out endless.png", 1, "no peak or end");
+}
+
+#[test]
+fn a_picture_replaces_no_file_in_silence() {
+    let desk = Desk::new();
+    let warning = || String::from_utf8(desk.command("render --rle 3o! --out a.png").output().unwrap().stderr).unwrap();
+    assert_eq!(warning(), "");
+    assert!(warning().contains("has been replaced"));
+    desk.refuses("render --rle 3o! --out missing/a.png", 1, "cannot write");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_hundred_million_generations_are_drawn_in_little_memory() {
+    let (desk, script) = (
+        Desk::new(),
+        "ulimit -v 300000; exec \"$0\" render --rle 3o! --generations 100000000 --frames 2 --out long.gif",
+    );
+    let mut shell = std::process::Command::new("sh");
+    assert!(
+        shell
+            .args(["-c", script, env!("CARGO_BIN_EXE_methuselah")])
+            .current_dir(desk.path(""))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+}
+
+#[test]
 fn compare_tells_a_difference_from_none() {
     let desk = Desk::new();
     let options = "--strategy random --universe walls:30x30 --box 7 --evaluations 100 --repeats 8 --seed 1";

@@ -103,3 +103,17 @@ fn a_disk_that_takes_no_more_loses_nothing() {
     assert_eq!(results(&desk, "run"), before);
     desk.refuses("search --out run/best.rle/inside", 1, "cannot make the folder");
 }
+
+#[test]
+fn a_reader_of_the_database_neither_fails_nor_stops_the_search() {
+    let desk = Desk::new();
+    let search = desk.start("search --time 1h --seed 2 --threads 1 --json --out run");
+    wait_until("there is a winner", || desk.path("run/best.rle").exists());
+    let reader = Connection::open(desk.path("run/run.db")).unwrap();
+    let seen = || reader.query_one("SELECT evaluations FROM run", [], |row| row.get::<_, i64>(0)).unwrap();
+    reader.execute_batch("BEGIN").unwrap();
+    let first = seen();
+    wait_until("a checkpoint", || saved_evaluations(&desk, "run") > first);
+    let summary = search.stop("INT");
+    assert_eq!((seen(), &summary["evaluations"]), (first, &saved_evaluations(&desk, "run").into()));
+}

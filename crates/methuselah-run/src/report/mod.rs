@@ -1,12 +1,17 @@
 //! The page and the charts that show a run.
 
+mod breeding;
+mod changes;
 mod view;
 
 use crate::chart::{Chart, Series};
 use crate::files::write_whole;
 use crate::store::{CHARTS, Row, Run};
 use anyhow::Result;
+use serde_json::Value;
+use std::time::{Duration, Instant};
 
+pub use changes::changes;
 pub use view::{KnownCensus, Status, View};
 
 macro_rules! web {
@@ -14,17 +19,30 @@ macro_rules! web {
 }
 
 const STYLE: &str = web!("vendor/uPlot.min.css", "style.css");
-const SCRIPT: &str = web!("life.js", "timeline.js", "camera.js", "dom.js", "charts.js", "player.js", "page.js");
+const SCRIPT: &str = web!(
+    "life.js",
+    "timeline.js",
+    "camera.js",
+    "dom.js",
+    "charts.js",
+    "player.js",
+    "cards.js",
+    "making.js",
+    "breeding.js",
+    "live.js",
+    "page.js"
+);
 
-/// One file that needs nothing else. `data` is a view as JSON.
-pub fn page(data: &str) -> String {
+/// One file that needs nothing else. `data` is a view as JSON. A page that `is_served` follows its server.
+pub fn page(data: &Value, is_served: bool) -> String {
     let chart_library = concat!("/*\n", web!("vendor/uPlot.LICENSE"), "*/\n", web!("vendor/uPlot.iife.min.js"));
     // The data goes in last, and with no `<`, so that nothing in it can be taken for markup or for a slot.
     web!("index.html")
         .replace("/*STYLE*/", STYLE)
         .replace("/*CHART_LIBRARY*/", chart_library)
         .replace("/*SCRIPT*/", SCRIPT)
-        .replace("/*DATA*/", &data.replace('<', "\\u003c"))
+        .replace("/*SERVED*/", if is_served { "yes" } else { "" })
+        .replace("/*DATA*/", &data.to_string().replace('<', "\\u003c"))
 }
 
 type Column = (&'static str, fn(&Row) -> Option<f64>);
@@ -60,14 +78,23 @@ fn history_chart(history: &[Row], what: &str, columns: &[Column]) -> Result<Stri
     Chart { title, x_label: "Search generation", y_label: what, series: columns.iter().map(series).collect() }.svg()
 }
 
-fn population_chart(view: &View) -> Result<String> {
-    let line = view.winner_populations().into_iter().map(|(generation, cells)| (generation as f64, cells as f64));
+fn population_chart(view: &View, deadline: Instant) -> Result<String> {
+    let populations = view.winner_populations(deadline);
+    let title = if populations.is_some() {
+        "The winner's population"
+    } else {
+        "Skipped to save time; `methuselah report` draws it"
+    };
+    let line = populations.into_iter().flatten().map(|(generation, cells)| (generation as f64, cells as f64));
     let series = vec![Series { name: "live cells".into(), line: line.collect(), band: Vec::new() }];
-    Chart { title: "The winner's population".into(), x_label: "Generation", y_label: "Live cells", series }.svg()
+    Chart { title: title.into(), x_label: "Generation", y_label: "Live cells", series }.svg()
 }
 
-pub fn write(view: &View, run: &Run) -> Result<()> {
-    let (page, population) = rayon::join(|| page(&view.json(&mut None)), || population_chart(view));
+/// What needs the winner to be run again is skipped, with a note in its place, if it takes longer than `patience`.
+pub fn write(view: &View, run: &Run, patience: Duration) -> Result<()> {
+    let deadline = || Instant::now() + patience;
+    let (page, population) =
+        rayon::join(|| page(&view.json(&mut None, deadline()), false), || population_chart(view, deadline()));
     let charts = [
         history_chart(&view.history, "Score", &SCORE)?,
         history_chart(&view.history, "Total cells", &TOTAL_CELLS)?,

@@ -104,7 +104,8 @@ impl History {
     /// About `count` rows for a chart: an even sample, every new record, and the last.
     pub fn sample(&self, count: u64) -> Vec<Row> {
         let Some(last) = self.rows.last() else { return Vec::new() };
-        let (stride, mut sample) = (last.generation.div_ceil(count), Vec::<Row>::new());
+        // A stride that seldom changes lets a live page keep the rows that it has.
+        let (stride, mut sample) = (last.generation.div_ceil(count).next_power_of_two(), Vec::<Row>::new());
         for row in &self.rows {
             let is_news =
                 |before: &Row| row.generation >= before.generation + stride || row.best_so_far != before.best_so_far;

@@ -1,0 +1,58 @@
+//! Explanations that the terminal and the page share.
+
+use methuselah::{Objective, Operator, Rule, SearchOptions, Symmetry, Universe};
+
+pub fn operator(operator: Operator) -> &'static str {
+    match operator {
+        Operator::Given => "a pattern that the search started from",
+        Operator::Migrant => "a find of another island",
+        Operator::Soup => "random cells over the whole box",
+        Operator::Core => "a small random soup, which leaves room in the box",
+        Operator::Pieces => "a few small random clusters",
+        Operator::Crossover => "each cell from one of two parents, with a few flipped",
+        Operator::Mutation => "its parent with a few cells flipped",
+        Operator::Decoration => "its parent with an object added, where activity arrives late",
+        Operator::Reshape => "its parent with a change that alters only ash which is reached late",
+        Operator::Prune => "a form of its parent with fewer cells, or in a smaller box",
+        Operator::Predecessor => "a pattern that grows into its parent",
+        _ => "",
+    }
+}
+
+/// What the search looks for, to follow "a pattern".
+pub fn purpose(options: &SearchOptions) -> String {
+    let aim = match (&options.fitness, options.objective) {
+        (Some(formula), _) => &format!("with the highest value of {formula}"),
+        (_, Objective::Lifespan) => "that lives longest",
+        (_, Objective::PeakCells) => "that reaches the most live cells at once",
+        (_, Objective::FinalCells) => "that leaves the most cells at the end",
+        (_, Objective::Diehard) => "that lives longest and then dies out completely",
+        _ => "with the most live cells, summed over its life",
+    };
+    let limits = [
+        Some(format!("starting in a {}×{} box", options.box_size.0, options.box_size.1)),
+        options.max_cells.map(|cells| format!("with at most {cells} cells")),
+        (options.symmetry != Symmetry::C1).then(|| format!("with symmetry {}", options.symmetry)),
+        (options.rule != Rule::LIFE).then(|| format!("under the rule {}", options.rule)),
+        options.universe.size().map(|(width, height)| match options.universe {
+            Universe::Torus(..) => format!("on a {width}×{height} grid whose edges are joined"),
+            _ => format!("on a {width}×{height} grid with walls"),
+        }),
+    ];
+    format!("{aim}, {}", limits.into_iter().flatten().collect::<Vec<_>>().join(", "))
+}
+
+/// The likely cause, and its remedy.
+pub fn why_nothing_ranks(options: &SearchOptions) -> &'static str {
+    match (&options.fitness, options.objective) {
+        (Some(_), _) => {
+            "no candidate could rank: none settled with a finite value of the formula; check it for a division by 0, or try a larger budget"
+        }
+        (_, Objective::Diehard) => {
+            "no candidate could rank: none died out; try a larger budget, a lower density or another rule"
+        }
+        _ => {
+            "no candidate could rank: none settled within the limits; try a larger budget or --max-generations, or another rule"
+        }
+    }
+}
