@@ -128,6 +128,9 @@ impl Figures {
             "outcome",
             match (self.limit.as_deref(), self.period) {
                 (Some("generations"), _) => "undecided at the generation limit; raise it with --max-generations".into(),
+                (Some("replicator"), _) => {
+                    "undecided: a replicator has got clear, and will most likely copy itself for ever".into()
+                }
                 (Some(limit), _) => format!("undecided at the {limit} limit"),
                 (_, None) => "growing steadily, as a gun or a switch engine does".into(),
                 _ if self.final_cells == Some(0) => {

@@ -122,6 +122,20 @@ fn a_pattern_is_not_growing_while_something_is_on_course_to_meet_something_new()
 }
 
 #[test]
+fn a_replicator_is_given_up_unless_something_lies_in_its_way() {
+    let replicator = ("2b3o$bo2bo$o3bo$o2bo$3o!", 0, 0);
+    let outcome = |parts: &[(&str, i64, i64)]| {
+        let measurer = Measurer::new("HighLife".parse().unwrap(), Universe::Plane).unwrap();
+        measurer.max_generations(5000).measure(&scene(parts)).unwrap().outcome()
+    };
+    assert_eq!(outcome(&[replicator]), Outcome::Undecided(Limit::Replicator));
+    assert_eq!(
+        outcome(&[replicator, ("2o$2o!", 9000, 9000), ("2o$2o!", -9000, -9000)]),
+        Outcome::Undecided(Limit::Generations)
+    );
+}
+
+#[test]
 fn a_soup_settles_within_a_limit_of_its_own_lifespan() {
     let mut bits = 1u64;
     for _ in 0..3000 {

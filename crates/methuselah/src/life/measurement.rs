@@ -29,6 +29,8 @@ pub enum Limit {
     Area,
     /// It settled, with a period too large for 64 bits.
     Period,
+    /// A replicator had got clear of the rest, and would most likely go on copying itself for ever.
+    Replicator,
 }
 
 impl fmt::Display for Outcome {
@@ -49,6 +51,7 @@ impl fmt::Display for Limit {
             Self::Population => "population",
             Self::Area => "area",
             Self::Period => "period",
+            Self::Replicator => "replicator",
         })
     }
 }

@@ -6,7 +6,7 @@
 //! future of each part is known, and the pattern is growing if none is on course to meet another.
 
 use super::mover::{Cycle, REACH, lcm};
-use super::objects::take_linked;
+use super::objects::{take_linked, touching_squares};
 use super::trend;
 use crate::life::engine::{Engine, Halt, Observer};
 use crate::life::tiles::{CellSet, World};
@@ -137,23 +137,11 @@ fn changes<'a>(one: &'a CellSet, other: &'a CellSet) -> impl Iterator<Item = Cel
 /// in another way.
 fn puffers(rests: &[CellSet], period: u64) -> Option<Vec<Part>> {
     // No ship of Life moves further than this in a period, so a puffer's changes are in touching squares.
-    let side = (period / 2) as i64;
-    let mut squares = FxHashMap::<Cell, [Vec<Cell>; 2]>::default();
-    for (time, pair) in rests.windows(2).enumerate() {
-        for (x, y) in changes(&pair[0], &pair[1]) {
-            squares.entry((x.div_euclid(side), y.div_euclid(side))).or_default()[time].push((x, y));
-        }
-    }
+    let changed = (0..2).flat_map(|time| changes(&rests[time], &rests[time + 1]).map(move |cell| (cell, (time, cell))));
     let mut puffers = Vec::new();
-    while let Some(&first) = squares.keys().next() {
-        let (mut open, mut changed) = (vec![first], [Vec::new(), Vec::new()]);
-        while let Some(square) = open.pop() {
-            if let Some(cells) = squares.remove(&square) {
-                changed.iter_mut().zip(cells).for_each(|(all, these)| all.extend(these));
-                open.extend(Rect::at(square).grown(1).cells());
-            }
-        }
-        let [earlier, later] = changed.map(Pattern::of);
+    for group in touching_squares(changed, (period / 2) as i64) {
+        let [earlier, later] =
+            [0, 1].map(|time| Pattern::of(group.iter().filter(|item| item.0 == time).map(|item| item.1)));
         let (velocity, area) = (minus(later.position(), earlier.position()), later.bounds()?.grown(UNSEEN_REACH));
         let is_near = |cell: &Cell| area.contains(*cell);
         let moved = Pattern::of(rests[1].cells().map(|cell| plus(cell, velocity)).filter(is_near));

@@ -9,6 +9,7 @@ mod mover;
 mod objects;
 mod plane;
 mod replay_points;
+mod replicator;
 mod trend;
 
 pub(crate) use catalogue::{Catalogue, SMALL_PERIOD};

@@ -103,3 +103,21 @@ pub(super) fn take_linked(set: &mut CellSet, seed: Cell) -> Vec<Cell> {
     }
     linked
 }
+
+/// Groups items by their cells: two are together if a chain of touching squares of `side`, each with a cell, links them.
+pub(super) fn touching_squares<T>(items: impl Iterator<Item = (Cell, T)>, side: i64) -> Vec<Vec<T>> {
+    let mut squares = FxHashMap::<Cell, Vec<T>>::default();
+    items.for_each(|((x, y), item)| squares.entry((x.div_euclid(side), y.div_euclid(side))).or_default().push(item));
+    let mut groups = Vec::new();
+    for first in squares.keys().copied().collect::<Vec<_>>() {
+        let (mut open, mut group) = (vec![first], Vec::new());
+        while let Some(square) = open.pop() {
+            if let Some(items) = squares.remove(&square) {
+                group.extend(items);
+                open.extend(Rect::at(square).grown(1).cells());
+            }
+        }
+        groups.extend(Some(group).filter(|group| !group.is_empty()));
+    }
+    groups
+}

@@ -9,10 +9,12 @@
 
 use super::ending::Ending;
 use super::growth::GrowthSchedule;
+use super::replicator;
 use super::trend::{self, MAX_PERIOD};
 use crate::life::engine::{Engine, Fate, Halt, MAX_TILES, Observer};
 use crate::life::measurement::Limit;
 use crate::life::state::LEG;
+use crate::pattern::Rule;
 
 /// Common ash and ships have periods that divide the first of these. With pulsars, they divide the second.
 const COMMON_PERIOD: usize = 4;
@@ -29,6 +31,9 @@ const LONG_SCAN_EVERY: u64 = 1024;
 /// so there is a survey at this generation, and at each doubling of it, whatever the hints say.
 const BLIND_SURVEY_FROM: u64 = 65_536;
 const LEAST_WINDOW: u64 = 16;
+/// Between these generations, a replicator is looked for at each long scan. Life has none that is small.
+const REPLICATORS_FROM: u64 = 2048;
+const REPLICATORS_UNTIL: u64 = 65_536;
 /// Generations past the limit, in which common periods can show, and then in which ships can get clear of the ash.
 const GRACE: u64 = 80;
 const PERIODIC_GRACE: u64 = 2048;
@@ -180,7 +185,15 @@ impl Engine {
     fn limit_reached(&self, next_look: u64) -> Option<Limit> {
         let next = self.generation().max(next_look.saturating_sub(1));
         let is_out_of_time = next >= self.setting.max_generations && next >= self.last_look();
-        self.size_limit().or(is_out_of_time.then_some(Limit::Generations))
+        let limit = self.size_limit().or(is_out_of_time.then_some(Limit::Generations));
+        limit.or_else(|| self.has_replicator().then_some(Limit::Replicator))
+    }
+
+    fn has_replicator(&self) -> bool {
+        self.generation().is_multiple_of(LONG_SCAN_EVERY)
+            && (REPLICATORS_FROM..=REPLICATORS_UNTIL).contains(&self.generation())
+            && self.setting.rule != Rule::LIFE
+            && replicator::has_escaped(&self.state)
     }
 
     /// A life that ends at the generation limit may be proved to have only somewhat later.
