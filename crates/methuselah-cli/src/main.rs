@@ -18,6 +18,10 @@ use cli::{Cli, Command};
 use methuselah_run::UsageError;
 use std::process::ExitCode;
 
+/// Threads free what others have made, which the system's allocator does slowly.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Measure(args) => return commands::measure::run(&args),

@@ -375,7 +375,8 @@ fn a_pattern_past_the_limits_is_shrunk() {
 
 #[test]
 fn a_formula_is_maximised_by_every_strategy() {
-    let formulas: [(&str, fn(&Find) -> f64); 3] = [
+    type Twin = fn(&Find) -> f64;
+    let formulas: [(&str, Twin); 3] = [
         ("lifespan / initial_cells", |find| {
             find.measurement().lifespan().unwrap() as f64 / find.pattern().population() as f64
         }),

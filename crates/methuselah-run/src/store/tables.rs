@@ -52,7 +52,7 @@ pub(super) fn insert<T: Serialize>(
 
 pub(super) fn select<T: DeserializeOwned>(database: &Connection, query: &str) -> Result<Vec<T>> {
     let mut statement = database.prepare(query)?;
-    let names: Vec<String> = statement.column_names().into_iter().map(Into::into).collect();
+    let names: Vec<String> = statement.column_names().map(Into::into).collect();
     let read = |row: &rusqlite::Row| {
         let fields = names.iter().enumerate().map(|(place, name)| Ok((name.clone(), from_sql(row.get_ref(place)?))));
         serde_json::from_value(Value::Object(fields.collect::<Result<Map<_, _>>>()?))

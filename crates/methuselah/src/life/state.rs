@@ -129,7 +129,7 @@ impl State {
             _ => self.world.is_level_around(tile) && self.world.change(tile).population() <= GLIDER_CHANGES,
         };
         let mut sparse: Vec<usize> = self.world.stepped().filter(quiet).collect();
-        // Which ships fly affects the count of work, and that must be the same on every machine.
+        // So that the same ships fly on every machine.
         sparse.sort_unstable_by_key(|&tile| self.world.key(tile));
         let mut ships = Vec::new();
         for tile in sparse {

@@ -59,7 +59,7 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(25))]
 
-    /// Worlds of each size are stepped by different code, and the count of work steers a search.
+    /// Worlds of each size are stepped by different code, which must wake the same tiles.
     #[test]
     fn worlds_of_every_size_match_and_take_the_same_work(soups in prop::collection::vec(soup(7, 400), 1..250), universe in prop::sample::select(vec![Universe::Plane, Universe::Torus(701, 533)])) {
         let cells = fitted(soups.concat(), universe);

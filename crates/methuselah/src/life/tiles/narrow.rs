@@ -5,8 +5,8 @@
 
 use super::grid::TileShape;
 use super::logic::{Logic, across};
-use super::tile::{Edges, HALO, Rows, SIDE};
-use fearless_simd::{prelude::*, u32x8};
+use super::tile::{HALO, Rows, SIDE, Stepped};
+use fearless_simd::{mask32x8, prelude::*, u32x8};
 
 type Window<S> = [u32x8<S>; 4];
 
@@ -68,15 +68,11 @@ fn wide_row([west, middle, east]: [&Rows; 3], row: usize, shape: &TileShape) -> 
 
 /// A tile's cells with their halo, gathered without a branch.
 #[inline(always)]
-fn gather<S: Simd>(simd: S, all: &[Rows], own: &Rows, links: [u32; 8], shape: &TileShape) -> Window<S> {
-    let mut around = [own; 8];
-    for (rows, link) in around.iter_mut().zip(links) {
-        *rows = &all[link as usize];
-    }
-    let (north, south) = ([around[0], around[1], around[2]], [around[5], around[6], around[7]]);
+fn gather<S: Simd>(simd: S, around: [&Rows; 9], shape: &TileShape) -> Window<S> {
+    let (north, south) = ([around[0], around[1], around[2]], [around[6], around[7], around[8]]);
     let south = [wide_row(south, shape.height % 2, shape), wide_row(south, 1 - shape.height % 2, shape)];
-    let (west, east, south_rows) = (load(simd, around[3]), load(simd, around[4]), load(simd, &shape.south));
-    let mut cells = load(simd, own);
+    let (west, east, south_rows) = (load(simd, around[3]), load(simd, around[5]), load(simd, &shape.south));
+    let mut cells = load(simd, around[4]);
     for i in 0..4 {
         let wide = cells[i] | west[i] >> shape.west_width | east[i] << shape.width;
         cells[i] = (wide & !south_rows[i]) | (south_rows[i] & south[i % 2]);
@@ -89,60 +85,63 @@ fn gather<S: Simd>(simd: S, all: &[Rows], own: &Rows, links: [u32; 8], shape: &T
 
 /// A tile one generation on.
 #[inline(always)]
-pub(crate) fn half_step<S: Simd>(
-    simd: S,
-    logic: impl Logic,
-    all: &[Rows],
-    own: &Rows,
-    links: [u32; 8],
-    shape: &TileShape,
-) -> Rows {
-    store(masked(simd, generation(logic, gather(simd, all, own, links, shape)), &shape.owned))
+pub(crate) fn half_step<S: Simd>(simd: S, logic: impl Logic, around: [&Rows; 9], shape: &TileShape) -> Rows {
+    store(masked(simd, generation(logic, gather(simd, around, shape)), &shape.owned))
 }
 
-/// What a step leaves behind for the scalar units, which would otherwise stand idle.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Trace {
-    /// The generation in the middle of the step.
-    pub between: Rows,
-    /// The cells that flipped: lane by lane over vectors 0 and 1, and over vectors 2 and 3.
-    pub change: [[u32; 8]; 2],
+/// The columns that have a cell in any lane, in every lane.
+#[inline(always)]
+fn in_any_lane<S: Simd>(cells: u32x8<S>) -> u32x8<S> {
+    let halves = cells | cells.slide::<4>(cells);
+    let pairs = halves | halves.slide_within_blocks::<2>(halves);
+    pairs | pairs.slide_within_blocks::<1>(pairs)
 }
 
-impl Trace {
-    /// In a tile of full height, the top and bottom pairs of rows are each one lane of `change`.
-    #[inline(always)]
-    pub fn edges(&self, before: &Rows, after: &Rows, shape: &TileShape, full_height: bool) -> Edges {
-        let flipped = |row| before.row(row) ^ after.row(row);
-        let bottom = if full_height {
-            self.change[1][6]
-        } else {
-            flipped(shape.height.wrapping_sub(2)) | flipped(shape.height - 1)
-        };
-        let mut any = 0;
-        for pair in self.change.as_flattened().as_chunks::<2>().0 {
-            any |= u64::from(pair[0]) | u64::from(pair[1]) << 32;
-        }
-        Edges { top: self.change[0][0], any: (any | any >> 32) as u32, bottom }
-    }
-}
-
-/// A tile two generations on.
+/// Writes a tile two generations on to `after`, and adds both to `alive`.
+/// `around` is in reading order, with the tile in the middle.
 #[inline(always)]
 pub(crate) fn step<S: Simd>(
     simd: S,
     logic: impl Logic,
-    all: &[Rows],
-    own: &Rows,
-    links: [u32; 8],
+    around: [&Rows; 9],
     shape: &TileShape,
-    trace: &mut Trace,
-) -> Rows {
-    let between = masked(simd, generation(logic, gather(simd, all, own, links, shape)), &shape.habitable);
-    trace.between = store(masked(simd, between, &shape.owned));
-    let after = masked(simd, generation(logic, between), &shape.owned);
-    let before = load(simd, own);
-    trace.change =
-        [*((before[0] ^ after[0]) | (before[1] ^ after[1])), *((before[2] ^ after[2]) | (before[3] ^ after[3]))];
-    store(after)
+    is_plane: bool,
+    after: &mut Rows,
+    alive: Option<&mut Rows>,
+) -> Stepped<mask32x8<S>> {
+    let between = masked(simd, generation(logic, gather(simd, around, shape)), &shape.habitable);
+    let cells = masked(simd, generation(logic, between), &shape.owned);
+    let between = masked(simd, between, &shape.owned);
+    *after = store(cells);
+    if let Some(alive) = alive {
+        let seen = load(simd, alive);
+        *alive = store([
+            seen[0] | cells[0] | between[0],
+            seen[1] | cells[1] | between[1],
+            seen[2] | cells[2] | between[2],
+            seen[3] | cells[3] | between[3],
+        ]);
+    }
+    // Counted from memory by the scalar units, which would otherwise stand idle. Left to itself, the compiler
+    // would take each word out of its vector, which is slower.
+    let middle = store(between);
+    let (after, middle) = std::hint::black_box((&*after, &middle));
+    let population = [after.population(), middle.population()];
+
+    let before = load(simd, around[4]);
+    let flipped = [before[0] ^ cells[0], before[1] ^ cells[1], before[2] ^ cells[2], before[3] ^ cells[3]];
+    let (upper, lower) = (flipped[0] | flipped[1], flipped[2] | flipped[3]);
+    let any = in_any_lane(upper | lower);
+    // In a tile of full height, the top and bottom pairs of rows are each one lane.
+    let bottom = if is_plane {
+        u32x8::splat(simd, lower[6])
+    } else {
+        let low = masked(simd, flipped, &shape.bottom);
+        in_any_lane(low[0] | low[1] | low[2] | low[3])
+    };
+    let edges = mask32x8::from_bitmask(simd, 0b111)
+        .select(u32x8::splat(simd, upper[0]), mask32x8::from_bitmask(simd, 0b11000).select(any, bottom));
+    let (west, east) = (3 << HALO, 3 << shape.width);
+    let near = u32x8::from_slice(simd, &[west, !0, east, west, east, west, !0, east]);
+    Stepped { population, changed: any[0] != 0, reach: (edges & near).simd_ne(0) }
 }

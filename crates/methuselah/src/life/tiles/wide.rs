@@ -5,7 +5,7 @@
 
 use super::grid::TileShape;
 use super::logic::{Logic, across};
-use super::tile::{HALO, Rows, SIDE};
+use super::tile::{HALO, Rows, SIDE, Stepped};
 use fearless_simd::{mask32x16, mask64x8, prelude::*, u8x64, u32x16, u64x8};
 
 type Window<S> = [u32x16<S>; 2];
@@ -71,14 +71,6 @@ fn counts<S: Simd>([even, odd]: Window<S>) -> u64x8<S> {
     even.bitcast::<u64x8<S>>().count_ones() + odd.bitcast::<u64x8<S>>().count_ones()
 }
 
-pub(crate) struct Stepped<S: Simd> {
-    /// Live cells after the step, and in the middle of it.
-    pub population: [u32; 2],
-    pub changed: bool,
-    /// For each direction, whether the change lies in that neighbour's halo.
-    pub reach: mask64x8<S>,
-}
-
 /// Four bits for each lane, which say whether it has a cell near the west edge, anywhere, and near the east edge.
 #[inline(always)]
 fn summary<S: Simd>(cells: u32x16<S>, width: u32) -> u64 {
@@ -102,7 +94,7 @@ pub(crate) fn step<S: Simd>(
     shape: &TileShape,
     after: &mut Rows,
     alive: Option<&mut Rows>,
-) -> Stepped<S> {
+) -> Stepped<mask64x8<S>> {
     let west = tall(simd, [around[0], around[3], around[6]], shape);
     let middle = tall(simd, [around[1], around[4], around[7]], shape);
     let east = tall(simd, [around[2], around[5], around[8]], shape);

@@ -3,13 +3,14 @@
 mod active_set;
 mod copying;
 mod directory;
+mod reached;
 mod stepping;
 mod watch;
 
 use super::cell_set::CellSet;
 use super::grid::{Grid, TileShape, effective_rule};
 use super::logic::{LifeLogic, TableLogic};
-use super::narrow::{self, PLANE_SHAPE, Trace};
+use super::narrow::{self, PLANE_SHAPE};
 use super::tile::{
     DIRECTIONS, Edges, FIRST_TILE, HALO, Key, Layout, Rows, SIDE, Tile, UNMADE, WALL, columns, directions, take_lowest,
 };
@@ -48,7 +49,6 @@ pub(crate) struct World {
     active: ActiveSet,
     watch: Watch,
     /// Room for what passes between the two halves of a step.
-    traces: Vec<Trace>,
     calls: Vec<[u32; 8]>,
     population: [u32; 2],
     bounds: Option<Rect>,
@@ -71,7 +71,6 @@ impl World {
             active: ActiveSet::new(),
             watch: Watch::default(),
             calls: Vec::new(),
-            traces: Vec::new(),
             population: [0; 2],
             bounds: None,
             work: 0,
@@ -223,15 +222,15 @@ impl World {
     }
 
     pub fn rows(&self, index: usize, view: View) -> Rows {
-        let (links, shape) = (self.tiles[index].links, self.shape(&self.tiles[index]));
         let all = if view == View::Previous { &self.older } else { &self.cells };
+        let (around, shape) = (stepping::around(all, index, &self.tiles[index]), self.shape(&self.tiles[index]));
         match view {
             View::Now => all[index],
             _ if self.rule == Rule::LIFE => {
-                dispatch!(self.level, simd => narrow::half_step(simd, LifeLogic, all, &all[index], links, shape))
+                dispatch!(self.level, simd => narrow::half_step(simd, LifeLogic, around, shape))
             }
             _ => {
-                dispatch!(self.level, simd => narrow::half_step(simd, TableLogic::new(self.rule), all, &all[index], links, shape))
+                dispatch!(self.level, simd => narrow::half_step(simd, TableLogic::new(self.rule), around, shape))
             }
         }
     }

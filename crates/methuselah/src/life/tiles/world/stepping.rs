@@ -2,13 +2,14 @@
 
 use super::World;
 use super::active_set::list;
+use super::reached::{Reached, is_wide};
 use crate::life::tiles::grid::{Grid, TileShape};
 use crate::life::tiles::logic::{LifeLogic, Logic, TableLogic};
-use crate::life::tiles::narrow::{self, PLANE_SHAPE, Trace};
-use crate::life::tiles::tile::{Edges, Rows, Tile, UNMADE, WALL, directions};
+use crate::life::tiles::narrow::{self, PLANE_SHAPE};
+use crate::life::tiles::tile::{Edges, Rows, Stepped, Tile, UNMADE, WALL, directions};
 use crate::life::tiles::wide;
 use crate::pattern::Rule;
-use fearless_simd::{dispatch, mask32x8, prelude::*, u32x8, u64x8};
+use fearless_simd::{dispatch, mask32x8, prelude::*, u32x8};
 
 #[inline(always)]
 fn shape_of<'a>(tile: &Tile, grid: Option<&'a Grid>) -> &'a TileShape {
@@ -16,7 +17,7 @@ fn shape_of<'a>(tile: &Tile, grid: Option<&'a Grid>) -> &'a TileShape {
 }
 
 #[inline(always)]
-fn around<'a>(all: &'a [Rows], index: usize, tile: &Tile) -> [&'a Rows; 9] {
+pub(super) fn around<'a>(all: &'a [Rows], index: usize, tile: &Tile) -> [&'a Rows; 9] {
     let near = |direction: usize| &all[tile.links[direction] as usize];
     [near(0), near(1), near(2), near(3), &all[index], near(4), near(5), near(6), near(7)]
 }
@@ -46,18 +47,13 @@ impl World {
 
     #[inline(always)]
     fn run<S: Simd>(&mut self, simd: S, logic: impl Logic, grid: Option<&Grid>, mut populations: &mut [[u32; 2]]) {
-        let is_wide = const { S::u32s::LEN == 16 };
         while !populations.is_empty() {
             self.active.turn();
             let steps = match self.tiles.len() {
-                ..=64 if is_wide => self.step_few::<S, 1>(simd, logic, grid, populations),
-                ..=256 if is_wide => self.step_few::<S, 4>(simd, logic, grid, populations),
+                ..=64 if const { S::u32s::LEN >= 8 } => self.step_few::<S, 1>(simd, logic, grid, populations),
+                ..=256 if is_wide::<S>() => self.step_few::<S, 4>(simd, logic, grid, populations),
                 _ => {
-                    if is_wide {
-                        self.step_wide(simd, logic, grid)
-                    } else {
-                        self.step_narrow(simd, logic, grid)
-                    }
+                    self.step_many(simd, logic, grid);
                     populations[0] = [self.population[1], self.population[0]];
                     self.work += self.active.last_count as u64;
                     1
@@ -90,20 +86,24 @@ impl World {
             (&mut self.cells[..count], &mut self.older[..count], &mut self.tiles[..count]);
         let mut awake: [u64; WORDS] = self.active.take_flags(simd);
         let mut woken = [0; WORDS];
-        let (zero, one) = (u64x8::splat(simd, 0), u64x8::splat(simd, 1));
         loop {
-            let (mut changed, mut reached) = ([0; WORDS], [zero; WORDS]);
+            let (mut changed, mut reached) = ([0; WORDS], Reached::<S, WORDS>::new(simd));
             for &index in self.active.stepped() {
                 let (index, tile) = (index as usize, &mut tiles[index as usize]);
                 let (around, alive) = (around(before, index, tile), self.watch.alive.get_mut(index));
-                let stepped = wide::step(simd, logic, around, shape_of(tile, grid), &mut after[index], alive);
-                recount(&mut total, tile, stepped.population);
-                let links = u64x8::from_fn(simd, |direction| tile.links[direction].into());
-                for word in 0..WORDS {
-                    // AVX-512, the only set that comes here, shifts by 64 or more to zero, which drops the links of other words.
-                    reached[word] =
-                        stepped.reach.select(reached[word] | one << (links - 64 * word as u64), reached[word]);
-                    changed[word] |= u64::from(stepped.changed && (WORDS == 1 || index / 64 == word)) << (index % 64);
+                let (shape, after) = (shape_of(tile, grid), &mut after[index]);
+                let (population, has_changed) = if is_wide::<S>() {
+                    let stepped = wide::step(simd, logic, around, shape, after, alive);
+                    reached.add_wide(stepped.reach, tile.links);
+                    (stepped.population, stepped.changed)
+                } else {
+                    let stepped = narrow::step(simd, logic, around, shape, grid.is_none(), after, alive);
+                    reached.add_narrow(stepped.reach, tile.links);
+                    (stepped.population, stepped.changed)
+                };
+                recount(&mut total, tile, population);
+                for (word, changed) in changed.iter_mut().enumerate() {
+                    *changed |= u64::from(has_changed && (WORDS == 1 || index / 64 == word)) << (index % 64);
                 }
             }
             (before, after) = (after, before);
@@ -111,10 +111,7 @@ impl World {
             (steps, work) = (steps + 1, work + self.active.last_count as u64);
             let (mut next, mut news) = (changed, 0);
             for word in 0..WORDS {
-                let (low, high) = reached[word].split();
-                let (low, high) = (low | high).split();
-                let either = low | high;
-                next[word] = (next[word] | either[0] | either[1]) & !(u64::from(word == 0) << WALL);
+                next[word] = (next[word] | reached.word(word)) & !(u64::from(word == 0) << WALL);
                 news |= next[word] ^ awake[word];
                 woken[word] |= next[word];
             }
@@ -132,7 +129,7 @@ impl World {
     }
 
     #[inline(always)]
-    fn step_wide<S: Simd>(&mut self, simd: S, logic: impl Logic, grid: Option<&Grid>) {
+    fn step_many<S: Simd>(&mut self, simd: S, logic: impl Logic, grid: Option<&Grid>) {
         if self.calls.len() < self.active.last_count {
             self.calls.resize(self.active.last_count, Default::default());
         }
@@ -143,46 +140,20 @@ impl World {
         for (&index, calls) in self.active.last.iter().zip(&mut *calls) {
             let (index, tile) = (index as usize, &mut tiles[index as usize]);
             let (around, alive) = (around(before, index, tile), self.watch.alive.get_mut(index));
-            let stepped = wide::step(simd, logic, around, shape_of(tile, grid), &mut after[index], alive);
+            let stepped = if is_wide::<S>() {
+                let Stepped { population, changed, reach } =
+                    wide::step(simd, logic, around, shape_of(tile, grid), &mut after[index], alive);
+                Stepped { population, changed, reach: mask32x8::from_bitmask(simd, reach.to_bitmask()) }
+            } else {
+                narrow::step(simd, logic, around, shape_of(tile, grid), grid.is_none(), &mut after[index], alive)
+            };
             recount(&mut total, tile, stepped.population);
             flags[index] = stepped.changed.into();
-            let reach = mask32x8::from_bitmask(simd, stepped.reach.to_bitmask());
-            *calls = *reach.select(u32x8::from_slice(simd, &tile.links), u32x8::splat(simd, WALL));
+            *calls = *stepped.reach.select(u32x8::from_slice(simd, &tile.links), u32x8::splat(simd, WALL));
         }
         for &mut calls in calls {
             for link in calls {
                 flags[link as usize] = 1;
-            }
-        }
-        self.active.list_flagged(simd);
-        self.population = total;
-    }
-
-    /// Two passes, so that the vector work of several tiles overlaps.
-    #[inline(always)]
-    fn step_narrow<S: Simd>(&mut self, simd: S, logic: impl Logic, grid: Option<&Grid>) {
-        if self.traces.len() < self.active.last_count {
-            self.traces.resize(self.active.last_count, Trace::default());
-        }
-        let (count, mut total) = (self.tiles.len(), self.population);
-        let (before, after, awake) = (&self.cells[..count], &mut self.older[..count], &mut self.active.flags[..count]);
-        let stepped = &self.active.last[..self.active.last_count];
-        for (&index, trace) in stepped.iter().zip(&mut self.traces) {
-            let (index, tile) = (index as usize, &self.tiles[index as usize]);
-            after[index] = narrow::step(simd, logic, before, &before[index], tile.links, shape_of(tile, grid), trace);
-            awake[index] = 0;
-        }
-        for (&index, trace) in stepped.iter().zip(&self.traces) {
-            let (index, tile) = (index as usize, &mut self.tiles[index as usize]);
-            recount(&mut total, tile, [after[index].population(), trace.between.population()]);
-            if let Some(alive) = self.watch.alive.get_mut(index) {
-                *alive = alive.zip(&after[index], |a, b| a | b).zip(&trace.between, |a, b| a | b);
-            }
-            let shape = shape_of(tile, grid);
-            let edges = trace.edges(&before[index], &after[index], shape, grid.is_none());
-            awake[index] |= u8::from(edges.any != 0);
-            for (link, reached) in tile.links.into_iter().zip(edges.reach(shape.width)) {
-                awake[link as usize] |= u8::from(reached);
             }
         }
         self.active.list_flagged(simd);
