@@ -92,9 +92,9 @@ fn population_chart(view: &View, deadline: Instant) -> Result<String> {
 
 /// What needs the winner to be run again is skipped, with a note in its place, if it takes longer than `patience`.
 pub fn write(view: &View, run: &Run, patience: Duration) -> Result<()> {
-    let deadline = || Instant::now() + patience;
-    let (page, population) =
-        rayon::join(|| page(&view.json(&mut None, deadline()), false), || population_chart(view, deadline()));
+    let deadline = Instant::now() + patience;
+    let (population, page) =
+        rayon::join(|| population_chart(view, deadline), || page(&view.json(&mut None, deadline), false));
     let charts = [
         history_chart(&view.history, "Score", &SCORE)?,
         history_chart(&view.history, "Total cells", &TOTAL_CELLS)?,
