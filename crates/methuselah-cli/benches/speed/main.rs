@@ -51,7 +51,8 @@ fn measure_lines(side: i64, count: u32) -> Command {
     command
 }
 
-fn lifelib() {
+/// `simd` is for `METHUSELAH_SIMD`, and `march` for lifelib's compiler.
+fn lifelib(simd: &str, march: &str) {
     let (headers, driver) = (scratch("lifelib-headers"), scratch("lifelib-soups"));
     if !headers.exists() {
         timed(
@@ -60,12 +61,16 @@ fn lifelib() {
                 .arg(&headers),
         );
     }
-    let flags = "-O3 -march=native -std=c++17 -w benches/speed/lifelib.cpp -I".split(' ');
-    timed(Command::new("g++").args(flags).arg(headers).arg("-o").arg(&driver));
+    let flags = format!("-O3 -march={march} -std=c++17 -w benches/speed/lifelib.cpp -I");
+    timed(Command::new("g++").args(flags.split(' ')).arg(headers).arg("-o").arg(&driver));
     let mut measure = measure_lines(16, 20_000);
+    measure.env("METHUSELAH_SIMD", simd);
     let round = |seed| {
         let options = "--strategy random --objective lifespan --box 16 --density 0.5 --threads 1 --evaluations 60000";
-        let [search] = searches([&format!("{options} --seed {seed}")]);
+        let (folder, mut search) =
+            (tempfile::tempdir().unwrap(), methuselah(&format!("search --json --quiet {options} --seed {seed} --out")));
+        let output = search.arg(folder.path()).env("METHUSELAH_SIMD", simd).output().unwrap();
+        let search: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
         let theirs: f64 =
             String::from_utf8_lossy(&Command::new(&driver).output().unwrap().stdout).trim().parse().unwrap();
         [theirs, 60_000.0 / number(&search["seconds"]) / theirs, 20_000.0 / timed(&mut measure) / theirs]
@@ -95,7 +100,7 @@ fn golly() {
 }
 
 fn threads() {
-    for (strategy, evaluations) in [("random", 40_000), ("classic", 20_000), ("evolve", 100_000)] {
+    for (strategy, evaluations) in [("random", 40_000), ("classic", 20_000), ("evolve", 300_000)] {
         let round = |seed| {
             let options = |threads| {
                 format!("--strategy {strategy} --evaluations {evaluations} --seed {seed} --threads {threads}")
@@ -104,6 +109,39 @@ fn threads() {
             (number(&apart[0]["seconds"]) + number(&apart[1]["seconds"])) / 4.0 / number(&together["seconds"])
         };
         println!("{strategy}, two threads over two processes: {}", spread((1..=ROUNDS).map(round), 2));
+    }
+}
+
+fn highlife() {
+    for strategy in ["evolve", "random"] {
+        let round = |seed| {
+            let [life, highlife] = ["Life", "HighLife"].map(|rule| {
+                let [run] = searches([&format!(
+                    "--strategy {strategy} --rule {rule} --objective lifespan --threads 1 --time 1.5s --seed {seed}"
+                )]);
+                number(&run["evaluations"]) / number(&run["seconds"])
+            });
+            highlife / life
+        };
+        println!("{strategy}, HighLife's candidates a second over Life's: {}", spread((1..=ROUNDS).map(round), 2));
+    }
+}
+
+/// Searches whose candidates, or whose reports, could take minutes.
+fn deadlines() {
+    for options in [
+        "--rule B35678/S5678 --box 200",
+        "--rule B34/S34 --universe torus:1024x1024",
+        "--rule B2/S --universe torus:4096x4096 --box 512",
+        "--box 512",
+        "--box 512 --objective diehard",
+        "--box 512 --strategy classic",
+        "--box 512 --universe torus:4096x4096 --strategy random",
+        "--box 512 --universe torus:512x512 --max-generations 20 --rule B3/S012345678 --strategy random",
+    ] {
+        let overrun =
+            |seed| seconds(|| _ = searches([&format!("{options} --threads 1 --time 1s --seed {seed}")])) - 1.0;
+        println!("{options}: exits {} s after its time", spread((1..=3).map(overrun), 2));
     }
 }
 
@@ -151,5 +189,14 @@ fn scaling() {
 }
 
 fn main() {
-    run_parts(&[("lifelib", lifelib), ("golly", golly), ("threads", threads), ("grids", grids), ("scaling", scaling)]);
+    run_parts(&[
+        ("avx2", || lifelib("avx2", "haswell")),
+        ("lifelib", || lifelib("", "native")),
+        ("highlife", highlife),
+        ("deadlines", deadlines),
+        ("golly", golly),
+        ("threads", threads),
+        ("grids", grids),
+        ("scaling", scaling),
+    ]);
 }

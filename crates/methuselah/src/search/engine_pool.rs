@@ -94,6 +94,8 @@ impl Batch<'_> {
                     if index >= count || (grace == 0 && (self.stop)()) {
                         return;
                     }
+                    #[cfg(feature = "job-times")]
+                    let _timer = super::job_times::Timer(std::time::Instant::now());
                     let result = job(&mut engine, &mut observer, index);
                     // A job may have lowered it.
                     engine.set_max_generations(self.pool.setting.max_generations);

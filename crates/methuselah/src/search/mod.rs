@@ -9,6 +9,8 @@ mod find;
 mod fitness;
 mod formula;
 mod generation;
+#[cfg(feature = "job-times")]
+pub(crate) mod job_times;
 mod options;
 mod problem;
 mod rng;
