@@ -63,8 +63,9 @@ fn small_box() {
     row("--objective lifespan --box 16", &[1.0, 3.0, 10.0, 30.0, 60.0], 7);
 }
 
-fn long() {
-    row("--objective lifespan --box 32 --threads 1", &[1.0, 3.0, 10.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1200.0], 1);
+fn small_box_long() {
+    row("--objective lifespan --box 16", &[600.0], 3);
+    row("--objective lifespan --box 16", &[180.0, 1800.0, 3600.0], 1);
 }
 
 /// The time that it takes to match the longest life known for so many cells.
@@ -122,7 +123,7 @@ fn main() {
     run_parts(&[
         ("boxes", boxes),
         ("small-box", small_box),
-        ("long", long),
+        ("small-box-long", small_box_long),
         ("few-cells", few_cells),
         ("diehards", diehards),
         ("shrinking", shrinking),

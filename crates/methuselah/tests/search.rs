@@ -147,6 +147,22 @@ fn stops_checkpoints_and_extensions_change_nothing() {
 }
 
 #[test]
+fn in_a_screened_box_too_threads_stops_and_budgets_change_nothing() {
+    let options = options(Strategy::Evolve, |options| options.box_size = (16, 13));
+    let on = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    let mut search = Search::new(options.clone()).unwrap();
+    for round in 1..=12 {
+        let (asked, budget) = (AtomicU64::new(0), Budget::new(Some(round * 9001), None));
+        on(3).install(|| while search.step(budget, || asked.fetch_add(1, Ordering::Relaxed) > round * 37).is_some() {});
+        search = Search::restore(&search.checkpoint()).unwrap();
+    }
+    finish(&mut search, 120_000);
+    assert_sound(&search);
+    assert_eq!((search.evaluations(), search.best().unwrap().operator()), (120_000, Operator::Decoration));
+    assert!(search.checkpoint() == on(1).install(|| run(options, 120_000)).checkpoint());
+}
+
+#[test]
 fn patience_ends_a_search_that_gains_nothing() {
     for strategy in STRATEGIES {
         let history = finish(
@@ -230,13 +246,14 @@ fn evolve_beats_random_at_a_count_budget_in_life_and_in_highlife() {
 /// A long run has large steps, fills its caches and retires parents. A restored one starts with empty caches.
 #[test]
 fn evolve_goes_the_same_way_without_its_caches() {
-    for (objective, universe) in [
-        (Objective::TotalCells, Universe::Plane),
-        (Objective::Diehard, Universe::Plane),
-        (Objective::Lifespan, Universe::Torus(90, 70)),
+    for (objective, universe, side) in [
+        (Objective::TotalCells, Universe::Plane, 22),
+        (Objective::Lifespan, Universe::Plane, 16),
+        (Objective::Diehard, Universe::Plane, 22),
+        (Objective::Lifespan, Universe::Torus(90, 70), 22),
     ] {
         let options = options(Strategy::Evolve, |options| {
-            (options.objective, options.universe, options.box_size) = (objective, universe, (22, 22))
+            (options.objective, options.universe, options.box_size) = (objective, universe, (side, side))
         });
         let (mut steady, mut restored) = (Search::new(options.clone()).unwrap(), Search::new(options).unwrap());
         for number in 0..70 {

@@ -4,7 +4,7 @@ use super::measurement::{Limit, Measurement, Outcome};
 use super::populations::Populations;
 use super::settle::{Catalogue, Ending, Hashes, ReplayPoints, Resolution};
 use super::state::{LAUNCH_EVERY, LEG, State};
-use super::tiles::{Strip, World, simd};
+use super::tiles::{Rows, Strip, WINDOW_SIDE, World, simd};
 use crate::error::Error;
 use crate::pattern::{Cell, Rect, Rule, Universe};
 use fearless_simd::Level;
@@ -203,6 +203,16 @@ impl Engine {
     /// About how many of those cells are not next to any that changed over the last two generations.
     pub fn resting_cells(&self) -> u32 {
         self.state.world.resting_cells()
+    }
+
+    /// On the plane, the 32×32 cells from `corner`, with every ship among them.
+    pub fn window(&self, corner: Cell) -> Rows {
+        let (mut rows, area) = (self.state.world.window(corner), Rect::new(corner, WINDOW_SIDE, WINDOW_SIDE));
+        let flying = self.state.flying().flat_map(|ship| ship.cells(self.generation(), &self.state.world));
+        for (x, y) in flying.filter(|&cell| area.contains(cell)) {
+            *rows.row_mut((y - area.top) as usize) |= 1 << (x - area.left);
+        }
+        rows
     }
 
     /// Runs to an even generation, and takes no ship out.

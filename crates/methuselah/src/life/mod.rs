@@ -17,7 +17,7 @@ pub use measurer::Measurer;
 pub(crate) use settle::separate;
 pub use simulation::Simulation;
 pub(crate) use state::LEG;
-pub(crate) use tiles::Strip;
+pub(crate) use tiles::{Preview, Rows, Strip, WINDOW_SIDE, take_lowest};
 
 #[cfg(test)]
 mod tests;

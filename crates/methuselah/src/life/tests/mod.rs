@@ -1,6 +1,7 @@
 //! Each fast path against its naive twin, on seeded random cases.
 
 mod fates;
+mod previews;
 mod snapshots;
 mod stepping;
 

@@ -4,11 +4,13 @@ mod cell_set;
 mod grid;
 mod logic;
 mod narrow;
+mod preview;
 pub(crate) mod simd;
 mod tile;
 mod wide;
 mod world;
 
 pub(crate) use cell_set::CellSet;
-pub(crate) use tile::{FIRST_TILE, Rows};
+pub(crate) use preview::{Preview, WINDOW_SIDE};
+pub(crate) use tile::{FIRST_TILE, Rows, take_lowest};
 pub(crate) use world::{Strip, View, World};

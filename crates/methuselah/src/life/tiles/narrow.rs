@@ -145,3 +145,27 @@ pub(crate) fn step<S: Simd>(
     let near = u32x8::from_slice(simd, &[west, !0, east, west, east, west, !0, east]);
     Stepped { population, changed: any[0] != 0, reach: (edges & near).simd_ne(0) }
 }
+
+/// For a `Preview`: its cells after the last step and before it, and all that have been alive.
+#[inline(always)]
+pub(crate) fn run_alone<S: Simd>(
+    simd: S,
+    logic: impl Logic,
+    cells: &Rows,
+    alive: &Rows,
+    inside: &Rows,
+    rims: &[Rows],
+) -> [Rows; 3] {
+    let (mut cells, mut alive, inside) = (load(simd, cells), load(simd, alive), load(simd, inside));
+    let mut older = cells;
+    for rim in rims {
+        let between = generation(logic, cells);
+        let (after, rim) = (generation(logic, between), load(simd, rim));
+        older = cells;
+        for i in 0..4 {
+            cells[i] = (after[i] & inside[i]) | (rim[i] & !inside[i]);
+            alive[i] = alive[i] | between[i] | after[i];
+        }
+    }
+    [store(cells), store(older), store(alive)]
+}

@@ -1,8 +1,14 @@
 //! The choice of vector instructions.
 
 use crate::error::{Error, excerpt};
-use fearless_simd::{Level, Simd};
+use fearless_simd::{Level, prelude::*};
 use std::sync::OnceLock;
+
+/// Whether a vector holds half a tile.
+#[inline(always)]
+pub(crate) const fn is_wide<S: Simd>() -> bool {
+    S::u32s::LEN == 16
+}
 
 /// The instruction sets that this processor has, best first.
 pub(crate) fn available() -> Vec<(&'static str, Level)> {

@@ -125,3 +125,31 @@ pub(crate) fn step<S: Simd>(
     let reach = (summaries & u64x8::from_slice(simd, &shape.reaches)).simd_ne(0);
     Stepped { population: [counts as u32, (counts >> 32) as u32], changed: all != 0, reach }
 }
+
+/// For a `Preview`: its cells after the last step and before it, and all that have been alive.
+#[inline(always)]
+pub(crate) fn run_alone<S: Simd>(
+    simd: S,
+    logic: impl Logic,
+    cells: &Rows,
+    alive: &Rows,
+    inside: &Rows,
+    rims: &[Rows],
+) -> [Rows; 3] {
+    let (mut cells, mut alive, inside) = (load(simd, cells), load(simd, alive), load(simd, inside));
+    let mut older = cells;
+    for rim in rims {
+        let between = generation(simd, logic, cells);
+        let (after, rim) = (generation(simd, logic, between), load(simd, rim));
+        older = cells;
+        for i in 0..2 {
+            cells[i] = (after[i] & inside[i]) | (rim[i] & !inside[i]);
+            alive[i] = alive[i] | between[i] | after[i];
+        }
+    }
+    let mut all = [Rows::default(); 3];
+    store(cells, &mut all[0]);
+    store(older, &mut all[1]);
+    store(alive, &mut all[2]);
+    all
+}

@@ -251,6 +251,18 @@ impl World {
         filled.flat_map(|(tile, rows)| rows.cells(self.layout.area(tile.key).corner()))
     }
 
+    /// On the plane, the 32×32 cells from `corner`, as a `Preview` takes them.
+    pub fn window(&self, (left, top): Cell) -> Rows {
+        Rows::from_fn(|down| {
+            let ((across, tile_row), column, row) = self.layout.locate((left, top + down as i64));
+            let part = |further: i64| {
+                let index = self.directory.find((across + further, tile_row)) as usize;
+                u128::from(self.cells[index].row(row) >> HALO) << (further * SIDE)
+            };
+            ((part(0) | part(1) | part(2)) >> column) as u32
+        })
+    }
+
     pub fn cell_set(&self, view: View) -> CellSet {
         let mut set = CellSet::new(self.layout, self.tiles.len());
         for index in FIRST_TILE..self.tiles.len() {

@@ -2,12 +2,8 @@
 //!
 //! It is only for AVX2 and AVX-512. They shift by a lane's width or more to zero, which drops the links of other words.
 
+use crate::life::tiles::simd::is_wide;
 use fearless_simd::{mask32x8, mask64x8, prelude::*, u32x8, u64x4, u64x8};
-
-#[inline(always)]
-pub(super) const fn is_wide<S: Simd>() -> bool {
-    S::u32s::LEN == 16
-}
 
 /// A lane for each direction. Only one of the two forms is used.
 pub(super) struct Reached<S: Simd, const WORDS: usize> {

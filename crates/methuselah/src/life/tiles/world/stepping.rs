@@ -2,10 +2,11 @@
 
 use super::World;
 use super::active_set::list;
-use super::reached::{Reached, is_wide};
+use super::reached::Reached;
 use crate::life::tiles::grid::{Grid, TileShape};
 use crate::life::tiles::logic::{LifeLogic, Logic, TableLogic};
 use crate::life::tiles::narrow::{self, PLANE_SHAPE};
+use crate::life::tiles::simd::is_wide;
 use crate::life::tiles::tile::{Edges, Rows, Stepped, Tile, UNMADE, WALL, directions};
 use crate::life::tiles::wide;
 use crate::pattern::Rule;

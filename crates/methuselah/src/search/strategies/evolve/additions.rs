@@ -12,8 +12,8 @@ use std::collections::VecDeque;
 
 /// The list ends after this many attempts in a row that give nothing new.
 const PATIENCE: u32 = 300;
-/// Making a longer list again, after it has been forgotten, would take too long.
-const MAX_ADDITIONS: usize = 60_000;
+/// Making a longer list again, after it has been forgotten, would take too long. So a list ends here, or starts afresh.
+pub(super) const ROUND: usize = 60_000;
 /// The second of a pair lies at most this far from the first.
 const PAIR_DISTANCE: i64 = 6;
 
@@ -28,6 +28,8 @@ pub(super) struct Site {
     pub radius: i64,
     /// The chance that a later addition is grown, and not a pair.
     pub grown_share: f64,
+    /// Seeds each further round of grown still lifes, if the list is to have any. A round may repeat an earlier one's.
+    pub further_rounds: Option<u64>,
 }
 
 pub(super) struct Additions {
@@ -50,7 +52,7 @@ fn fits(object: &Object, offset: Cell, room: &Room) -> bool {
     object.envelope().all(|cell| room.contains(moved(cell, offset)))
 }
 
-fn hash(cells: impl Iterator<Item = Cell>) -> u64 {
+pub(super) fn hash(cells: impl Iterator<Item = Cell>) -> u64 {
     cells.fold(0, |sum, (x, y)| sum.wrapping_add(scramble((x as u64) << 32 ^ y as u32 as u64 ^ 1 << 31)))
 }
 
@@ -105,6 +107,10 @@ impl Additions {
         size_of_val(&*self.placements) + self.seen.capacity() * 9 + self.made.len() * 400
     }
 
+    fn next_number(&self) -> usize {
+        self.first + self.made.len()
+    }
+
     fn pair(&mut self, site: &Site, objects: &[Object]) -> Option<Object> {
         let &(index, offset) = self.placements.get(self.rng.below(self.placements.len()))?;
         let second = self.rng.pick(objects);
@@ -120,22 +126,30 @@ impl Additions {
 
     /// Larger ones come as the small ones run out.
     fn grown(&mut self, site: &Site, grower: &mut Grower) -> Option<Object> {
-        let rng = &mut self.rng;
-        let growth = 2 * (2 + self.seen.len() / 50).ilog2() as i64;
+        let (number, rng) = (self.next_number(), &mut self.rng);
+        let growth = 2 * (2 + number / 50).ilog2() as i64;
         let (radius, cells) = ((site.radius + growth / 4).min(MAX_RADIUS), rng.between(6, 8 + growth) as usize);
         let parts = 1 + rng.below(if radius == MAX_RADIUS { 3 } else { 2 });
         grower.grow(&site.room, *rng.pick(&site.front), radius, parts, cells, rng).map(Object::still)
     }
 
     fn next(&mut self, site: &Site, objects: &[Object], grower: &mut Grower) -> Option<Object> {
-        let mut failures = 0;
-        while failures < PATIENCE && self.seen.len() < MAX_ADDITIONS && !site.front.is_empty() {
+        let (number, mut failures) = (self.next_number(), 0);
+        if let Some(seed) = site.further_rounds.filter(|_| number >= ROUND && number.is_multiple_of(ROUND)) {
+            (self.rng, self.placed) = (Rng::new([seed, number as u64]), self.placements.len());
+            self.seen.clear();
+        }
+        while failures < PATIENCE && self.seen.len() < ROUND && !site.front.is_empty() {
             let object = if let Some(&(index, offset)) = self.placements.get(self.placed) {
                 self.placed += 1;
                 Some(objects[index].mapped(|cell| moved(cell, offset)))
             } else {
                 failures += 1;
-                if self.rng.chance(site.grown_share) { self.grown(site, grower) } else { self.pair(site, objects) }
+                if number >= ROUND || self.rng.chance(site.grown_share) {
+                    self.grown(site, grower)
+                } else {
+                    self.pair(site, objects)
+                }
             };
             let object = object.and_then(|object| site.completed(object));
             if let Some(object) = object.filter(|object| self.seen.insert(hash(object.cells.iter().copied()))) {
@@ -153,7 +167,12 @@ impl Additions {
         objects: &[Object],
         grower: &mut Grower,
     ) -> Vec<Object> {
-        while self.first + self.made.len() < numbers.end && !self.has_ended {
+        let round_start = numbers.start / ROUND * ROUND;
+        if site.further_rounds.is_some() && round_start > self.next_number() {
+            self.made.clear();
+            self.first = round_start;
+        }
+        while self.next_number() < numbers.end && !self.has_ended {
             match self.next(site, objects, grower) {
                 Some(object) => self.made.push_back(object),
                 None => self.has_ended = true,

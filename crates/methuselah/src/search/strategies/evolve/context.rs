@@ -1,6 +1,7 @@
 use super::cache::Cache;
 use super::habits::Habits;
 use super::promise::Valuer;
+use super::report::Histories;
 use crate::pattern::Rect;
 use crate::search::archive::Archive;
 use crate::search::problem::Problem;
@@ -13,6 +14,7 @@ pub(super) struct Context<'a> {
     pub habits: &'a Habits,
     pub valuer: Valuer<'a>,
     pub cache: &'a Cache,
+    pub histories: &'a Histories,
     /// For each niche, the promise that a new parent must beat.
     pub bars: Vec<f64>,
 }

@@ -1,5 +1,6 @@
 //! What small soups show about a rule: the objects that it commonly leaves, and how long its chaos lasts.
 
+use super::shapes::Shapes;
 use crate::life::{Engine, Observer, Setting, separate};
 use crate::pattern::{Cell, Pattern, Rect, Rule, Universe};
 use crate::search::find::Operator;
@@ -64,6 +65,7 @@ impl Object {
 pub(super) struct Habits {
     /// Each common object in every orientation and phase.
     pub objects: Vec<Object>,
+    pub shapes: Shapes,
     /// The generations over which a life's chance of going on falls by a factor of e.
     pub tail: f64,
 }
@@ -132,6 +134,6 @@ impl Habits {
     /// They do not depend on the seed.
     pub fn of(problem: &Problem) -> Self {
         let (objects, tail) = rayon::join(|| common_objects(problem.setting), || tail(problem));
-        Self { objects, tail }
+        Self { shapes: Shapes::new(problem.setting, &objects), objects, tail }
     }
 }

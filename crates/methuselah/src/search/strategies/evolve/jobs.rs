@@ -4,9 +4,11 @@ use super::cache::Cache;
 use super::context::Context;
 use super::habits::Object;
 use super::niches::{Descent, Niches};
+use super::placements::Placement;
 use super::plan::{Job, Plan};
-use super::prepared::{Prepared, PreparedCache, Start};
+use super::prepared::{Choices, Prepared, PreparedCache, Start};
 use super::report::{Contender, Report};
+use super::screen::RootScreen;
 use super::still_life::Grower;
 use super::trial::{Family, Trials};
 use super::{fresh, predecessor};
@@ -31,8 +33,9 @@ const GIVEN_ROOTS: f64 = 0.1;
 /// A visit's parent, ready for its children.
 pub(super) struct Ready {
     pub prepared: Arc<Prepared>,
-    /// Fewer than were planned, if they have run out.
+    /// Its children have one or the other. They are fewer than were planned, if they have run out.
     pub additions: Vec<Object>,
+    pub placements: Vec<Placement>,
     /// The parent's find, if this is its first visit.
     pub find: Option<Find>,
     pub work: f64,
@@ -145,15 +148,23 @@ impl Jobs<'_> {
         };
         let can_breed = find.as_ref().is_none_or(|find| context.valuer.can_breed(&find.measurement));
         let (numbers, grower) = (visit.tries.clone(), &mut Grower::new(context.problem.options.rule));
-        let mut stream = prepared.additions.lock().unwrap_or_else(PoisonError::into_inner);
-        let additions =
-            if can_breed { stream.take(numbers, &prepared.site, &context.habits.objects, grower) } else { Vec::new() };
-        drop(stream);
+        let (mut additions, mut placements) = (Vec::new(), Vec::new());
+        match &prepared.choices {
+            _ if !can_breed => {}
+            Choices::Additions(stream) => {
+                let mut stream = stream.lock().unwrap_or_else(PoisonError::into_inner);
+                additions = stream.take(numbers, &prepared.site, &context.habits.objects, grower);
+            }
+            Choices::Screened(stream, _) => {
+                placements =
+                    stream.lock().unwrap_or_else(PoisonError::into_inner).take(numbers, &context.habits.shapes);
+            }
+        }
         let shared = parent.descent.diverges_at.unwrap_or(0);
         let work =
             find.as_ref().map_or(0, |find| find.measurement.lifespan().unwrap_or(0).max(parent.generation) - shared)
                 as f64;
-        Some(Ready { prepared, additions, find, work })
+        Some(Ready { prepared, additions, placements, find, work })
     }
 
     fn children(
@@ -181,6 +192,16 @@ impl Jobs<'_> {
         for object in ready.additions.iter().skip(first).take(count) {
             trials.run(engine, observer, object, descent)?;
         }
+        if let Choices::Screened(_, screen) = &ready.prepared.choices {
+            let room = ready.prepared.start.room.area();
+            let most_lost = room.saturating_sub(self.context.valuer.least_room(visit.niche, room));
+            for &placement in ready.placements.iter().skip(first).take(count) {
+                match screen.pass(placement, most_lost, self.context, &mut trials.report) {
+                    Some(object) => trials.run(engine, observer, &object, descent)?,
+                    None => trials.report.record.tries += 1,
+                }
+            }
+        }
         Some(trials.report)
     }
 
@@ -203,17 +224,26 @@ impl Jobs<'_> {
         let start = Arc::new(Start::empty(engine, corner, self.context));
         let mut trials = Trials::new(self.context, Family { start: &start, parent: None, find: None });
         let descent = given.map_or(descent_from_nothing(operator), |given| descent_from(given, operator));
+        let is_screened = operator == Operator::Core && self.context.valuer.tuning.is_screened;
+        let screen = is_screened.then(|| RootScreen::new(start.frame.area, rng));
         while trials.report.record.work < work
             && trials.report.record.tries < limit
             && !options.without.contains(&operator)
         {
-            let root = match given {
-                Some(given) => fresh::mutation(&given.pattern, problem, rng),
-                None if operator == Operator::Core => Some(fresh::core(start.frame, place, problem, rng)),
-                None if options.symmetry == Symmetry::C1 => {
+            let root = match (given, &screen) {
+                (Some(given), _) => fresh::mutation(&given.pattern, problem, rng),
+                (_, Some(screen)) => {
+                    let Some(cells) = screen.pass(self.context, &mut trials.report, rng) else {
+                        trials.report.record.tries += 1;
+                        continue;
+                    };
+                    Some(Pattern::of(cells))
+                }
+                _ if operator == Operator::Core => Some(fresh::core(start.frame, place, problem, rng)),
+                _ if options.symmetry == Symmetry::C1 => {
                     fresh::pieces(problem, rng).map(|pieces| pieces.placed(corner))
                 }
-                None => fresh::pieces(problem, rng),
+                _ => fresh::pieces(problem, rng),
             };
             let is_inside = |root: &Pattern| {
                 problem.allows(root) && root.bounds().is_some_and(|bounds| start.frame.area.encloses(bounds))

@@ -7,13 +7,17 @@ mod fresh;
 mod habits;
 mod jobs;
 mod niches;
+mod placements;
 mod plan;
 mod predecessor;
 mod prepared;
 mod promise;
+mod recent;
 mod report;
 mod room;
 mod schedule;
+mod screen;
+mod shapes;
 mod shrink;
 mod still_life;
 #[cfg(test)]
@@ -37,7 +41,7 @@ use niches::{Niche, Niches};
 use plan::{Job, Plan};
 use prepared::PreparedCache;
 use promise::Valuer;
-use report::Report;
+use report::{Histories, Report};
 use schedule::{FRESH, Schedule};
 use serde::{Deserialize, Serialize};
 use shrink::Shrinking;
@@ -61,6 +65,7 @@ const MAX_WAITING: usize = 256;
 pub(super) struct Evolve {
     schedule: Schedule,
     niches: Niches,
+    histories: Histories,
     /// Finds from outside that have yet to be run as roots.
     waiting: Vec<Find>,
     /// Starting patterns that are past the limits. They take turns with each other, and with the other steps.
@@ -166,7 +171,15 @@ impl Evolve {
             if habits.can_breed(problem) { niche.bar.unwrap_or(f64::NEG_INFINITY) } else { f64::INFINITY }
         };
         let bars = niches.niches.iter().map(bar).collect();
-        let context = Context { problem, archive: batch.archive, habits, valuer, cache: &self.cache, bars };
+        let context = Context {
+            problem,
+            archive: batch.archive,
+            habits,
+            valuer,
+            cache: &self.cache,
+            histories: &self.histories,
+            bars,
+        };
         let plan = Plan::new(&self.schedule, niches, self.waiting.len(), &context);
 
         let mut new_ids = batch.last_id + 1..;
@@ -207,8 +220,9 @@ impl Evolve {
         let tuning = Tuning::of(batch.problem);
         let mut offers: Vec<Vec<_>> = self.niches.niches.iter().map(|_| Vec::new()).collect();
         let mut turn_work = 0.0;
-        for (job, Report { record, offers: offered, .. }) in plan.jobs.iter().zip(reports) {
+        for (job, Report { record, offers: offered, histories, .. }) in plan.jobs.iter().zip(reports) {
             offered.into_iter().for_each(|(niche, parent)| offers[niche].push(parent));
+            histories.iter().for_each(|(history, room)| self.histories.insert(history, room));
             let mut is_steady = false;
             match *job {
                 Job::Fresh(operator, _) => {
@@ -238,7 +252,10 @@ impl Evolve {
         for ((visit, ready), &id) in plan.visits.iter().zip(ready).zip(ids) {
             let parent = &mut self.niches.niches[visit.niche].parents[visit.place];
             parent.find = Some(id);
-            used_up.extend((ready.additions.len() < visit.tries.len()).then_some((visit.niche, parent.key)));
+            used_up.extend(
+                (ready.additions.len() + ready.placements.len() < visit.tries.len())
+                    .then_some((visit.niche, parent.key)),
+            );
             self.prepared.insert(parent.key, ready.prepared, batch.generation);
         }
         for (niche, key) in used_up {
@@ -247,7 +264,7 @@ impl Evolve {
         }
         for (niche, offers) in offers.into_iter().enumerate() {
             if !offers.is_empty() || plan.visits.iter().any(|visit| visit.niche == niche) {
-                self.niches.admit(niche, offers, self.capacity(batch.problem, niche), tuning.wear);
+                self.niches.admit(niche, offers, self.capacity(batch.problem, niche), &tuning);
             }
         }
         self.waiting.drain(..plan.seeds);

@@ -1,19 +1,22 @@
 //! The parents, kept apart by the room that they have left. Within a niche, later is better.
 
 use super::promise::Promise;
+use super::recent::Recent;
+use super::tuning::{Pace, Tuning};
 use crate::pattern::{Cell, Pattern};
 use crate::search::find::Operator;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use std::collections::VecDeque;
 
 /// The histories of this many used parents are remembered, so that their variants are not taken up again.
 const RETIRED: usize = 20_000;
 
 /// Until a parent has had, or should have had, about this much success, it is taken to be as good as any.
 const PRIOR_SUCCESS: f64 = 2.0;
-/// Wear sets in at about this many tries.
-const FRESH_TRIES: f64 = 200.0;
+/// A parent is taken to have run children for this long, before its previews have shown anything.
+const PRIOR_WORK: f64 = 100.0;
+/// Wear sets in at about this many children.
+const FRESH_CHILDREN: f64 = 200.0;
 
 /// Where a pattern came from, which is what its find will say.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -49,15 +52,22 @@ pub(super) struct Record {
     pub tries: u64,
     /// Generations run.
     pub work: f64,
+    /// The part of that work which went to previews.
+    pub screening: f64,
     /// The sum of their chances of leading to a gain, each against that of its parent.
     pub success: f64,
 }
 
 impl Record {
+    pub fn add_screening(&mut self, work: f64) {
+        self.add(Self { work, screening: work, ..Self::default() });
+    }
+
     pub fn add(&mut self, other: Self) {
         *self = Self {
             tries: self.tries + other.tries,
             work: self.work + other.work,
+            screening: self.screening + other.screening,
             success: self.success + other.success,
         };
     }
@@ -74,12 +84,14 @@ pub(super) struct Niche {
 
 impl Niche {
     /// The promise, raised or lowered by how its children have done for their cost, and lowered as they are used up.
-    pub fn priority(&self, parent: &Parent, planned_tries: u64, wear: f64) -> f64 {
-        let Record { tries, work, success } = parent.record;
+    pub fn priority(&self, parent: &Parent, planned_tries: u64, pace: Pace) -> f64 {
+        let Record { tries, work, screening, success } = parent.record;
         let expected = work * self.record.success / self.record.work.max(1.0);
         let form = libm::log((success + PRIOR_SUCCESS) / (expected + PRIOR_SUCCESS));
-        let wear = wear * libm::log1p((tries + planned_tries) as f64 / FRESH_TRIES);
-        parent.promise.score + parent.promise.scale * (form - wear)
+        // That no child gets past the screen shows long before the lack of success does.
+        let hopelessness = -libm::log1p(-screening / (work + PRIOR_WORK));
+        let wear = pace.wear * libm::log1p((tries + planned_tries) as f64 / pace.tries_per_child / FRESH_CHILDREN);
+        parent.promise.score + parent.promise.scale * (form - wear - hopelessness)
     }
 
     /// The work that a parent's next try is likely to take.
@@ -91,50 +103,36 @@ impl Niche {
 
     /// Called as a sweep reaches the niche, so that the record follows its present parents.
     pub fn fade_record(&mut self) {
-        let Record { tries, work, success } = self.record;
-        self.record = Record { tries: tries / 4, work: work / 4.0, success: success / 4.0 };
+        let Record { tries, work, screening, success } = self.record;
+        self.record = Record { tries: tries / 4, work: work / 4.0, screening: screening / 4.0, success: success / 4.0 };
     }
 }
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Niches {
     pub niches: Vec<Niche>,
-    /// Keys, oldest first.
-    retired: VecDeque<u64>,
-    #[serde(skip)]
-    retired_set: FxHashSet<u64>,
+    retired: Recent<RETIRED>,
 }
 
 impl Niches {
     pub fn retire(&mut self, key: u64) {
-        self.index_retired();
-        if self.retired_set.insert(key) {
-            self.retired.push_back(key);
-        }
-        if self.retired.len() > RETIRED {
-            self.retired.pop_front().map(|oldest| self.retired_set.remove(&oldest));
-        }
-    }
-
-    fn index_retired(&mut self) {
-        if self.retired_set.len() != self.retired.len() {
-            self.retired_set = self.retired.iter().copied().collect();
-        }
+        self.retired.insert(key, 0);
     }
 
     /// Adds new parents to a niche, and then keeps its best `capacity`.
-    pub fn admit(&mut self, index: usize, offers: Vec<Parent>, capacity: usize, wear: f64) {
-        self.index_retired();
+    pub fn admit(&mut self, index: usize, offers: Vec<Parent>, capacity: usize, tuning: &Tuning) {
         let niche = &mut self.niches[index];
         let mut places: FxHashMap<u64, usize> = niche.parents.iter().map(|parent| parent.key).zip(0..).collect();
-        for offer in offers.into_iter().filter(|offer| !self.retired_set.contains(&offer.key)) {
+        for offer in offers.into_iter().filter(|offer| self.retired.get(offer.key).is_none()) {
             let place = *places.entry(offer.key).or_insert(niche.parents.len());
             match niche.parents.get_mut(place) {
                 None => niche.parents.push(offer),
-                Some(variant) if variant.record.tries == 0 && offer.promise.score > variant.promise.score => {
-                    *variant = offer
+                Some(variant) => {
+                    let lead = if variant.record.tries == 0 { 0.0 } else { tuning.variant_lead };
+                    if offer.promise.score > variant.promise.score + lead * variant.promise.scale {
+                        *variant = offer;
+                    }
                 }
-                Some(_) => {}
             }
         }
         if niche.parents.len() <= capacity + capacity / 4 {
@@ -143,7 +141,7 @@ impl Niches {
         }
         let mut ranked: Vec<(f64, Parent)> = std::mem::take(&mut niche.parents)
             .into_iter()
-            .map(|parent| (niche.priority(&parent, 0, wear), parent))
+            .map(|parent| (niche.priority(&parent, 0, tuning.pace(index)), parent))
             .collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         let dropped = ranked.split_off(capacity);

@@ -2,8 +2,9 @@
 
 use super::context::Context;
 use super::niches::{Niche, Niches};
-use super::promise::FINISHING;
+use super::promise::{FINISHING, Valuer};
 use super::schedule::{FRESH, Schedule, Turn};
+use super::tuning::Pace;
 use crate::search::find::Operator;
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
@@ -12,11 +13,10 @@ use std::ops::Range;
 /// A step is cut into about this many jobs, unless that would make them smaller than `LEAST_JOB`.
 const JOBS: f64 = 512.0;
 const LEAST_JOB: f64 = 4000.0;
-/// No parent has more than this part of a large step, since making its additions is one job.
-const PARENT_SHARE: f64 = 1.0 / 24.0;
+/// A parent may always have this much of a step.
 const LEAST_PARENT_LIMIT: f64 = 60_000.0;
-/// A parent has at most this many tries in its first step.
-const FIRST_TRIES: usize = 48;
+/// A parent has about this many children at most in its first step.
+const FIRST_CHILDREN: f64 = 48.0;
 /// Finds from outside are run as roots at this rate, in work for each.
 const WORK_PER_SEED: f64 = 30_000.0;
 
@@ -114,13 +114,13 @@ impl Plan {
         if work <= 0.0 {
             return;
         }
-        let claim = |place: usize, planned| Claim {
-            priority: niche.priority(&niche.parents[place], planned, context.valuer.tuning.wear),
-            place,
-        };
+        let Valuer { tail, tuning, .. } = context.valuer;
+        let pace @ Pace { tries_per_child, parent_share, .. } = tuning.pace(index);
+        let claim =
+            |place: usize, planned| Claim { priority: niche.priority(&niche.parents[place], planned, pace), place };
         let mut claims: BinaryHeap<Claim> = (0..niche.parents.len()).map(|place| claim(place, 0)).collect();
         let mut visit_of = vec![None; niche.parents.len()];
-        let guess = if index == FINISHING { context.valuer.tail } else { context.valuer.tail / 4.0 } + 40.0;
+        let guess = (if index == FINISHING { tail } else { tail / 4.0 } + 40.0) / tries_per_child;
         while work > 0.0
             && let Some(Claim { place, .. }) = claims.pop()
         {
@@ -128,13 +128,13 @@ impl Plan {
             let (done, per_try) = (parent.record.tries as usize, niche.work_per_try(parent, guess));
             let visit = *visit_of[place].get_or_insert_with(|| {
                 self.visits.push(Visit { niche: index, place, tries: done..done, is_steady });
-                work -= if done == 0 { context.valuer.tail } else { 0.0 };
+                work -= if done == 0 { tail } else { 0.0 };
                 self.visits.len() - 1
             });
             let planned = self.visits[visit].tries.len();
             // A parent's tries at most treble in a step, so that little is lost on one that turns out hopeless.
-            let most = (FIRST_TRIES + 2 * done)
-                .min(((PARENT_SHARE * self.step_work).max(LEAST_PARENT_LIMIT) / per_try) as usize + 1);
+            let most = ((FIRST_CHILDREN * tries_per_child) as usize + 2 * done)
+                .min(((parent_share * self.step_work).max(LEAST_PARENT_LIMIT) / per_try) as usize + 1);
             let count = ((self.job_work() / per_try).ceil() as usize).min(most - planned);
             self.jobs.push(Job::Children(visit, planned..planned + count));
             self.visits[visit].tries.end += count;

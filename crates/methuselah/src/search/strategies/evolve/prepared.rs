@@ -4,8 +4,10 @@ use super::additions::{Additions, Site, cut_around};
 use super::context::Context;
 use super::habits::Object;
 use super::niches::{Niches, Parent};
+use super::placements::Placements;
 use super::promise::FINISHING;
 use super::room::{REACH, Room, strips};
+use super::screen::ChildScreen;
 use super::still_life::MAX_RADIUS;
 use crate::life::{Engine, Observer, Snapshot, Strip};
 use crate::pattern::{Cell, Pattern, Rect, Universe};
@@ -30,7 +32,13 @@ pub(super) struct Start {
 pub(super) struct Prepared {
     pub start: Arc<Start>,
     pub site: Site,
-    pub additions: Mutex<Additions>,
+    pub choices: Choices,
+}
+
+/// What a parent's children add to it.
+pub(super) enum Choices {
+    Additions(Mutex<Additions>),
+    Screened(Mutex<Placements>, ChildScreen),
 }
 
 /// The cells on the edge of a rectangle.
@@ -124,6 +132,7 @@ impl Prepared {
             room,
         };
 
+        let screen = context.valuer.tuning.screens(niche).then(|| ChildScreen::new(engine, &start, parent.key));
         engine.step_to(parent.generation + context.valuer.tuning.window);
         let front = |distance| start.room.cells_near(engine.first_alive(), distance);
         let site = Site {
@@ -134,9 +143,21 @@ impl Prepared {
             spare_cells: context.problem.max_cells.saturating_sub(parent.pattern.cells().len()),
             radius: if niche == FINISHING { MAX_RADIUS } else { BREEDING_RADIUS },
             grown_share: context.valuer.tuning.grown_share,
+            // A small box has so few good parents that a long search keeps finishing the same ones.
+            further_rounds: context
+                .valuer
+                .tuning
+                .is_screened
+                .then(|| context.problem.rng([0, parent.key, 1]).below(usize::MAX) as u64),
         };
-        let additions = Additions::new(&site, &context.habits.objects, context.problem.rng([0, parent.key]));
-        Some(Self { start: Arc::new(start), site, additions: Mutex::new(additions) })
+        let choices = match screen {
+            Some(screen) => Choices::Screened(Mutex::new(Placements::new(&site)), screen),
+            None => {
+                let rng = context.problem.rng([0, parent.key]);
+                Choices::Additions(Mutex::new(Additions::new(&site, &context.habits.objects, rng)))
+            }
+        };
+        Some(Self { start: Arc::new(start), site, choices })
     }
 
     /// What one of this parent's children has added to it.
@@ -150,9 +171,11 @@ impl Prepared {
     }
 
     fn bytes(&self) -> usize {
-        self.start.snapshot.bytes()
-            + self.additions.lock().unwrap_or_else(PoisonError::into_inner).bytes()
-            + self.start.room.bounds().area() / 2
+        let choices = match &self.choices {
+            Choices::Additions(additions) => additions.lock().unwrap_or_else(PoisonError::into_inner).bytes(),
+            Choices::Screened(_, screen) => screen.bytes(),
+        };
+        self.start.snapshot.bytes() + choices + self.start.room.bounds().area() / 2
     }
 }
 

@@ -4,6 +4,7 @@ use super::context::Context;
 use super::habits::Object;
 use super::niches::{Descent, Parent, Record};
 use super::prepared::Start;
+use super::recent::Recent;
 use crate::life::{Engine, Halt, Measurement, Observer};
 use crate::pattern::Pattern;
 use crate::search::archive::{Archive, TOP_FINDS};
@@ -12,6 +13,13 @@ use crate::search::fitness::Score;
 use crate::search::generation::Statistics;
 use std::cmp::Reverse;
 use std::sync::Arc;
+
+/// A known history counts as new if it comes with this many more cells of room.
+const MORE_ROOM: u32 = 4;
+
+/// Hashes of where the latest previews and successful children stood, with the room that each had left. They are kept
+/// where there are screens, since in a small box the same histories come again and again.
+pub(super) type Histories = Recent<100_000>;
 
 /// A candidate whose figures so far are an estimate.
 #[derive(Clone)]
@@ -31,6 +39,7 @@ pub(super) struct Report {
     pub offers: Vec<(usize, Parent)>,
     pub contenders: Vec<Contender>,
     pub statistics: Statistics,
+    pub histories: Histories,
     /// The best score, lifespan and total that its candidates have had.
     pub bests: (Option<Score>, Option<u64>, Option<u64>),
 }
@@ -104,6 +113,16 @@ impl Report {
     /// Of a job that had nothing to work on. Its share is spent all the same.
     pub fn idle(work: f64) -> Self {
         Self { record: Record { work, ..Record::default() }, ..Self::default() }
+    }
+
+    /// Notes a history, unless it is known.
+    pub fn is_new(&mut self, history: u64, room: u32, context: &Context) -> bool {
+        let known = context.histories.get(history).max(self.histories.get(history));
+        let is_new = known.is_none_or(|known| room >= known + MORE_ROOM);
+        if is_new {
+            self.histories.insert(history, room);
+        }
+        is_new
     }
 
     /// The score that a candidate must beat to be the best so far, as far as this job knows.

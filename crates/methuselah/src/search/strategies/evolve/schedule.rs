@@ -15,9 +15,7 @@ const LARGEST_STEP: f64 = 12_000_000.0;
 const STEPS_PER_TURN: f64 = 4.0;
 /// Each sweep is this many times the last.
 const GROWTH: f64 = 1.6;
-/// Finishing has this share of every step, so that there is always a good winner, and at the end of a sweep this many
-/// turns for each niche.
-const STEADY_FINISHING: f64 = 0.1;
+/// At the end of a sweep, finishing has this many turns for each niche.
 const FINISHING_TURNS: f64 = 0.15;
 /// With at most this many cells, little can be added to a parent, and small clusters do best.
 const FEW_CELLS: usize = 14;
@@ -96,7 +94,7 @@ impl Schedule {
         for (credit, share) in self.fresh_credits.iter_mut().zip(shares) {
             *credit = (*credit + share * step).min(2.0 * step);
         }
-        let (sweep, steady) = (shares[FRESH.len()] * step, STEADY_FINISHING);
+        let (sweep, steady) = (shares[FRESH.len()] * step, Tuning::of(problem).steady_finishing);
         self.finishing_credit = self.finishing_credit.min(0.0) + steady * sweep;
         self.sweep_credit = self.sweep_credit.clamp(-sweep, 0.0) + (1.0 - steady) * sweep;
         step

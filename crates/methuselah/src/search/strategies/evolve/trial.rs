@@ -211,8 +211,15 @@ impl<'a> Trials<'a> {
     }
 
     /// Adds to the parent's record the chance that a child which gains so much, in scales, leads further.
-    fn credit(&mut self, gain: f64, signature: (u64, u32)) {
-        if self.successes.insert(signature) {
+    /// The signature is a generation and its population, and one that has come before counts for nothing.
+    fn credit(&mut self, gain: f64, signature: (u64, u32), room: u32, engine: &Engine) {
+        let history =
+            || history_key(&engine.populations()[..=signature.0 as usize], self.family.start.generation as usize);
+        let is_new = match self.context.valuer.tuning.is_screened {
+            true => self.report.is_new(history(), room, self.context),
+            false => self.successes.insert(signature),
+        };
+        if is_new {
             self.report.record.success += libm::exp(gain.min(MOST_CREDITED_GAIN));
         }
     }
@@ -233,9 +240,9 @@ impl<'a> Trials<'a> {
                 let promise = context.valuer.promise(&moment, niche);
                 if niche == breeding.unwrap_or(FINISHING)
                     && (generation - start.generation) as f64 >= LEAST_CREDITED_DELAY * context.valuer.tail
-                    && best.is_none_or(|(score, _)| promise.score > score)
+                    && best.is_none_or(|(score, _, _)| promise.score > score)
                 {
-                    best = Some((promise.score, (generation, moment.population)));
+                    best = Some((promise.score, (generation, moment.population), moment.room));
                 }
                 if promise.score <= context.bars[niche] {
                     continue;
@@ -263,8 +270,8 @@ impl<'a> Trials<'a> {
                 }
             }
         }
-        if let (Some((_, 1.., promise)), Some((score, signature))) = (self.family.parent, best) {
-            self.credit((score - promise.score) / promise.scale, signature);
+        if let (Some((_, 1.., promise)), Some((score, signature, room))) = (self.family.parent, best) {
+            self.credit((score - promise.score) / promise.scale, signature, room, engine);
         }
     }
 
@@ -280,7 +287,7 @@ impl<'a> Trials<'a> {
         if let (FINISHING, Some(lifespan), Some(cells)) = (self.niche(), likely.lifespan(), likely.final_cells()) {
             let tails = lifespan.saturating_sub(start.generation) as f64 / context.valuer.tail;
             if tails > LEAST_CREDITED_FINISH {
-                self.credit(tails - USUAL_FINISH, (lifespan, cells as u32));
+                self.credit(tails - USUAL_FINISH, (lifespan, cells as u32), 0, engine);
             }
         }
         // An estimate can be short, and that must never lose the winner.

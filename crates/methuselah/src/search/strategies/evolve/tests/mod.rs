@@ -1,10 +1,12 @@
 //! Each of evolve's short cuts against the plain way.
 
+mod small_box;
+
 use super::cache::Cache;
 use super::context::Context;
 use super::habits::{Habits, Object};
 use super::niches::{Descent, Parent};
-use super::prepared::{Prepared, Start};
+use super::prepared::{Choices, Prepared, Start};
 use super::promise::{FINISHING, Valuer};
 use super::report::measure_child;
 use super::room::{Room, strips};
@@ -32,8 +34,8 @@ fn with_context(options: SearchOptions, test: impl FnOnce(&Context, &mut Engine)
     let (problem, archive, cache) = (&Problem::new(options).unwrap(), &Archive::default(), &Cache::default());
     let habits = &Habits::of(problem);
     let valuer = Valuer::new(problem, habits);
-    let bars = vec![f64::MIN; valuer.niches()];
-    test(&Context { problem, archive, habits, valuer, cache, bars }, &mut Engine::new(problem.setting));
+    let (bars, histories) = (vec![f64::MIN; valuer.niches()], &Default::default());
+    test(&Context { problem, archive, habits, valuer, cache, histories, bars }, &mut Engine::new(problem.setting));
 }
 
 /// The latest few parents that the children of a start offer.
@@ -68,13 +70,17 @@ fn for_each_family(options: SearchOptions, mut visit: impl FnMut(&Prepared, &[Ob
                 |source| Arc::new(Prepared::new(engine, &mut |_| Continue(()), &parent, 1, source, context).unwrap());
             let (prepared, plain) = (prepare(source.as_deref()), prepare(None));
             assert_eq!((&prepared.site.front, prepared.site.room.area()), (&plain.site.front, plain.site.room.area()));
-            let take = |numbers| {
-                prepared.additions.lock().unwrap().take(
+            let take = |numbers| match &prepared.choices {
+                Choices::Additions(additions) => additions.lock().unwrap().take(
                     numbers,
                     &prepared.site,
                     &context.habits.objects,
                     &mut Grower::new(context.problem.options.rule),
-                )
+                ),
+                Choices::Screened(placements, _) => {
+                    let placements = placements.lock().unwrap().take(numbers, &context.habits.shapes);
+                    placements.into_iter().map(|placement| placement.shape.at(placement.corner)).collect()
+                }
             };
             let additions = [take(0..25), take(1500..1510)].concat();
             visit(&prepared, &additions, context, engine);
@@ -95,17 +101,18 @@ fn for_each_family(options: SearchOptions, mut visit: impl FnMut(&Prepared, &[Ob
 
 fn problems() -> impl Iterator<Item = SearchOptions> {
     let laws = [
-        ("B3/S23", "plane", "C1"),
-        ("B36/S23", "plane", "C1"),
-        ("B3/S23", "walls:90x61", "C1"),
-        ("B3/S23", "torus:50x44", "C1"),
-        ("B3/S23", "plane", "C2_4"),
+        ("B3/S23", "plane", "C1", 44),
+        ("B3/S23", "plane", "C1", 20),
+        ("B36/S23", "plane", "C1", 44),
+        ("B3/S23", "walls:90x61", "C1", 44),
+        ("B3/S23", "torus:50x44", "C1", 44),
+        ("B3/S23", "plane", "C2_4", 44),
     ];
-    laws.into_iter().map(|(rule, universe, symmetry)| SearchOptions {
+    laws.into_iter().map(|(rule, universe, symmetry, side)| SearchOptions {
         rule: rule.parse().unwrap(),
         universe: universe.parse().unwrap(),
         symmetry: symmetry.parse().unwrap(),
-        box_size: (44, 44),
+        box_size: (side, side),
         objective: Objective::Lifespan,
         max_generations: 20_000,
         ..SearchOptions::default()

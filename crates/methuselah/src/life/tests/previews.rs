@@ -1,0 +1,49 @@
+use super::*;
+use crate::life::tiles::simd;
+use crate::life::{Engine, Preview, Rows, WINDOW_SIDE, unobserved};
+
+fn window(cells: &[Cell], area: Rect) -> Rows {
+    let mut rows = Rows::default();
+    for &(x, y) in cells.iter().filter(|&&cell| area.contains(cell)) {
+        *rows.row_mut((y - area.top) as usize) |= 1 << (x - area.left);
+    }
+    rows
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn a_preview_that_is_given_the_true_rim_is_right(cells in soup(14, 12), rule in any_rule(), steps in 1..12usize) {
+        let area = Rect::new((-9, -9), WINDOW_SIDE, WINDOW_SIDE);
+        let history: Vec<Vec<Cell>> = naive::history(fitted(cells, Universe::Plane), rule, Universe::Plane).take(2 * steps + 1).collect();
+        let within = |cells: &[Cell], area: Rect| cells.iter().copied().filter(|&cell| area.contains(cell)).collect::<Vec<_>>();
+        // What lies inside the rims must be ignored.
+        let rims: Vec<Rows> = history.iter().step_by(2).skip(1).map(|cells| {
+            window(&cells.iter().copied().chain(area.grown(-2).cells()).collect::<Vec<_>>(), area)
+        }).collect();
+        let (last, before) = (&history[2 * steps], &history[2 * steps - 2]);
+        let changes = area.grown(-2).cells().filter(|cell| last.contains(cell) != before.contains(cell)).count();
+        let (ever_alive, part) = (within(&history.concat(), area.grown(-2)), Rect::new((-9, 0), 20, 23));
+        let reached = part.cells().filter(|&cell| ever_alive.iter().any(|&alive| Rect::at(alive).grown(2).contains(cell))).count();
+        for (name, level) in simd::available() {
+            let mut preview = Preview::new(level, rule, window(&history[0], area));
+            rims.chunks(4).for_each(|rims| preview.advance(rims));
+            prop_assert_eq!(preview.cells, window(last, area), "{}", name);
+            prop_assert_eq!(preview.changes as usize, changes, "{}", name);
+            prop_assert_eq!(preview.reached_in(&window(&part.cells().collect::<Vec<_>>(), area)) as usize, reached, "{}", name);
+        }
+    }
+
+    #[test]
+    fn a_window_holds_the_tiles_and_the_flying_ships(cells in soup(8, 40), shift in (0..32i64, 0..32i64)) {
+        let (cells, mut engine) = (fitted(cells, Universe::Plane), Engine::new(setting(Rule::LIFE, Universe::Plane)));
+        engine.load(&cells);
+        unobserved(|observer| engine.run_to(256, observer));
+        let expected = naive::history(cells, Rule::LIFE, Universe::Plane).nth(256).unwrap();
+        for &(x, y) in &expected {
+            let area = Rect::new((x - shift.0, y - shift.1), WINDOW_SIDE, WINDOW_SIDE);
+            prop_assert_eq!(engine.window(area.corner()), window(&expected, area));
+        }
+    }
+}
