@@ -163,6 +163,13 @@ fn in_a_screened_box_too_threads_stops_and_budgets_change_nothing() {
 }
 
 #[test]
+fn a_small_budget_gives_a_winner_in_a_screened_box() {
+    for seed in 1..=8 {
+        assert!(run(by_lifespan(Strategy::Evolve, 16, seed), 10).best().is_some(), "{seed}");
+    }
+}
+
+#[test]
 fn patience_ends_a_search_that_gains_nothing() {
     for strategy in STRATEGIES {
         let history = finish(

@@ -126,12 +126,10 @@ fn a_relative_is_named_only_by_a_long_ending_or_a_like_life() {
     let relative = |rle: &str| desk.json(&format!("measure --rle {rle}"));
     assert_eq!(relative("2bo$2o$bo$o2bo$4bo$bo2bo$2bobo$bo!")["relative_of"], "23334M");
     assert_eq!(relative("6bo$2o$bo3b3o!")["relative_of"], "die hard");
-    // A glider that flies for a long time, and then hits a block where die hard's own block is hit.
-    let longer = relative(LONGER_DIEHARD);
-    assert_eq!((&longer["outcome"], &longer["relative_of"]), (&json!("died"), &Value::Null));
+    // A soup whose last 64 generations have the populations of die hard's.
+    let longer = relative("3ob2o$o3b3o$obo2b2o$2o$b3o2bo$b3ob2o$2bob2o!");
+    assert_eq!((&longer["lifespan"], &longer["relative_of"]), (&json!(166), &Value::Null));
 }
-
-const LONGER_DIEHARD: &str = "bo!";
 
 #[test]
 fn mcps_is_given_when_it_is_asked_for() {

@@ -14,6 +14,7 @@ use super::trial::{Family, Trials};
 use super::{fresh, predecessor};
 use crate::life::{Engine, Halt, Observer};
 use crate::pattern::{Cell, Pattern, Rect, Universe};
+use crate::search::archive::TOP_FINDS;
 use crate::search::find::{Find, Operator};
 use crate::search::problem::Problem;
 use crate::search::rng::Rng;
@@ -224,7 +225,9 @@ impl Jobs<'_> {
         let start = Arc::new(Start::empty(engine, corner, self.context));
         let mut trials = Trials::new(self.context, Family { start: &start, parent: None, find: None });
         let descent = given.map_or(descent_from_nothing(operator), |given| descent_from(given, operator));
-        let is_screened = operator == Operator::Core && self.context.valuer.tuning.is_screened;
+        // Until the top list is full, any root may be a find, and a small budget must end with some.
+        let has_finds = self.context.archive.top.len() >= TOP_FINDS;
+        let is_screened = has_finds && operator == Operator::Core && self.context.valuer.tuning.is_screened;
         let screen = is_screened.then(|| RootScreen::new(start.frame.area, rng));
         while trials.report.record.work < work
             && trials.report.record.tries < limit

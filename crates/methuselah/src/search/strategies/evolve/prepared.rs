@@ -38,7 +38,7 @@ pub(super) struct Prepared {
 /// What a parent's children add to it.
 pub(super) enum Choices {
     Additions(Mutex<Additions>),
-    Screened(Mutex<Placements>, ChildScreen),
+    Screened(Mutex<Placements>, Box<ChildScreen>),
 }
 
 /// The cells on the edge of a rectangle.
@@ -151,7 +151,7 @@ impl Prepared {
                 .then(|| context.problem.rng([0, parent.key, 1]).below(usize::MAX) as u64),
         };
         let choices = match screen {
-            Some(screen) => Choices::Screened(Mutex::new(Placements::new(&site)), screen),
+            Some(screen) => Choices::Screened(Mutex::new(Placements::new(&site)), Box::new(screen)),
             None => {
                 let rng = context.problem.rng([0, parent.key]);
                 Choices::Additions(Mutex::new(Additions::new(&site, &context.habits.objects, rng)))

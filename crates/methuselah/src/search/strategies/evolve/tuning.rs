@@ -51,11 +51,15 @@ pub(super) struct Pace {
     pub parent_share: f64,
 }
 
+/// The screens lead to large objects, so cells must be free to spend.
 fn suits_screens(problem: &Problem) -> bool {
     let (options, area) = (&problem.options, problem.frame.area);
+    let counts_cells =
+        options.fitness.as_ref().is_some_and(|formula| formula.uses("initial_cells") || formula.uses("mcps"));
     (options.universe, options.symmetry) == (Universe::Plane, Symmetry::C1)
         && [area.width(), area.height()].iter().all(|side| SCREENED_SIDES.contains(side))
         && problem.max_cells >= area.area() / 2
+        && !counts_cells
 }
 
 impl Tuning {
