@@ -22,12 +22,16 @@ proptest! {
 
 }
 
-/// The naive twin chooses its own horizon, so a life that the engine ends too early is not skipped.
+/// The naive twin chooses its own horizon, so a life that the engine ends too early is not skipped. A glider from far
+/// away often meets ash that has long seemed settled.
 #[test]
 fn lifespans_on_the_plane_are_exact() {
     let (mut runner, mut compared) = (TestRunner::new(seeded(1)), 0);
-    for _ in 0..200 {
-        let soups = prop::collection::vec(soup(5, 25), 1..4).new_tree(&mut runner).unwrap().current();
+    for case in 0..200 {
+        let spread = if case % 2 == 0 { 25 } else { 3 };
+        let mut soups = prop::collection::vec(soup(5, spread), 1..4).new_tree(&mut runner).unwrap().current();
+        let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| (x - 50, y - 50));
+        soups.extend((case % 4 == 1).then(|| glider.to_vec()));
         let cells = fitted(soups.concat(), Universe::Plane);
         let Some(expected) = naive::lifespan(cells.clone(), 700) else { continue };
         for (name, level) in simd::available() {
