@@ -31,4 +31,7 @@ fn main() {
             began.elapsed().as_millis()
         );
     }
+    if let Some(best) = search.best() {
+        println!("after {} candidates, the best is {}", search.evaluations(), best.pattern());
+    }
 }

@@ -39,7 +39,10 @@ fn a_run_folder_stands_for_its_finds() {
     desk.run("render 1 --frames 2 --out 1.gif");
     let merged = desk.json("search --from 1 2 --box 20 --evaluations 10 --out merged");
     assert_eq!(merged["starting_score"].as_u64(), runs.iter().map(|run| run["score"].as_u64()).max().unwrap());
-    assert!(merged["score"] == merged["best"]["lifespan"] && desk.path("merged/from/40.rle").exists());
+    assert_eq!(merged["score"], merged["best"]["lifespan"]);
+    let files = |folder| std::fs::read_dir(desk.path(folder)).unwrap().count();
+    assert!(files("1/top") > 1);
+    assert_eq!(files("merged/from"), files("1/top") + files("2/top"));
     desk.refuses("measure merged/top", 1, "there is no run");
 }
 

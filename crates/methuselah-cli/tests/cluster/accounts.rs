@@ -46,12 +46,10 @@ fn each_refusal_names_its_own_cause() {
     desk.refuses(&brief(&with_account("max_streams: 2", &SUBJECTS)), 1, "three streams");
     desk.refuses(&brief(&with_account("max_streams: 3", &SUBJECTS[1..])), 1, "methuselah.test.problem.first");
     desk.refuses(&brief(&with_account("max_streams: 3", &SUBJECTS[..4])), 1, "$JS.API.CONSUMER.CREATE");
-    desk.refuses(
-        &format!("hunt {}", with_account("max_streams: 3", &SUBJECTS[..1]).url("test")),
-        1,
-        "Permissions Violation",
-    );
-    desk.refuses(&format!("{}?replicas=3", brief(&Server::start(""))), 1, "replicas need a cluster");
+    let server = with_account("max_streams: 3", &SUBJECTS[..1]);
+    desk.refuses(&format!("hunt {}", server.url("test")), 1, "Permissions Violation");
+    let server = Server::start("");
+    desk.refuses(&format!("{}?replicas=3", brief(&server)), 1, "replicas need a cluster");
 }
 
 #[test]
