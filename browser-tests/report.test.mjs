@@ -163,6 +163,7 @@ test("markup in names stays text, and a phone needs no sideways scrolling", asyn
     assert.match(await page.textContent("#summary"), /^1 candidate tried/);
     assert.equal(await page.locator("img").count(), 0);
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+    assert.ok((await page.locator("#yardsticks li > :nth-child(2)").last().boundingBox()).width > 80, "the scale has no room for its bars");
   }, { viewport: { width: 375, height: 700 } });
 });
 

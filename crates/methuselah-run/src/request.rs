@@ -3,7 +3,7 @@
 use crate::input::{self, Laws};
 use crate::text::Number;
 use crate::winner::Source;
-use crate::{UsageError, usage};
+use crate::{UsageError, store, usage};
 use anyhow::{Context, Result};
 use methuselah::{Formula, Objective, Operator, Outcome, Search, SearchOptions, Selection, Strategy, Symmetry};
 use std::path::PathBuf;
@@ -105,8 +105,15 @@ impl Request {
     fn read_starts(&self) -> Result<Resolved> {
         let mut resolved = Resolved { options: SearchOptions::default(), sources: Vec::new(), warnings: Vec::new() };
         let (Resolved { options, sources, warnings }, mut laws, mut first_run) = (&mut resolved, self.laws, None);
+        // `runs/*` also gives the folders of `compare`.
+        let is_other_folder =
+            |start: &Start| matches!(start, Start::Path(path) if path.is_dir() && !store::is_run(path));
         for start in &self.from {
             let (path, contents) = match start {
+                Start::Path(path) if is_other_folder(start) && !self.from.iter().all(is_other_folder) => {
+                    warnings.push(format!("{}: the folder holds no run, and is left out", input::label(path)));
+                    continue;
+                }
                 Start::Path(path) => (path.clone(), input::read_all(path, self.laws)),
                 Start::Text { label, text } => (
                     label.into(),

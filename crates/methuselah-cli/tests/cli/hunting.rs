@@ -44,6 +44,10 @@ fn a_run_folder_stands_for_its_finds() {
     assert!(files("1/top") > 1);
     assert_eq!(files("merged/from"), files("1/top") + files("2/top"));
     desk.refuses("measure merged/top", 1, "there is no run");
+    desk.refuses("search --from merged/top", 1, "there is no run");
+    let among_others = desk.command("search --from merged/top 1 --evaluations 1 --out again").output().unwrap();
+    assert!(String::from_utf8_lossy(&among_others.stderr).contains("merged/top: the folder holds no run"));
+    assert_eq!(files("again/from"), files("1/top"));
 }
 
 #[test]
