@@ -63,9 +63,12 @@ fn small_box() {
     row("--objective lifespan --box 16", &[1.0, 3.0, 10.0, 30.0, 60.0], 7);
 }
 
+fn long() {
+    row("--objective lifespan --box 32", &[1.0, 10.0, 60.0, 180.0, 600.0], 1);
+}
+
 fn small_box_long() {
     row("--objective lifespan --box 16", &[600.0], 3);
-    row("--objective lifespan --box 16", &[180.0, 1800.0, 3600.0], 1);
 }
 
 /// The time that it takes to match the longest life known for so many cells.
@@ -123,6 +126,7 @@ fn main() {
     run_parts(&[
         ("boxes", boxes),
         ("small-box", small_box),
+        ("long", long),
         ("small-box-long", small_box_long),
         ("few-cells", few_cells),
         ("diehards", diehards),

@@ -1,4 +1,4 @@
-//! One long search on one thread: how its best grows, and how far its steps could spread over cores.
+//! How far a step of `evolve` can spread over cores, from the times of its jobs on one thread.
 
 use methuselah::{Budget, Objective, Search, SearchOptions, take_job_times};
 use std::time::Instant;
@@ -10,8 +10,8 @@ fn main() {
     let mut options = SearchOptions::default();
     (options.objective, options.box_size, options.seed) = (Objective::Lifespan, (32, 32), 1);
     let (mut search, start) = (Search::new(options).unwrap(), Instant::now());
-    // Each line covers the time since the last, and the last runs on the largest steps that a search makes.
-    for until in [1.0, 10.0, 60.0, 300.0, 1200.0] {
+    // Each line covers the time since the last.
+    for until in [1.0, 10.0, 60.0, 300.0] {
         let mut steps = Vec::new();
         while start.elapsed().as_secs_f64() < until {
             let began = Instant::now();
@@ -24,14 +24,10 @@ fn main() {
             [0, 1, 2, 3].map(|part| 1000.0 * steps.iter().map(|step| step[part]).sum::<f64>() / steps.len() as f64);
         let (began, megabytes) = (Instant::now(), search.checkpoint().len() as f64 / 1e6);
         println!(
-            "to {until} s: lifespan {}; a step takes {whole:.1} ms, its longest job {longest:.1} ms, and its serial part {serial:.2} ms, \
+            "to {until} s: a step takes {whole:.1} ms, its longest job {longest:.1} ms, and its serial part {serial:.2} ms, \
              so {THREADS} threads could gain {:.0} times; a checkpoint has {megabytes:.1} MB and takes {} ms",
-            search.best().and_then(|best| best.measurement().lifespan()).unwrap_or(0),
             whole / spread,
             began.elapsed().as_millis()
         );
-    }
-    if let Some(best) = search.best() {
-        println!("after {} candidates, the best is {}", search.evaluations(), best.pattern());
     }
 }

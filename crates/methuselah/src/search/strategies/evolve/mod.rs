@@ -270,7 +270,7 @@ impl Evolve {
         self.waiting.drain(..plan.seeds);
         self.schedule.sweep_credit -= turn_work;
         self.schedule.advance(turn_work, plan.step_work, &mut self.niches, &tuning);
-        self.prepared.trim(&self.niches, batch.generation);
+        self.prepared.trim(&self.niches, batch.generation, tuning.kept_bytes);
     }
 }
 

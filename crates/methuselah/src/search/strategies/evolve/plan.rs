@@ -4,7 +4,7 @@ use super::context::Context;
 use super::niches::{Niche, Niches};
 use super::promise::{FINISHING, Valuer};
 use super::schedule::{FRESH, Schedule, Turn};
-use super::tuning::{LARGE_STEP, Pace};
+use super::tuning::Pace;
 use crate::search::find::Operator;
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
@@ -134,7 +134,7 @@ impl Plan {
             let planned = self.visits[visit].tries.len();
             // A parent's tries at most treble in a step, so that little is lost on one that turns out hopeless.
             let most = ((FIRST_CHILDREN * tries_per_child) as usize + 2 * done)
-                .min(((parent_share * self.step_work.min(LARGE_STEP)).max(LEAST_PARENT_LIMIT) / per_try) as usize + 1);
+                .min(((parent_share * self.step_work).max(LEAST_PARENT_LIMIT) / per_try) as usize + 1);
             let count = ((self.job_work() / per_try).ceil() as usize).min(most - planned);
             self.jobs.push(Job::Children(visit, planned..planned + count));
             self.visits[visit].tries.end += count;

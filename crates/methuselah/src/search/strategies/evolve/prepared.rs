@@ -17,8 +17,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 /// A still life that is grown for breeding stays about this near its first cell, so as to leave room.
 const BREEDING_RADIUS: i64 = 3;
-/// The prepared parents that are kept take about this much memory.
-const KEPT_BYTES: usize = 256 << 20;
 
 /// A history up to some generation, which children share.
 pub(super) struct Start {
@@ -209,9 +207,9 @@ impl PreparedCache {
         self.bytes -= self.entries.insert(key, Entry { prepared, bytes, used }).map_or(0, |old| old.bytes);
     }
 
-    /// Keeps the latest, and before the rest those that parents yet to be tried were bred from.
-    pub fn trim(&mut self, niches: &Niches, now: u64) {
-        if self.bytes <= KEPT_BYTES {
+    /// Keeps about `most_bytes`: the latest, and before the rest those that parents yet to be tried were bred from.
+    pub fn trim(&mut self, niches: &Niches, now: u64, most_bytes: usize) {
+        if self.bytes <= most_bytes {
             return;
         }
         let untried = niches.parents().filter(|parent| parent.record.tries == 0);
@@ -223,7 +221,7 @@ impl PreparedCache {
             .collect();
         order.sort_unstable();
         for (.., key) in order {
-            if self.bytes > KEPT_BYTES / 4 * 3 {
+            if self.bytes > most_bytes / 4 * 3 {
                 self.bytes -= self.entries.remove(&key).map_or(0, |entry| entry.bytes);
             }
         }

@@ -9,8 +9,9 @@ use crate::search::find::Operator;
 use crate::search::problem::Problem;
 use serde::{Deserialize, Serialize};
 
-/// About 3 ms of one core.
+/// A step takes from about 3 ms to about 1.5 s of one core. Larger ones spread over no more threads.
 const LEAST_STEP: f64 = 30_000.0;
+const LARGEST_STEP: f64 = 12_000_000.0;
 const STEPS_PER_TURN: f64 = 4.0;
 /// Each sweep is this many times the last.
 const GROWTH: f64 = 1.6;
@@ -88,13 +89,12 @@ fn shares(problem: &Problem, archive: &Archive, can_sweep: bool) -> [f64; FRESH.
 impl Schedule {
     /// Hands out one step's work, and returns its size.
     pub fn fund(&mut self, problem: &Problem, archive: &Archive, can_sweep: bool) -> f64 {
-        let tuning = Tuning::of(problem);
-        let step = (self.turn_work / STEPS_PER_TURN).clamp(LEAST_STEP, tuning.largest_step);
+        let step = (self.turn_work / STEPS_PER_TURN).clamp(LEAST_STEP, LARGEST_STEP);
         let shares = shares(problem, archive, can_sweep);
         for (credit, share) in self.fresh_credits.iter_mut().zip(shares) {
             *credit = (*credit + share * step).min(2.0 * step);
         }
-        let (sweep, steady) = (shares[FRESH.len()] * step, tuning.steady_finishing);
+        let (sweep, steady) = (shares[FRESH.len()] * step, Tuning::of(problem).steady_finishing);
         self.finishing_credit = self.finishing_credit.min(0.0) + steady * sweep;
         self.sweep_credit = self.sweep_credit.clamp(-sweep, 0.0) + (1.0 - steady) * sweep;
         step

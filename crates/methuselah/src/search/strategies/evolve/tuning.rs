@@ -14,8 +14,6 @@ const CRAMPED_GRID: usize = 200 * 200;
 const SMALL_BOX: usize = 20 * 20;
 /// The sides of a box that has room for a chain, and lies well inside a preview's window.
 pub(super) const SCREENED_SIDES: std::ops::RangeInclusive<i64> = 10..=20;
-/// About 1.5 s of one core.
-pub(super) const LARGE_STEP: f64 = 12_000_000.0;
 
 /// A size of room is the side of a square with its area. A tail is what e times as many tries add to a lifespan.
 #[derive(Clone, Copy)]
@@ -41,8 +39,8 @@ pub(super) struct Tuning {
     pub variant_lead: f64,
     /// Finishing has this share of every step, so that there is always a good winner.
     pub steady_finishing: f64,
-    /// The most work in a step, which must dwarf the longest single life if many threads are to share it.
-    pub largest_step: f64,
+    /// The memory for prepared parents between steps. It changes only the speed.
+    pub kept_bytes: usize,
 }
 
 /// How the parents of one niche are used.
@@ -81,7 +79,7 @@ impl Tuning {
             window: 32,
             variant_lead: f64::INFINITY,
             steady_finishing: 0.1,
-            largest_step: 4.0 * LARGE_STEP,
+            kept_bytes: 256 << 20,
         };
         if matches!(problem.fitness, Fitness::Objective(Objective::Diehard)) {
             Self {
@@ -94,7 +92,6 @@ impl Tuning {
                 root_turns: (2.5, 0.0),
                 grown_share: if problem.frame.area.area() <= SMALL_BOX { 0.3 } else { 0.01 },
                 window: 12,
-                largest_step: LARGE_STEP,
                 ..usual
             }
         } else if problem.options.universe.grid().is_some_and(|grid| grid.area() <= CRAMPED_GRID) {
@@ -108,7 +105,8 @@ impl Tuning {
                 window: 40,
                 variant_lead: 0.25,
                 steady_finishing: 0.4,
-                largest_step: LARGE_STEP,
+                // Screened children are so cheap that a step holds many more parents of its own.
+                kept_bytes: 96 << 20,
                 ..usual
             }
         } else {
