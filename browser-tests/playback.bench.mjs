@@ -3,9 +3,17 @@
 import { resolve } from "node:path";
 import { clearDesk, report, visit } from "./desk.mjs";
 
-await visit(report(resolve(process.argv[2])), async (page) => {
+const url = report(resolve(process.argv[2]));
+await visit(url, async (page) => {
+  // The first visit only warms the browser up. In the second, the page itself notes when it first plays.
+  await page.goto("about:blank");
+  await page.addInitScript(() => {
+    const look = () => (typeof player === "object" && player.position >= 1 ? (globalThis.playedAt = performance.now()) : requestAnimationFrame(look));
+    requestAnimationFrame(look);
+  });
+  await page.goto(url);
   const when = async (condition) => Math.round(await (await page.waitForFunction(condition, null, { timeout: 600_000 })).jsonValue());
-  console.log(`plays after ${await when(() => player.position >= 1 && performance.now())} ms`);
+  console.log(`plays after ${await when(() => globalThis.playedAt)} ms`);
   const loaded = await when(() => player.timeline.ready === player.timeline.length && performance.now());
   console.log(`${await page.evaluate(() => player.timeline.length)} generations loaded after ${loaded} ms`);
   const frames = await page.evaluate(async () => {

@@ -2,10 +2,21 @@
 
 const THUMBNAIL = 192;
 
-/** @param {Figures} figures */
-function thumbnail({ rle, width, height }) {
+/** Drawn when it is about to be seen, since hundreds of them would delay the player. @param {Figures} figures */
+function thumbnail(figures) {
   const canvas = element("canvas", "");
   canvas.width = canvas.height = THUMBNAIL;
+  const observer = new IntersectionObserver((entries) => {
+    if (!entries.some((entry) => entry.isIntersecting)) return;
+    observer.disconnect();
+    drawThumbnail(canvas, figures);
+  }, { rootMargin: "400px" });
+  observer.observe(canvas);
+  return canvas;
+}
+
+/** @param {HTMLCanvasElement} canvas @param {Figures} figures */
+function drawThumbnail(canvas, { rle, width, height }) {
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   const fit = THUMBNAIL / (Math.max(width, height, 8) + 2);
   // Cells under a pixel blend into shades, so that a large soup is not one solid square.
@@ -14,7 +25,6 @@ function thumbnail({ rle, width, height }) {
   const side = scale - (scale >= 8 ? 1 : 0);
   context.fillStyle = CELL_COLOURS.fresh;
   for (const [x, y] of parseRle(rle)) context.fillRect(left + x * scale, top + y * scale, side, side);
-  return canvas;
 }
 
 /** An update keeps the cards that stay, and waits for a click to end, so that no click or focus is lost. */

@@ -9,7 +9,7 @@ use crate::search::find::Operator;
 use crate::search::problem::Problem;
 use serde::{Deserialize, Serialize};
 
-/// A step takes from about 3 ms to about 1.5 s of one core. Larger ones spread over no more threads.
+/// A step takes from about 3 ms to a few seconds of one core.
 const LEAST_STEP: f64 = 30_000.0;
 const LARGEST_STEP: f64 = 12_000_000.0;
 const STEPS_PER_TURN: f64 = 4.0;
