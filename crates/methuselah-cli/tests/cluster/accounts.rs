@@ -95,9 +95,13 @@ fn a_hunt_with_replicas_outlives_one_server_of_three() {
     };
     wait_until("the servers have a leader", || best("").is_some());
     let _stayer = desk.start(&format!("{search} --time 1h --out stayer"));
-    wait_until("it has joined", || desk.path("stayer/run.db").exists());
+    wait_until("it has joined", || desk.path("stayer/best.rle").exists());
     crash(&mut servers[0]);
     desk.write("rabbits.rle", RABBITS);
-    wait_until("a new island joins", || best("--from rabbits.rle").is_some());
-    wait_for_rabbits(&desk, "stayer");
+    // So brief an island may leave while the servers still elect a leader for the finds, and then has sent nothing.
+    wait_until("a new island's find arrives", || {
+        best("--from rabbits.rle");
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        desk.read("stayer/best.rle").contains("Lifespan 17331")
+    });
 }
