@@ -1,20 +1,12 @@
 //! Hunts under quotas and permissions, and on servers that fail.
 
-use crate::common::{Desk, wait_until};
+use crate::common::{Desk, stdout, wait_until};
 use crate::server::{Server, free_port};
-use crate::{RABBITS, WEAK, crash, hunt, island, send, wait_for_rabbits};
+use crate::{RABBITS, WEAK, ask, crash, hunt, island, wait_for_rabbits};
 
 /// What docs/cluster.md says that a hunt needs.
-const SUBJECTS: [&str; 8] = [
-    "methuselah.test.>",
-    "$JS.API.STREAM.INFO.*",
-    "$JS.API.STREAM.CREATE.*",
-    "$JS.API.STREAM.MSG.GET.*",
-    "$JS.API.CONSUMER.CREATE.*",
-    "$JS.API.CONSUMER.INFO.>",
-    "$JS.API.CONSUMER.MSG.NEXT.>",
-    "$JS.API.CONSUMER.DELETE.>",
-];
+const SUBJECTS: [&str; 4] =
+    ["methuselah.test.>", "$JS.API.STREAM.INFO.*", "$JS.API.STREAM.CREATE.*", "$JS.API.STREAM.MSG.GET.*"];
 
 fn with_account(quotas: &str, subjects: &[&str]) -> Server {
     let user = format!("{{ user: island, permissions: {{ publish: {subjects:?}, subscribe: [\"_INBOX.>\"] }} }}");
@@ -40,12 +32,23 @@ fn three_islands_share_a_small_account() {
 
 #[test]
 #[ignore = "needs nats-server"]
+fn islands_that_begin_a_hunt_at_once_all_join_it() {
+    let desk = Desk::new();
+    for _ in 0..5 {
+        let server = with_account("max_file: 12MB, max_streams: 3", &SUBJECTS);
+        let islands = [(); 6].map(|()| desk.command(&brief(&server)).spawn().unwrap());
+        islands.into_iter().for_each(|island| _ = stdout(island.wait_with_output().unwrap()));
+    }
+}
+
+#[test]
+#[ignore = "needs nats-server"]
 fn each_refusal_names_its_own_cause() {
     let desk = Desk::new();
     desk.refuses(&brief(&with_account("max_file: 2MB", &SUBJECTS)), 1, "storage quota");
     desk.refuses(&brief(&with_account("max_streams: 2", &SUBJECTS)), 1, "three streams");
     desk.refuses(&brief(&with_account("max_streams: 3", &SUBJECTS[1..])), 1, "methuselah.test.problem.first");
-    desk.refuses(&brief(&with_account("max_streams: 3", &SUBJECTS[..4])), 1, "$JS.API.CONSUMER.CREATE");
+    desk.refuses(&brief(&with_account("max_streams: 3", &SUBJECTS[..3])), 1, "$JS.API.STREAM.MSG.GET");
     let server = with_account("max_streams: 3", &SUBJECTS[..1]);
     desk.refuses(&format!("hunt {}", server.url("test")), 1, "Permissions Violation");
     let server = Server::start("");
@@ -55,17 +58,18 @@ fn each_refusal_names_its_own_cause() {
 #[test]
 #[ignore = "needs nats-server"]
 fn a_purged_stream_gets_the_best_again_even_if_its_finder_has_left() {
-    let (desk, server) = (Desk::new(), Server::start(""));
-    let _stayer = island(&desk, &server, "--out stayer");
-    let finder = island(&desk, &server, "--out finder --from rabbits.rle");
-    wait_for_rabbits(&desk, "stayer");
-    finder.stop("INT");
-    let best = |server: &Server| hunt(&desk, server)["finds"][0]["lifespan"].clone();
-    wait_until("the stream is purged", || {
-        send(&server, "$JS.API.STREAM.PURGE.methuselah_test_finds reply", "");
-        best(&server) != 17331
-    });
-    wait_until("the best is back", || best(&server) == 17331);
+    for spares_the_others in [false, true] {
+        let (desk, server) = (Desk::new(), Server::start(""));
+        let _stayer = island(&desk, &server, "--out stayer");
+        let finder = island(&desk, &server, "--out finder --from rabbits.rle");
+        wait_for_rabbits(&desk, "stayer");
+        let finder = finder.stop("INT")["cluster"]["island"].take();
+        let purged = if spares_the_others { finder.as_str().unwrap() } else { "*" };
+        let filter = format!(r#"{{"filter":"methuselah.test.finds.{purged}.*"}}"#);
+        let answer = ask(&server, "$JS.API.STREAM.PURGE.methuselah_test_finds", &filter);
+        assert!(answer["purged"].as_u64() > Some(0), "{answer}");
+        wait_until("the best is back", || hunt(&desk, &server)["finds"][0]["lifespan"] == 17331);
+    }
 }
 
 #[test]

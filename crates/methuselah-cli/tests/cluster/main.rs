@@ -32,13 +32,17 @@ fn wait_for_rabbits(desk: &Desk, folder: &str) {
 }
 
 fn publish(server: &Server, slot: &str, payload: &str) {
-    send(server, &format!("methuselah.test.finds.{slot}"), payload);
+    ask(server, &format!("methuselah.test.finds.{slot}"), payload);
 }
 
-fn send(server: &Server, subject: &str, payload: &str) {
+/// JetStream's answer to a message.
+fn ask(server: &Server, subject: &str, payload: &str) -> Value {
     let mut stream = std::net::TcpStream::connect(("127.0.0.1", server.port)).unwrap();
-    write!(stream, "CONNECT {{}}\r\nPUB {subject} {}\r\n{payload}\r\nPING\r\n", payload.len()).unwrap();
-    assert!(BufReader::new(stream).lines().any(|line| line.unwrap() == "PONG"));
+    stream.set_read_timeout(Some(std::time::Duration::from_secs(60))).unwrap();
+    let inbox = format!("answer{}", stream.local_addr().unwrap().port());
+    write!(stream, "CONNECT {{}}\r\nSUB {inbox} 1\r\nPUB {subject} {inbox} {}\r\n{payload}\r\n", payload.len())
+        .unwrap();
+    BufReader::new(stream).lines().map(Result::unwrap).find(|line| line.starts_with('{')).unwrap().parse().unwrap()
 }
 
 fn crash(server: &mut Server) {
@@ -135,6 +139,17 @@ fn false_and_malformed_messages_are_counted_and_skipped() {
 
 #[test]
 #[ignore = "needs nats-server"]
+fn a_long_stream_with_gaps_is_read_once_and_whole() {
+    let (desk, server) = (Desk::new(), Server::start(""));
+    desk.run(&format!("{WEAK} --evaluations 10 --cluster {}", server.url("test")));
+    // Each message for a slot removes the one before it.
+    let slots: Vec<u64> = (0..400).map(|number| number * number % 211).collect();
+    slots.iter().for_each(|slot| publish(&server, &format!("other.{slot}"), "not a find"));
+    assert_eq!(hunt(&desk, &server)["rejected"], slots.iter().collect::<std::collections::HashSet<_>>().len());
+}
+
+#[test]
+#[ignore = "needs nats-server"]
 fn an_island_with_another_problem_is_refused_with_the_difference() {
     let (desk, server) = (Desk::new(), Server::start(""));
     desk.run(&format!("search --box 8 --evaluations 1 --cluster {}", server.url("test")));
@@ -178,16 +193,10 @@ fn a_hunt_keeps_its_formula_symmetry_and_generation_limit() {
 fn a_hunt_that_release_0_1_0_began_is_joined() {
     let (desk, server) = (Desk::new(), Server::start(""));
     let stream = json!({ "name": "methuselah_test_problem", "subjects": ["methuselah.test.problem.>"], "max_msgs": 1, "discard": "new" });
-    send(&server, "$JS.API.STREAM.CREATE.methuselah_test_problem reply", &stream.to_string());
+    ask(&server, "$JS.API.STREAM.CREATE.methuselah_test_problem", &stream.to_string());
     let problem =
         r#"{"version":1,"rule":"B3/S23","universe":"plane","box":[8,8],"max_cells":null,"objective":"lifespan"}"#;
-    wait_until("the hunt exists", || {
-        send(&server, "methuselah.test.problem.first", problem);
-        !desk
-            .command(&format!("hunt {}", server.url("test")))
-            .output()
-            .is_ok_and(|output| String::from_utf8_lossy(&output.stderr).contains("no hunt at"))
-    });
+    ask(&server, "methuselah.test.problem.first", problem);
     desk.refuses(
         &format!("search --box 9 --objective lifespan --cluster {}", server.url("test")),
         1,

@@ -22,7 +22,6 @@ pub struct Refusal {
 impl Refusal {
     pub const NO_MESSAGE: u32 = 10037;
     pub const NO_STREAM: u32 = 10059;
-    pub const TOO_MANY_CONSUMERS: u32 = 10026;
 
     pub fn is(error: &anyhow::Error, code: u32) -> bool {
         error.downcast_ref::<Self>().is_some_and(|refusal| refusal.code == code)
@@ -36,7 +35,6 @@ impl fmt::Display for Refusal {
                 "; the storage quota of the account or the server is too small, and a hunt needs 10 MiB for each replica"
             }
             10027 => "; a hunt needs a quota of three streams",
-            Self::TOO_MANY_CONSUMERS => "; a hunt needs one of the account's quota of consumers to be free",
             10005 | 10074 => "; replicas need a cluster with that many servers running",
             10008 | 10118 => "; start the servers that hold the hunt, or ask for replicas in a new one",
             10039 | 10076 => "; the account needs JetStream",
@@ -90,7 +88,7 @@ impl Connection {
     }
 
     /// Ends `work` if a subject is denied meanwhile.
-    pub async fn unless_denied<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+    async fn unless_denied<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         let mut denials = self.denials.clone();
         denials.mark_unchanged();
         let denied = async {

@@ -1,6 +1,6 @@
 //! An island's network thread. It shares only a mailbox with the search, which never waits for it.
 
-use super::hub::{Hub, Topic};
+use super::hub::{Hub, Message, Topic};
 use super::mailbox::{SLOTS, SharedMailbox, parent_slot};
 use super::messages::{self, Claim, Prospect};
 use crate::cluster::Terms;
@@ -30,6 +30,8 @@ pub struct Courier {
     island: String,
     mailbox: SharedMailbox,
     link: Option<Link>,
+    /// The key and merit of the best find that any island has been seen to publish.
+    best: Option<(String, f64)>,
     has_skipped: bool,
 }
 
@@ -45,19 +47,18 @@ fn slot_for(claim: &Claim, slots: &[Option<Claim>]) -> Option<usize> {
 impl Courier {
     pub fn new(hub: Hub, problem: Terms, mailbox: SharedMailbox) -> Self {
         let island = mailbox.lock().status.island.clone();
-        Self { hub, problem, island, mailbox, link: None, has_skipped: false }
+        Self { hub, problem, island, mailbox, link: None, best: None, has_skipped: false }
     }
 
-    async fn held(&self, slot: usize) -> Result<Option<Claim>> {
-        let bytes = self.hub.latest(Topic::Finds, &format!("{}.{slot}", self.island)).await?;
+    async fn held(&self, key: &str) -> Result<Option<Claim>> {
+        let bytes = self.hub.latest(Topic::Finds, key).await?;
         Ok(bytes.and_then(|bytes| Claim::decode(&bytes, &self.problem)))
     }
 
-    /// Whether the server still has the best find that it was sent.
-    async fn holds_best(&self, link: &Link) -> Result<bool> {
-        let sent = link.slots.iter().enumerate().filter_map(|(slot, claim)| Some((slot, claim.as_ref()?.merit())));
-        let Some((slot, _)) = sent.max_by(|a, b| a.1.total_cmp(&b.1)) else { return Ok(true) };
-        Ok(self.held(slot).await?.is_some())
+    /// Whether the server still has the best find that it was seen to have, or one that replaced it.
+    async fn holds_best(&self) -> Result<bool> {
+        let Some((key, merit)) = &self.best else { return Ok(true) };
+        Ok(self.held(key).await?.is_some_and(|claim| claim.merit() >= *merit))
     }
 
     /// Returns false if the claim was skipped, as too large for the server.
@@ -74,16 +75,29 @@ impl Courier {
         Ok(false)
     }
 
-    async fn connect(&self, connections: u64) -> Result<Link> {
+    async fn connect(&mut self, connections: u64) -> Result<Link> {
         self.hub.enrol(&self.problem).await?;
         let mut slots = Vec::new();
         // A resumed island may be behind what it had published, and must not overwrite that with less.
         for slot in 0..SLOTS {
-            slots.push(self.held(slot).await?);
+            slots.push(self.held(&format!("{}.{slot}", self.island)).await?);
         }
-        let mut mailbox = self.mailbox.lock();
-        mailbox.offers_migrants |= mailbox.counts.published > 0 && slots.iter().all(Option::is_none);
+        if !self.holds_best().await? {
+            (self.best, self.mailbox.lock().offers_migrants) = (None, true);
+        }
         Ok(Link { seen: 0, slots, promises: BTreeMap::new(), connections, status_due: Instant::now() })
+    }
+
+    fn receive(&mut self, message: Message) {
+        let mut mailbox = self.mailbox.lock();
+        let Some(claim) = Claim::decode(&message.bytes, &self.problem) else {
+            mailbox.counts.rejected += 1;
+            return;
+        };
+        if claim.parent.is_none() && self.best.as_ref().is_none_or(|(_, merit)| *merit < claim.merit()) {
+            self.best = Some((message.key, claim.merit()));
+        }
+        mailbox.deliver(claim);
     }
 
     /// Sends what is new and fetches what is waiting.
@@ -99,11 +113,8 @@ impl Courier {
         };
         let is_status_due = |link: &Link| Instant::now() >= link.status_due || !status.running;
         let mut link = match link.filter(|link| link.connections == connections) {
-            Some(link) if !is_status_due(&link) || self.holds_best(&link).await? => link,
-            lost => {
-                self.mailbox.lock().offers_migrants |= lost.is_some();
-                self.connect(connections).await?
-            }
+            Some(link) if !is_status_due(&link) || self.holds_best().await? => link,
+            _ => self.connect(connections).await?,
         };
         for claim in &outbox {
             if let Some(slot) = slot_for(claim, &link.slots)
@@ -127,11 +138,9 @@ impl Courier {
             self.hub.publish(Topic::Islands, &self.island, messages::encode(&status)).await?;
             link.status_due = Instant::now() + if status.evaluations == 0 { Duration::ZERO } else { STATUS_EVERY };
         }
-        let take = |message: async_nats::jetstream::Message| match Claim::decode(&message.payload, &self.problem) {
-            Some(claim) => self.mailbox.lock().deliver(claim),
-            None => self.mailbox.lock().counts.rejected += 1,
-        };
-        link.seen = self.hub.read(Topic::Finds, link.seen, take).await?;
+        let (messages, seen) = self.hub.read(Topic::Finds, link.seen).await?;
+        link.seen = seen;
+        messages.into_iter().for_each(|message| self.receive(message));
         self.link = Some(link);
         let counts = &mut self.mailbox.lock().counts;
         counts.messages_sent = statistics.out_messages.load(Relaxed);

@@ -1,18 +1,18 @@
 //! A hunt's three streams on the server.
 
 use super::address::Address;
-use super::connection::{Connection, Refusal, TIMEOUT};
+use super::connection::{Connection, Refusal};
 use super::messages::{self, MAX_BYTES, VERSION, Versioned};
 use crate::cluster::Terms;
-use anyhow::{Context as _, Result, anyhow, bail};
-use async_nats::jetstream::consumer::PullConsumer;
-use async_nats::jetstream::{self, Message};
+use anyhow::{Context as _, Result, bail};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use futures_util::TryStreamExt;
+use serde::Deserialize;
 use serde_json::{Value, json};
-use std::time::{Duration, Instant};
+use std::ops::Range;
+use std::time::{Duration, SystemTime};
 
-const FETCH: usize = 200;
+/// A stream is read in this many parts at once, so that a distant server is not waited for message by message.
+const PARTS: u64 = 32;
 const WEEK: Duration = Duration::from_secs(7 * 24 * 3600);
 
 #[derive(Clone, Copy)]
@@ -23,6 +23,15 @@ pub enum Topic {
     Finds,
     /// Each island's latest status.
     Islands,
+}
+
+pub struct Message {
+    /// Its place in the stream.
+    number: u64,
+    /// The end of its subject, as `publish` takes it.
+    pub key: String,
+    pub bytes: Vec<u8>,
+    pub published: SystemTime,
 }
 
 pub struct Hub {
@@ -62,6 +71,14 @@ impl Hub {
         self.connection.call(format!("STREAM.INFO.{}", self.stream_name(topic)), json!({})).await
     }
 
+    async fn create(&self, topic: Topic) -> Result<Value> {
+        match self.connection.call(format!("STREAM.CREATE.{}", self.stream_name(topic)), self.config(topic)).await {
+            // If another island has just made it, the server may count it against the quota a second time.
+            Err(refusal) => self.info(topic).await.map_err(|_| refusal),
+            made => made,
+        }
+    }
+
     /// The most bytes that a message may have.
     pub fn max_bytes(&self) -> usize {
         self.connection.client.max_payload().min(MAX_BYTES)
@@ -72,13 +89,32 @@ impl Hub {
         self.connection.request(format!("{}.{key}", self.prefix(topic)), bytes).await.map(drop)
     }
 
+    async fn get(&self, topic: Topic, wanted: Value) -> Result<Option<Message>> {
+        #[derive(Deserialize)]
+        struct Stored {
+            seq: u64,
+            subject: String,
+            #[serde(default)]
+            data: String,
+            time: String,
+        }
+        let mut answer = match self.connection.call(format!("STREAM.MSG.GET.{}", self.stream_name(topic)), wanted).await
+        {
+            Err(error) if Refusal::is(&error, Refusal::NO_MESSAGE) => return Ok(None),
+            answer => answer?,
+        };
+        let stored: Stored = serde_json::from_value(answer["message"].take())?;
+        Ok(Some(Message {
+            number: stored.seq,
+            key: stored.subject.trim_start_matches(&format!("{}.", self.prefix(topic))).into(),
+            bytes: BASE64_STANDARD.decode(stored.data)?,
+            published: humantime::parse_rfc3339(&stored.time)?,
+        }))
+    }
+
     pub async fn latest(&self, topic: Topic, key: &str) -> Result<Option<Vec<u8>>> {
         let wanted = json!({ "last_by_subj": format!("{}.{key}", self.prefix(topic)) });
-        match self.connection.call(format!("STREAM.MSG.GET.{}", self.stream_name(topic)), wanted).await {
-            Ok(answer) => Ok(Some(BASE64_STANDARD.decode(answer["message"]["data"].as_str().unwrap_or_default())?)),
-            Err(error) if Refusal::is(&error, Refusal::NO_MESSAGE) => Ok(None),
-            Err(error) => Err(error),
-        }
+        Ok(self.get(topic, wanted).await?.map(|message| message.bytes))
     }
 
     pub async fn problem(&self) -> Result<Terms> {
@@ -101,9 +137,7 @@ impl Hub {
     async fn set_up(&self, own: &Terms) -> Result<()> {
         for topic in [Topic::Problem, Topic::Finds, Topic::Islands] {
             let info = match self.info(topic).await {
-                Err(error) if Refusal::is(&error, Refusal::NO_STREAM) => {
-                    self.connection.call(format!("STREAM.CREATE.{}", self.stream_name(topic)), self.config(topic)).await
-                }
+                Err(error) if Refusal::is(&error, Refusal::NO_STREAM) => self.create(topic).await,
                 info => info,
             }?;
             let replicas = info["config"]["num_replicas"].as_u64().unwrap_or(1);
@@ -137,59 +171,31 @@ impl Hub {
         Ok(())
     }
 
-    /// Passes on every message after number `seen`, and returns the number of the last.
+    /// Every message after number `seen`, and the number of the last.
     ///
-    /// The consumer that this needs is deleted at once, so that any number of islands can share a quota of one.
-    pub async fn read(&self, topic: Topic, seen: u64, take: impl FnMut(Message)) -> Result<u64> {
-        let last = self.info(topic).await?["state"]["last_seq"].as_u64().unwrap_or(0);
+    /// Messages are asked for one by one. A consumer would count against a quota, and a cluster may put it on a
+    /// server that is down.
+    pub async fn read(&self, topic: Topic, seen: u64) -> Result<(Vec<Message>, u64)> {
+        let state = self.info(topic).await?["state"].take();
+        let [first, last] = ["first_seq", "last_seq"].map(|field| state[field].as_u64().unwrap_or(0));
         // A stream that has been made again counts from 1.
-        let seen = if last < seen { 0 } else { seen };
-        // An empty stream is read all the same, so that an island learns as it joins if it may not.
-        if last == seen && seen > 0 {
-            return Ok(last);
-        }
-        let (stream, start) = (self.stream_name(topic), Instant::now());
-        let config = json!({
-            "deliver_policy": "by_start_sequence",
-            "opt_start_seq": seen + 1,
-            "ack_policy": "none",
-            "inactive_threshold": TIMEOUT.as_nanos() as u64,
-            "mem_storage": true,
-            "num_replicas": 1,
-        });
-        let consumer = loop {
-            match self
-                .connection
-                .call(format!("CONSUMER.CREATE.{stream}"), json!({ "stream_name": stream, "config": config }))
-                .await
-            {
-                Err(error) if Refusal::is(&error, Refusal::TOO_MANY_CONSUMERS) && start.elapsed() < 2 * TIMEOUT => {
-                    tokio::time::sleep(Duration::from_millis(100)).await;
-                }
-                made => break made?,
-            }
-        };
-        let name = consumer["name"].as_str().unwrap_or_default();
-        let drained = self.connection.unless_denied(self.drain(&stream, name, take)).await;
-        // The server deletes it by itself a little later, so a failure here does no harm.
-        _ = self.connection.call(format!("CONSUMER.DELETE.{stream}.{name}"), Value::Null).await;
-        Ok(drained?.max(last))
+        let first = first.max(if last < seen { 1 } else { seen + 1 });
+        let length = (last + 1).saturating_sub(first).div_ceil(PARTS).max(1);
+        let parts = (first..=last).step_by(length as usize);
+        let parts = parts.map(|start| self.read_part(topic, start..(start + length).min(last + 1)));
+        Ok((futures_util::future::try_join_all(parts).await?.into_iter().flatten().collect(), last))
     }
 
-    async fn drain(&self, stream: &str, consumer: &str, mut take: impl FnMut(Message)) -> Result<u64> {
-        let context = jetstream::new(self.connection.client.clone());
-        let (consumer, mut last): (PullConsumer, _) = (context.get_consumer_from_stream(consumer, stream).await?, 0);
-        loop {
-            let (mut batch, mut count) = (consumer.fetch().max_messages(FETCH).messages().await?, 0);
-            while let Some(message) =
-                tokio::time::timeout(TIMEOUT, batch.try_next()).await?.map_err(|error| anyhow!("{error}"))?
-            {
-                (last, count) = (message.info().map_or(last, |info| info.stream_sequence), count + 1);
-                take(message);
-            }
-            if count < FETCH {
-                return Ok(last);
-            }
+    async fn read_part(&self, topic: Topic, mut numbers: Range<u64>) -> Result<Vec<Message>> {
+        let mut messages = Vec::new();
+        while !numbers.is_empty() {
+            let next = json!({ "seq": numbers.start, "next_by_subj": format!("{}.>", self.prefix(topic)) });
+            let Some(message) = self.get(topic, next).await?.filter(|next| numbers.contains(&next.number)) else {
+                break;
+            };
+            numbers.start = message.number + 1;
+            messages.push(message);
         }
+        Ok(messages)
     }
 }

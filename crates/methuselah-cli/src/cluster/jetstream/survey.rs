@@ -18,16 +18,15 @@ pub fn survey(address: &Address) -> Result<Survey> {
     let problem = tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let hub = Hub::connect(address).await?;
         let problem = hub.problem().await?;
-        let sight = |message: async_nats::jetstream::Message| {
-            let is_recent =
-                message.info().is_ok_and(|info| SystemTime::from(info.published) + SILENCE > SystemTime::now());
-            match messages::decode::<Status>(&message.payload).filter(|status| is_name(&status.island)) {
+        for message in hub.read(Topic::Islands, 0).await?.0 {
+            let is_recent = message.published + SILENCE > SystemTime::now();
+            match messages::decode::<Status>(&message.bytes).filter(|status| is_name(&status.island)) {
                 Some(status) => islands.push(Sighting { is_active: status.running && is_recent, status }),
                 None => rejected += 1,
             }
-        };
-        hub.read(Topic::Islands, 0, sight).await?;
-        hub.read(Topic::Finds, 0, |message| claims.push(Claim::decode(&message.payload, &problem))).await?;
+        }
+        let (finds, _) = hub.read(Topic::Finds, 0).await?;
+        claims.extend(finds.iter().map(|message| Claim::decode(&message.bytes, &problem)));
         anyhow::Ok(problem)
     })?;
     let mut options = SearchOptions::default();
