@@ -68,7 +68,11 @@ fn long() {
 }
 
 fn small_box_long() {
-    row("--objective lifespan --box 16", &[600.0], 3);
+    row("--objective lifespan --box 16", &[60.0, 600.0], 3);
+}
+
+fn small_box_longest() {
+    row("--objective lifespan --box 16", &[6.0, 60.0, 600.0, 1800.0, 3600.0], 1);
 }
 
 /// The time that it takes to match the longest life known for so many cells.
@@ -128,6 +132,7 @@ fn main() {
         ("small-box", small_box),
         ("long", long),
         ("small-box-long", small_box_long),
+        ("small-box-longest", small_box_longest),
         ("few-cells", few_cells),
         ("diehards", diehards),
         ("shrinking", shrinking),

@@ -25,7 +25,7 @@ proptest! {
         let (last, before) = (&history[2 * steps], &history[2 * steps - 2]);
         let changes = area.grown(-2).cells().filter(|cell| last.contains(cell) != before.contains(cell)).count();
         let (ever_alive, part) = (within(&history.concat(), area.grown(-2)), Rect::new((-9, 0), 20, 23));
-        let reached = part.cells().filter(|&cell| ever_alive.iter().any(|&alive| Rect::at(alive).grown(2).contains(cell))).count();
+        let reached = part.cells().filter(|&cell| ever_alive.iter().any(|alive| (alive.0 - cell.0).pow(2) + (alive.1 - cell.1).pow(2) <= 5)).count();
         for (name, level) in simd::available() {
             let mut preview = Preview::new(level, rule, window(&history[0], area));
             rims.chunks(4).for_each(|rims| preview.advance(rims));

@@ -53,10 +53,12 @@ impl Preview {
         self.changes = changed.zip(&inside(), |changed, inside| changed & inside).population();
     }
 
-    /// How many cells of `area` are within two of one that has been alive.
+    /// How many cells of `area` are within two of one that has been alive, other than along a diagonal.
     pub fn reached_in(&self, area: &Rows) -> u32 {
         dispatch!(self.level, _ => {
-            self.ever_alive.with_neighbours().with_neighbours().zip(area, |near, area| near & area).population()
+            let near = self.ever_alive.with_neighbours();
+            let reached = near.with_sides().zip(&near.with_above_and_below(), |a, b| a | b);
+            reached.zip(area, |reached, area| reached & area).population()
         })
     }
 }

@@ -66,7 +66,17 @@ impl Rows {
     /// With the eight neighbours of each cell, as far as the window holds them.
     #[inline(always)]
     pub fn with_neighbours(&self) -> Self {
-        let Self([first, third, second, fourth]) = self.zip(self, |row, _| row | row << 1 | row >> 1);
+        self.with_sides().with_above_and_below()
+    }
+
+    #[inline(always)]
+    pub fn with_sides(&self) -> Self {
+        self.zip(self, |row, _| row | row << 1 | row >> 1)
+    }
+
+    #[inline(always)]
+    pub fn with_above_and_below(&self) -> Self {
+        let Self([first, third, second, fourth]) = *self;
         let (mut above, mut below) = ([0; 8], [0; 8]);
         above[1..].copy_from_slice(&fourth[..7]);
         below[..7].copy_from_slice(&first[1..]);

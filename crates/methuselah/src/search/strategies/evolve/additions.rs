@@ -12,8 +12,8 @@ use std::collections::VecDeque;
 
 /// The list ends after this many attempts in a row that give nothing new.
 const PATIENCE: u32 = 300;
-/// Making a longer list again, after it has been forgotten, would take too long. So a list ends here, or starts afresh.
-pub(super) const ROUND: usize = 60_000;
+/// Making a longer list again, after it has been forgotten, would take too long.
+const MOST_ADDITIONS: usize = 60_000;
 /// The second of a pair lies at most this far from the first.
 const PAIR_DISTANCE: i64 = 6;
 
@@ -28,8 +28,6 @@ pub(super) struct Site {
     pub radius: i64,
     /// The chance that a later addition is grown, and not a pair.
     pub grown_share: f64,
-    /// Seeds each further round of grown still lifes, if the list is to have any. A round may repeat an earlier one's.
-    pub further_rounds: Option<u64>,
 }
 
 pub(super) struct Additions {
@@ -54,6 +52,20 @@ fn fits(object: &Object, offset: Cell, room: &Room) -> bool {
 
 pub(super) fn hash(cells: impl Iterator<Item = Cell>) -> u64 {
     cells.fold(0, |sum, (x, y)| sum.wrapping_add(scramble((x as u64) << 32 ^ y as u32 as u64 ^ 1 << 31)))
+}
+
+/// Each common object that fits the room and touches the front, by its index and offset, in a random order.
+pub(super) fn common_placements(site: &Site, objects: &[Object], rng: &mut Rng) -> Vec<(usize, Cell)> {
+    let mut placements = Vec::new();
+    for (index, object) in objects.iter().enumerate().filter(|(_, object)| object.cells.len() <= site.spare_cells) {
+        let start = placements.len();
+        let offsets = site.front.iter().flat_map(|&(x, y)| object.envelope().map(move |cell| (x - cell.0, y - cell.1)));
+        placements.extend(offsets.filter(|&offset| fits(object, offset, &site.room)).map(|offset| (index, offset)));
+        placements[start..].sort_unstable();
+    }
+    placements.dedup();
+    rng.shuffle(&mut placements);
+    placements
 }
 
 impl Site {
@@ -82,16 +94,7 @@ impl Site {
 
 impl Additions {
     pub fn new(site: &Site, objects: &[Object], mut rng: Rng) -> Self {
-        let mut placements = Vec::new();
-        for (index, object) in objects.iter().enumerate().filter(|(_, object)| object.cells.len() <= site.spare_cells) {
-            let start = placements.len();
-            let offsets =
-                site.front.iter().flat_map(|&(x, y)| object.envelope().map(move |cell| (x - cell.0, y - cell.1)));
-            placements.extend(offsets.filter(|&offset| fits(object, offset, &site.room)).map(|offset| (index, offset)));
-            placements[start..].sort_unstable();
-        }
-        placements.dedup();
-        rng.shuffle(&mut placements);
+        let placements = common_placements(site, objects, &mut rng);
         Self {
             rng,
             placements,
@@ -118,8 +121,8 @@ impl Additions {
         let is_clear =
             |cell| objects[index].envelope().all(|other| !Rect::at(moved(other, offset)).grown(2).contains(cell));
         (fits(second, near, &site.room) && second.envelope().all(|cell| is_clear(moved(cell, near)))).then(|| {
-            let mut pair = objects[index].mapped(|cell| moved(cell, offset));
-            pair.join(&second.mapped(|cell| moved(cell, near)));
+            let mut pair = objects[index].moved(offset);
+            pair.join(&second.moved(near));
             pair
         })
     }
@@ -134,22 +137,14 @@ impl Additions {
     }
 
     fn next(&mut self, site: &Site, objects: &[Object], grower: &mut Grower) -> Option<Object> {
-        let (number, mut failures) = (self.next_number(), 0);
-        if let Some(seed) = site.further_rounds.filter(|_| number >= ROUND && number.is_multiple_of(ROUND)) {
-            (self.rng, self.placed) = (Rng::new([seed, number as u64]), self.placements.len());
-            self.seen.clear();
-        }
-        while failures < PATIENCE && self.seen.len() < ROUND && !site.front.is_empty() {
+        let mut failures = 0;
+        while failures < PATIENCE && self.seen.len() < MOST_ADDITIONS && !site.front.is_empty() {
             let object = if let Some(&(index, offset)) = self.placements.get(self.placed) {
                 self.placed += 1;
-                Some(objects[index].mapped(|cell| moved(cell, offset)))
+                Some(objects[index].moved(offset))
             } else {
                 failures += 1;
-                if number >= ROUND || self.rng.chance(site.grown_share) {
-                    self.grown(site, grower)
-                } else {
-                    self.pair(site, objects)
-                }
+                if self.rng.chance(site.grown_share) { self.grown(site, grower) } else { self.pair(site, objects) }
             };
             let object = object.and_then(|object| site.completed(object));
             if let Some(object) = object.filter(|object| self.seen.insert(hash(object.cells.iter().copied()))) {
@@ -167,11 +162,6 @@ impl Additions {
         objects: &[Object],
         grower: &mut Grower,
     ) -> Vec<Object> {
-        let round_start = numbers.start / ROUND * ROUND;
-        if site.further_rounds.is_some() && round_start > self.next_number() {
-            self.made.clear();
-            self.first = round_start;
-        }
         while self.next_number() < numbers.end && !self.has_ended {
             match self.next(site, objects, grower) {
                 Some(object) => self.made.push_back(object),

@@ -55,6 +55,10 @@ impl Object {
         Self { cells: mapped(&self.cells), odd_cells: mapped(&self.odd_cells), ..*self }
     }
 
+    pub fn moved(&self, (across, down): Cell) -> Self {
+        self.mapped(|(x, y)| (x + across, y + down))
+    }
+
     pub fn join(&mut self, other: &Self) {
         self.cells.extend(&other.cells);
         self.odd_cells.extend(&other.odd_cells);

@@ -1,15 +1,15 @@
 //! Doing the jobs of a step. Each reads the state as it was before the step, so their order changes nothing.
 
 use super::cache::Cache;
+use super::choices::Children;
 use super::context::Context;
+use super::fillings::Filling;
 use super::habits::Object;
 use super::niches::{Descent, Niches};
-use super::placements::Placement;
 use super::plan::{Job, Plan};
-use super::prepared::{Choices, Prepared, PreparedCache, Start};
+use super::prepared::{Prepared, PreparedCache, Start};
 use super::report::{Contender, Report};
 use super::screen::RootScreen;
-use super::still_life::Grower;
 use super::trial::{Family, Trials};
 use super::{fresh, predecessor};
 use crate::life::{Engine, Halt, Observer};
@@ -19,7 +19,7 @@ use crate::search::find::{Find, Operator};
 use crate::search::problem::Problem;
 use crate::search::rng::Rng;
 use crate::search::symmetry::Symmetry;
-use std::sync::{Arc, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 /// A fresh candidate costs as much as this many generations, and one more for each so many of its total cells.
 const FRESH_OVERHEAD: f64 = 60.0;
@@ -34,9 +34,9 @@ const GIVEN_ROOTS: f64 = 0.1;
 /// A visit's parent, ready for its children.
 pub(super) struct Ready {
     pub prepared: Arc<Prepared>,
-    /// Its children have one or the other. They are fewer than were planned, if they have run out.
-    pub additions: Vec<Object>,
-    pub placements: Vec<Placement>,
+    /// They are fewer than were planned, if they have run out.
+    pub children: Children,
+    pub last_filling: Filling,
     /// The parent's find, if this is its first visit.
     pub find: Option<Find>,
     pub work: f64,
@@ -148,24 +148,16 @@ impl Jobs<'_> {
             }
         };
         let can_breed = find.as_ref().is_none_or(|find| context.valuer.can_breed(&find.measurement));
-        let (numbers, grower) = (visit.tries.clone(), &mut Grower::new(context.problem.options.rule));
-        let (mut additions, mut placements) = (Vec::new(), Vec::new());
-        match &prepared.choices {
-            _ if !can_breed => {}
-            Choices::Additions(stream) => {
-                let mut stream = stream.lock().unwrap_or_else(PoisonError::into_inner);
-                additions = stream.take(numbers, &prepared.site, &context.habits.objects, grower);
-            }
-            Choices::Screened(stream, _) => {
-                placements =
-                    stream.lock().unwrap_or_else(PoisonError::into_inner).take(numbers, &context.habits.shapes);
-            }
-        }
+        let mut last_filling = parent.last_filling;
+        let children = match can_breed {
+            true => prepared.choices.take(visit.tries.clone(), &mut last_filling, &prepared.site, context),
+            false => Children::Objects(Vec::new()),
+        };
         let shared = parent.descent.diverges_at.unwrap_or(0);
         let work =
             find.as_ref().map_or(0, |find| find.measurement.lifespan().unwrap_or(0).max(parent.generation) - shared)
                 as f64;
-        Some(Ready { prepared, additions, placements, find, work })
+        Some(Ready { prepared, children, last_filling, find, work })
     }
 
     fn children(
@@ -190,16 +182,20 @@ impl Jobs<'_> {
             find: None,
         };
         let mut trials = Trials::new(self.context, family);
-        for object in ready.additions.iter().skip(first).take(count) {
-            trials.run(engine, observer, object, descent)?;
-        }
-        if let Choices::Screened(_, screen) = &ready.prepared.choices {
-            let room = ready.prepared.start.room.area();
-            let most_lost = room.saturating_sub(self.context.valuer.least_room(visit.niche, room));
-            for &placement in ready.placements.iter().skip(first).take(count) {
-                match screen.pass(placement, most_lost, self.context, &mut trials.report) {
-                    Some(object) => trials.run(engine, observer, &object, descent)?,
-                    None => trials.report.record.tries += 1,
+        match &ready.children {
+            Children::Objects(objects) => {
+                for object in objects.iter().skip(first).take(count) {
+                    trials.run(engine, observer, object, descent)?;
+                }
+            }
+            Children::Screened(placements, screen) => {
+                let room = ready.prepared.start.room.area();
+                let most_lost = room.saturating_sub(self.context.valuer.least_room(visit.niche, room));
+                for &placement in placements.iter().skip(first).take(count) {
+                    match screen.pass(placement, most_lost, self.context, &mut trials.report) {
+                        Some(object) => trials.run(engine, observer, &object, descent)?,
+                        None => trials.report.record.tries += 1,
+                    }
                 }
             }
         }

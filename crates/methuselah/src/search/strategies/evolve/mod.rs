@@ -2,9 +2,12 @@
 
 mod additions;
 mod cache;
+mod choices;
 mod context;
+mod fillings;
 mod fresh;
 mod habits;
+mod history;
 mod jobs;
 mod niches;
 mod placements;
@@ -251,11 +254,8 @@ impl Evolve {
         let mut used_up = Vec::new();
         for ((visit, ready), &id) in plan.visits.iter().zip(ready).zip(ids) {
             let parent = &mut self.niches.niches[visit.niche].parents[visit.place];
-            parent.find = Some(id);
-            used_up.extend(
-                (ready.additions.len() + ready.placements.len() < visit.tries.len())
-                    .then_some((visit.niche, parent.key)),
-            );
+            (parent.find, parent.last_filling) = (Some(id), ready.last_filling);
+            used_up.extend((ready.children.len() < visit.tries.len()).then_some((visit.niche, parent.key)));
             self.prepared.insert(parent.key, ready.prepared, batch.generation);
         }
         for (niche, key) in used_up {

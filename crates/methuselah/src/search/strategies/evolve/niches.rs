@@ -1,5 +1,6 @@
 //! The parents, kept apart by the room that they have left. Within a niche, later is better.
 
+use super::fillings::Filling;
 use super::promise::Promise;
 use super::recent::Recent;
 use super::tuning::{Pace, Tuning};
@@ -44,6 +45,13 @@ pub(super) struct Parent {
     /// The id of its find, once it has been measured.
     pub find: Option<u64>,
     pub record: Record,
+    /// What its latest child added, if its children go through the fillings of its room.
+    #[serde(default, skip_serializing_if = "is_empty")]
+    pub last_filling: Filling,
+}
+
+fn is_empty(filling: &Filling) -> bool {
+    *filling == 0
 }
 
 /// What has come of some children.

@@ -1,10 +1,10 @@
 //! A parent made ready to have children: run to its generation, and held there as a snapshot.
 
-use super::additions::{Additions, Site, cut_around};
+use super::additions::{Site, cut_around};
+use super::choices::Choices;
 use super::context::Context;
 use super::habits::Object;
 use super::niches::{Niches, Parent};
-use super::placements::Placements;
 use super::promise::FINISHING;
 use super::room::{REACH, Room, strips};
 use super::screen::ChildScreen;
@@ -13,7 +13,7 @@ use crate::life::{Engine, Observer, Snapshot, Strip};
 use crate::pattern::{Cell, Pattern, Rect, Universe};
 use crate::search::symmetry::Frame;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 /// A still life that is grown for breeding stays about this near its first cell, so as to leave room.
 const BREEDING_RADIUS: i64 = 3;
@@ -31,12 +31,6 @@ pub(super) struct Prepared {
     pub start: Arc<Start>,
     pub site: Site,
     pub choices: Choices,
-}
-
-/// What a parent's children add to it.
-pub(super) enum Choices {
-    Additions(Mutex<Additions>),
-    Screened(Mutex<Placements>, Box<ChildScreen>),
 }
 
 /// The cells on the edge of a rectangle.
@@ -70,7 +64,10 @@ impl Start {
         };
         let level = problem.setting.level;
         let overlap = frame.area.overlap(usable).filter(|area| area.width().min(area.height()) > 0);
-        let room = overlap.map_or_else(|| Room::empty(frame.area, level), |area| Room::full(area, level));
+        let mut room = overlap.map_or_else(|| Room::empty(frame.area, level), |area| Room::full(area, level));
+        if context.valuer.tuning.is_screened {
+            room.round_corners(problem.options.rule);
+        }
         let watched = context.fence(frame).unwrap_or(frame.area.grown(REACH));
         engine.load_watching(universe.grid().and_then(|grid| grid.overlap(watched)).unwrap_or(watched));
         watch(engine, &room, frame, context);
@@ -141,20 +138,8 @@ impl Prepared {
             spare_cells: context.problem.max_cells.saturating_sub(parent.pattern.cells().len()),
             radius: if niche == FINISHING { MAX_RADIUS } else { BREEDING_RADIUS },
             grown_share: context.valuer.tuning.grown_share,
-            // A small box has so few good parents that a long search keeps finishing the same ones.
-            further_rounds: context
-                .valuer
-                .tuning
-                .is_screened
-                .then(|| context.problem.rng([0, parent.key, 1]).below(usize::MAX) as u64),
         };
-        let choices = match screen {
-            Some(screen) => Choices::Screened(Mutex::new(Placements::new(&site)), Box::new(screen)),
-            None => {
-                let rng = context.problem.rng([0, parent.key]);
-                Choices::Additions(Mutex::new(Additions::new(&site, &context.habits.objects, rng)))
-            }
-        };
+        let choices = Choices::new(&site, screen, parent.key, context);
         Some(Self { start: Arc::new(start), site, choices })
     }
 
@@ -169,11 +154,7 @@ impl Prepared {
     }
 
     fn bytes(&self) -> usize {
-        let choices = match &self.choices {
-            Choices::Additions(additions) => additions.lock().unwrap_or_else(PoisonError::into_inner).bytes(),
-            Choices::Screened(_, screen) => screen.bytes(),
-        };
-        self.start.snapshot.bytes() + choices + self.start.room.bounds().area() / 2
+        self.start.snapshot.bytes() + self.choices.bytes() + self.start.room.bounds().area() / 2
     }
 }
 

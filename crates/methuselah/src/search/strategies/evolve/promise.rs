@@ -11,9 +11,8 @@ use crate::search::problem::Problem;
 /// The niche whose children may wreck the room, since they only have to score.
 pub(super) const FINISHING: usize = 0;
 
-/// A room of a smaller size than this holds no object, and one of this size gives a finishing parent children enough.
+/// A room of a smaller size than this holds no object.
 const LEAST_SIZE: f64 = 4.0;
-const AMPLE_SIZE: f64 = 6.0;
 /// A child that breeds must keep this share of its parent's room, and lose no more than this of its size.
 const KEPT_ROOM: f64 = 0.5;
 const MOST_SIZE_LOST: f64 = 10.0;
@@ -125,7 +124,7 @@ impl<'a> Valuer<'a> {
 
     pub fn promise(&self, moment: &Moment, niche: usize) -> Promise {
         let size = self.size(moment.room, moment.initial_cells);
-        let size = if niche == FINISHING { size.min(AMPLE_SIZE) } else { size };
+        let size = if niche == FINISHING { size.min(self.tuning.ample_size) } else { size };
         let remaining = self.tail * (self.tuning.tails_to_come + self.tuning.tails_per_size * size);
         if self.tuning.is_diehard {
             // Ash that is left behind is what spoils a diehard.
@@ -137,7 +136,7 @@ impl<'a> Valuer<'a> {
         let [score, further] =
             [remaining, remaining + self.tail].map(|remaining| self.projected_score(moment, remaining));
         match (further - score).abs() {
-            scale if scale.is_finite() => Promise { score, scale: scale.max(1e-9) },
+            scale if scale.is_finite() => Promise { score, scale: scale.max(1e-9) * self.tuning.pace(niche).stretch },
             _ => Promise { score: -1e300, scale: 1.0 },
         }
     }

@@ -17,7 +17,7 @@ use std::sync::Arc;
 /// A known history counts as new if it comes with this many more cells of room.
 const MORE_ROOM: u32 = 4;
 
-/// Hashes of where the latest previews and successful children stood, with the room that each had left. They are kept
+/// Hashes of where the latest previews and children stood, with the room that each had left. They are kept
 /// where there are screens, since in a small box the same histories come again and again.
 pub(super) type Histories = Recent<100_000>;
 

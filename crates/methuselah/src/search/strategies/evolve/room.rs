@@ -2,7 +2,7 @@
 //! effect so far, so it can be decided when activity arrives.
 
 use crate::life::Strip;
-use crate::pattern::{Cell, Rect};
+use crate::pattern::{Cell, Rect, Rule};
 use fearless_simd::{Level, dispatch};
 
 /// Cells further apart than this share no neighbour.
@@ -19,6 +19,7 @@ pub(super) struct Room {
     stride: usize,
     area: u32,
     level: Level,
+    is_rounded: bool,
 }
 
 pub(super) fn strips(cells: impl IntoIterator<Item = Cell>) -> impl Iterator<Item = Strip> {
@@ -28,7 +29,14 @@ pub(super) fn strips(cells: impl IntoIterator<Item = Cell>) -> impl Iterator<Ite
 impl Room {
     pub fn empty(bounds: Rect, level: Level) -> Self {
         let stride = bounds.width() as usize / 64 + 3;
-        Self { bounds, words: vec![0; stride * (bounds.height() + 2 * MARGIN) as usize], stride, area: 0, level }
+        Self {
+            bounds,
+            words: vec![0; stride * (bounds.height() + 2 * MARGIN) as usize],
+            stride,
+            area: 0,
+            level,
+            is_rounded: false,
+        }
     }
 
     pub fn full(bounds: Rect, level: Level) -> Self {
@@ -41,9 +49,16 @@ impl Room {
         room
     }
 
+    /// From now on, a cell that is two along a diagonal from a live one is out of its reach, if the rule allows. The
+    /// only neighbour that they share then has no other, so it stays dead unless two neighbours give a birth.
+    pub fn round_corners(&mut self, rule: Rule) {
+        self.is_rounded = !rule.next(false, 2);
+    }
+
     pub fn copy_from(&mut self, other: &Self) {
         self.words.clone_from(&other.words);
         (self.bounds, self.stride, self.area) = (other.bounds, other.stride, other.area);
+        self.is_rounded = other.is_rounded;
     }
 
     pub fn area(&self) -> u32 {
@@ -97,11 +112,12 @@ impl Room {
     #[inline(always)]
     fn cut_strip(&mut self, Strip { start: (x, y), bits }: Strip, distance: i64) {
         let wide = (0..=2 * distance).fold(0, |wide, shift| wide | bits << shift);
+        let ends = if self.is_rounded && distance == REACH { bits << 1 | bits << 2 | bits << 3 } else { wide };
         let is_near = (self.bounds.top - distance..=self.bounds.bottom + distance).contains(&y);
         let Some((first, bit)) = self.locate((x - distance, y - distance)).filter(|_| is_near) else { return };
         for row in 0..=2 * distance as usize {
             let word = first + row * self.stride;
-            let lost = wide & self.pair(word, bit);
+            let lost = if row == 0 || row == 2 * distance as usize { ends } else { wide } & self.pair(word, bit);
             self.flip(word, bit, lost);
             self.area -= lost.count_ones();
         }

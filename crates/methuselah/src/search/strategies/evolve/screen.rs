@@ -21,7 +21,7 @@ const ROOT_SIDES: (i64, i64) = (4, 7);
 const ROOT_DENSITY: f64 = 0.4;
 /// A root may have taken this many cells from the room by the end of its preview. Each job draws its own limit, since
 /// those that take few are few, and are soon all known.
-const ROOT_LOSSES: (i64, i64) = (65, 115);
+const ROOT_LOSSES: (i64, i64) = (55, 90);
 /// A root that changes no more cells than a glider does will never come back to the room.
 const GLIDER_CHANGES: u32 = 8;
 

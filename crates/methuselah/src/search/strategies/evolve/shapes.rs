@@ -1,5 +1,5 @@
 //! A library of small objects, as bits, for parents that try each of them in every place: the common objects, and
-//! then tens of thousands of grown still lifes, roughly from the smallest up. It depends on the rule alone.
+//! then grown still lifes, roughly from the smallest up. It depends on the rule alone.
 
 use super::habits::Object;
 use super::room::Room;

@@ -2,6 +2,7 @@
 
 use super::context::Context;
 use super::habits::Object;
+use super::history::History;
 use super::niches::{Descent, Parent};
 use super::prepared::Start;
 use super::promise::{FINISHING, Moment, Promise};
@@ -21,13 +22,23 @@ const DIEHARD_STRIDE: u64 = 4;
 /// It is dropped with more cells than this, or after this many generations away from its room.
 const DIEHARD_CELLS: u32 = 100;
 const DIEHARD_PATIENCE: u64 = 600;
-/// A child counts as a success for its parent if it returns to the room after this many tails, and counts for more
-/// the more it gains, up to this many.
+/// A child counts as a success for its parent if it returns to the room after this many tails.
 const LEAST_CREDITED_DELAY: f64 = 0.2;
-const MOST_CREDITED_GAIN: f64 = 1.0;
 /// A finishing child counts if it lasts this many tails, and this many count as no gain.
 const LEAST_CREDITED_FINISH: f64 = 1.3;
 const USUAL_FINISH: f64 = 2.2;
+/// In a screened box, a finishing child is dropped if it is found to repeat another. It is first looked at after this
+/// many generations, and again whenever its age has trebled.
+const FIRST_LOOK_FOR_A_REPEAT: u64 = 256;
+
+/// How the run of a child ended.
+enum End {
+    Ran(Estimate),
+    /// In this generation, it was seen to be of no use.
+    Dropped(u64),
+    /// It made no difference to its parent's life.
+    Unchanged,
+}
 
 /// What children of one start have in common.
 pub(super) struct Family<'a> {
@@ -49,25 +60,6 @@ pub(super) struct Trials<'a> {
     offered: FxHashMap<u64, usize>,
     successes: FxHashSet<(u64, u32)>,
     pub report: Report,
-}
-
-/// A hash of where a history stands. It is the same for variants that have other ash far away, or that started a few
-/// generations sooner, since it goes by the changes in the population, and counts from a landmark among them.
-fn history_key(populations: &[u32], since: usize) -> u64 {
-    const LAG: usize = 12;
-    const SPAN: usize = 256;
-    let change = |at: usize| u64::from(populations[at].wrapping_sub(populations[at - LAG]) as u16);
-    let (now, first) = (populations.len() - 1, since + LAG + 4);
-    let Some(last_change) = (first..=now).rfind(|&at| change(at) != 0) else {
-        return populations[since..].iter().fold(now as u64, |hash, &cells| scramble(hash ^ u64::from(cells)));
-    };
-    let mut recent = 0;
-    let hashes = (first.max(last_change.saturating_sub(SPAN)) - 3..=last_change).map(|at| {
-        recent = recent << 16 | change(at);
-        (!scramble(recent), at)
-    });
-    let (landmark, at) = hashes.skip(3).min().unwrap_or_default();
-    scramble(landmark ^ ((now - at) as u64 / (2 * LEG)))
 }
 
 impl<'a> Trials<'a> {
@@ -107,28 +99,54 @@ impl<'a> Trials<'a> {
         }
     }
 
-    /// Runs until the life ends, or the room is less than `least_room`. Returns `None` after a stop.
+    fn history<'e>(&self, engine: &'e Engine, generation: u64) -> History<'e> {
+        History {
+            populations: &engine.populations()[..=generation as usize],
+            since: self.family.start.generation as usize,
+            lead_in: self.context.valuer.tuning.lead_in,
+        }
+    }
+
+    /// Whether the child has become a known history, if it is time for a look. Only one whose population is changing is
+    /// looked at, since the engine may or may not have proved the end of another.
+    fn is_repeat(&mut self, engine: &Engine, next_look: &mut u64) -> bool {
+        let (since, now) = (self.family.start.generation, engine.generation());
+        let history = self.history(engine, now);
+        if now < *next_look || !history.is_changing() {
+            return false;
+        }
+        *next_look = since + 3 * (now - since);
+        history.landmark().is_some_and(|(hash, _)| !self.report.is_new(hash, 0, self.context))
+    }
+
+    /// Runs until the life ends, repeats another, or has less room than `least_room`. Returns `None` after a stop.
     fn run_methuselah(
         &mut self,
         engine: &mut Engine,
         observer: Observer,
         least_room: u32,
         cells: usize,
-    ) -> Option<Option<Estimate>> {
+    ) -> Option<End> {
         let allows_screening = self.context.problem.fitness.allows_screening();
+        let drops_repeats = self.context.valuer.tuning.is_screened && self.niche() == FINISHING;
+        let mut next_look = self.family.start.generation + FIRST_LOOK_FOR_A_REPEAT;
         let mut is_dropped = false;
         let mut watching = |engine: &Engine| {
             if !engine.first_alive().is_empty() {
                 self.observe(engine, engine.generation().next_multiple_of(LEG) - LEG, cells);
-                is_dropped = self.room.area() < least_room;
             }
+            is_dropped = self.room.area() < least_room || drops_repeats && self.is_repeat(engine, &mut next_look);
             if is_dropped { ControlFlow::Break(()) } else { observer(engine) }
         };
         let result = match allows_screening {
             true => engine.estimate(&mut watching),
             false => engine.finish(&mut watching).map(|likely| Estimate { likely, ceiling: None }),
         };
-        (is_dropped || !matches!(result, Err(Halt::Observer))).then(|| result.ok())
+        match result {
+            Ok(estimate) => Some(End::Ran(estimate)),
+            Err(Halt::BeganTooLate) => Some(End::Unchanged),
+            Err(Halt::Observer) => is_dropped.then(|| End::Dropped(engine.generation().next_multiple_of(LEG))),
+        }
     }
 
     /// Runs until no cell is left, or that has become unlikely.
@@ -182,21 +200,22 @@ impl<'a> Trials<'a> {
             None if self.family.find.is_some() => 1,
             None => valuer.least_room(self.niche(), self.room.area()),
         };
-        let estimate = if self.room.area() < least_room {
-            None
+        let end = if self.room.area() < least_room {
+            End::Dropped(start.generation)
         } else if valuer.tuning.is_diehard {
             let estimate = self.run_diehard(engine, cells);
-            observer(engine).is_continue().then_some(estimate)?
+            observer(engine).is_continue().then(|| estimate.map_or(End::Dropped(engine.generation()), End::Ran))?
         } else {
             self.run_methuselah(engine, observer, least_room, cells)?
         };
         // When the engine proves an end depends on its insides, so work goes by the results alone.
         let last_moment = self.moments.last().map(|moment| moment.generation);
-        let end = match &estimate {
-            Some(estimate) => estimate.likely.lifespan().unwrap_or(start.generation + 8 * valuer.tail as u64),
-            None if valuer.tuning.is_diehard => engine.generation(),
-            None if self.room.area() < least_room => engine.generation().next_multiple_of(LEG),
-            None => 0,
+        let (end, estimate) = match end {
+            End::Ran(estimate) => {
+                (estimate.likely.lifespan().unwrap_or(start.generation + 8 * valuer.tail as u64), Some(estimate))
+            }
+            End::Dropped(generation) => (generation, None),
+            End::Unchanged => (0, None),
         };
         self.report.record.tries += 1;
         self.report.record.work += OVERHEAD + end.max(last_moment.unwrap_or(0)).saturating_sub(start.generation) as f64;
@@ -213,14 +232,13 @@ impl<'a> Trials<'a> {
     /// Adds to the parent's record the chance that a child which gains so much, in scales, leads further.
     /// The signature is a generation and its population, and one that has come before counts for nothing.
     fn credit(&mut self, gain: f64, signature: (u64, u32), room: u32, engine: &Engine) {
-        let history =
-            || history_key(&engine.populations()[..=signature.0 as usize], self.family.start.generation as usize);
         let is_new = match self.context.valuer.tuning.is_screened {
-            true => self.report.is_new(history(), room, self.context),
+            true => self.report.is_new(self.history(engine, signature.0).key(), room, self.context),
             false => self.successes.insert(signature),
         };
         if is_new {
-            self.report.record.success += libm::exp(gain.min(MOST_CREDITED_GAIN));
+            let most = self.context.valuer.tuning.pace(self.niche()).most_credited_gain;
+            self.report.record.success += libm::exp(gain.min(most));
         }
     }
 
@@ -247,8 +265,7 @@ impl<'a> Trials<'a> {
                 if promise.score <= context.bars[niche] {
                     continue;
                 }
-                let history = history_key(&engine.populations()[..=generation as usize], start.generation as usize);
-                let key = scramble(history ^ niche as u64);
+                let key = scramble(self.history(engine, generation).key() ^ niche as u64);
                 let place = *self.offered.entry(key).or_insert(self.report.offers.len());
                 if self.report.offers.get(place).is_some_and(|offer| offer.1.promise.score >= promise.score) {
                     continue;
@@ -263,6 +280,7 @@ impl<'a> Trials<'a> {
                     source: self.family.parent.map(|parent| parent.0),
                     find: self.family.find.map(|(id, _)| id),
                     record: Default::default(),
+                    last_filling: 0,
                 };
                 match self.report.offers.get_mut(place) {
                     Some(offer) => offer.1 = parent,
@@ -285,7 +303,8 @@ impl<'a> Trials<'a> {
     ) -> Option<()> {
         let (context, start, Estimate { mut likely, ceiling }) = (self.context, self.family.start, estimate);
         if let (FINISHING, Some(lifespan), Some(cells)) = (self.niche(), likely.lifespan(), likely.final_cells()) {
-            let tails = lifespan.saturating_sub(start.generation) as f64 / context.valuer.tail;
+            let tail = context.valuer.tail * context.valuer.tuning.pace(FINISHING).stretch;
+            let tails = lifespan.saturating_sub(start.generation) as f64 / tail;
             if tails > LEAST_CREDITED_FINISH {
                 self.credit(tails - USUAL_FINISH, (lifespan, cells as u32), 0, engine);
             }

@@ -24,6 +24,8 @@ pub(super) struct Tuning {
     /// The least size at which a parent breeds further parents, and the range of sizes in each niche above that.
     pub least_breeding_size: f64,
     pub niche_width: f64,
+    /// The size that gives a finishing parent children enough.
+    pub ample_size: f64,
     /// A life is expected to go on for this many tails, and for this many more with each unit of size.
     pub tails_to_come: f64,
     pub tails_per_size: f64,
@@ -37,6 +39,8 @@ pub(super) struct Tuning {
     pub window: u64,
     /// The tails by which a variant of a parent that has been tried must lead it, to take its place.
     pub variant_lead: f64,
+    /// See `History`.
+    pub lead_in: usize,
     /// Finishing has this share of every step, so that there is always a good winner.
     pub steady_finishing: f64,
     /// The memory for prepared parents between steps. It changes only the speed.
@@ -51,6 +55,10 @@ pub(super) struct Pace {
     pub tries_per_child: f64,
     /// No parent has more than this part of a large step, since making its additions is one job.
     pub parent_share: f64,
+    /// A child counts for more the more tails it gains, up to this many.
+    pub most_credited_gain: f64,
+    /// The children's tail, over the rule's usual one.
+    pub stretch: f64,
 }
 
 /// The screens lead to large objects, so cells must be free to spend.
@@ -71,6 +79,7 @@ impl Tuning {
             is_screened: false,
             least_breeding_size: 6.0,
             niche_width: 1.7,
+            ample_size: 6.0,
             tails_to_come: 4.0,
             tails_per_size: 0.45,
             wear: 0.15,
@@ -78,6 +87,7 @@ impl Tuning {
             grown_share: 0.3,
             window: 32,
             variant_lead: f64::INFINITY,
+            lead_in: 0,
             steady_finishing: 0.1,
             kept_bytes: 256 << 20,
         };
@@ -99,12 +109,13 @@ impl Tuning {
         } else if suits_screens(problem) {
             Self {
                 is_screened: true,
-                least_breeding_size: 7.0,
-                tails_per_size: 0.7,
-                root_turns: (0.0, 0.15),
-                window: 40,
+                least_breeding_size: 7.3,
+                ample_size: 8.0,
+                tails_per_size: 0.4,
+                root_turns: (0.0, 0.12),
                 variant_lead: 0.25,
-                steady_finishing: 0.4,
+                lead_in: 16,
+                steady_finishing: 0.25,
                 // Screened children are so cheap that a step holds many more parents of its own.
                 kept_bytes: 96 << 20,
                 ..usual
@@ -120,12 +131,20 @@ impl Tuning {
     }
 
     pub fn pace(&self, niche: usize) -> Pace {
-        let usual = Pace { wear: self.wear, tries_per_child: 1.0, parent_share: 1.0 / 24.0 };
+        let usual = Pace {
+            wear: self.wear,
+            tries_per_child: 1.0,
+            parent_share: 1.0 / 24.0,
+            most_credited_gain: 1.0,
+            stretch: 1.0,
+        };
         match (self.is_screened, niche) {
             (false, _) => usual,
-            // The latest few parents lead the rest by far, and never run out of children.
-            (true, FINISHING) => Pace { wear: 0.05, parent_share: 1.0 / 8.0, ..usual },
-            (true, _) => Pace { tries_per_child: 16.0, parent_share: 1.0 / 8.0, ..usual },
+            // The latest few parents lead the rest by far. Their children live in a wide field of ash.
+            (true, FINISHING) => {
+                Pace { wear: 0.05, parent_share: 1.0 / 8.0, most_credited_gain: 1.5, stretch: 1.5, ..usual }
+            }
+            (true, _) => Pace { tries_per_child: 16.0, parent_share: 1.0 / 8.0, most_credited_gain: 2.0, ..usual },
         }
     }
 }

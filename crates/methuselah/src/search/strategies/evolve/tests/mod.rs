@@ -3,10 +3,11 @@
 mod small_box;
 
 use super::cache::Cache;
+use super::choices::{Children, Choices};
 use super::context::Context;
 use super::habits::{Habits, Object};
 use super::niches::{Descent, Parent};
-use super::prepared::{Choices, Prepared, Start};
+use super::prepared::{Prepared, Start};
 use super::promise::{FINISHING, Valuer};
 use super::report::measure_child;
 use super::room::{Room, strips};
@@ -28,6 +29,10 @@ const ROOT: Descent = Descent { operator: Operator::Core, parent: None, origin: 
 
 fn measure(engine: &mut Engine, pattern: &Pattern) -> Measurement {
     unobserved(|observer| engine.measure(pattern.cells(), observer))
+}
+
+fn is_within_rounded_reach((x, y): Cell, cells: &[Cell]) -> bool {
+    cells.iter().any(|other| (x - other.0).pow(2) + (y - other.1).pow(2) <= 5)
 }
 
 fn with_context(options: SearchOptions, test: impl FnOnce(&Context, &mut Engine)) {
@@ -66,19 +71,16 @@ fn for_each_family(options: SearchOptions, mut visit: impl FnMut(&Prepared, &[Ob
             offers(&empty, &roots, ROOT, context, engine).into_iter().map(|parent| (parent, None)).collect();
         let mut short_cuts = 0;
         while let Some((parent, source)) = parents.pop() {
-            let mut prepare =
-                |source| Arc::new(Prepared::new(engine, &mut |_| Continue(()), &parent, 1, source, context).unwrap());
+            // The second generation finishes, which in a small box has additions of another kind.
+            let niche = if source.is_some() && context.valuer.tuning.is_screened { FINISHING } else { 1 };
+            let mut prepare = |source| {
+                Arc::new(Prepared::new(engine, &mut |_| Continue(()), &parent, niche, source, context).unwrap())
+            };
             let (prepared, plain) = (prepare(source.as_deref()), prepare(None));
             assert_eq!((&prepared.site.front, prepared.site.room.area()), (&plain.site.front, plain.site.room.area()));
-            let take = |numbers| match &prepared.choices {
-                Choices::Additions(additions) => additions.lock().unwrap().take(
-                    numbers,
-                    &prepared.site,
-                    &context.habits.objects,
-                    &mut Grower::new(context.problem.options.rule),
-                ),
-                Choices::Screened(placements, _) => {
-                    let placements = placements.lock().unwrap().take(numbers, &context.habits.shapes);
+            let take = |numbers| match prepared.choices.take(numbers, &mut 0, &prepared.site, context) {
+                Children::Objects(objects) => objects,
+                Children::Screened(placements, _) => {
                     placements.into_iter().map(|placement| placement.shape.at(placement.corner)).collect()
                 }
             };
@@ -104,6 +106,7 @@ fn problems() -> impl Iterator<Item = SearchOptions> {
         ("B3/S23", "plane", "C1", 44),
         ("B3/S23", "plane", "C1", 20),
         ("B36/S23", "plane", "C1", 44),
+        ("B36/S23", "plane", "C1", 20),
         ("B3/S23", "walls:90x61", "C1", 44),
         ("B3/S23", "torus:50x44", "C1", 44),
         ("B3/S23", "plane", "C2_4", 44),
@@ -252,12 +255,13 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn a_room_is_the_cells_out_of_reach(width in 1..150i64, height in 1..12i64, alive in prop::collection::vec((-80..90i64, -9..16i64), 0..40)) {
+    fn a_room_is_the_cells_out_of_reach(width in 1..150i64, height in 1..12i64, alive in prop::collection::vec((-80..90i64, -9..16i64), 0..40), is_rounded: bool) {
         let bounds = Rect::new((-70, -2), width, height);
         let mut room = Room::full(bounds, setting(Rule::LIFE, Universe::Plane).level);
+        room.round_corners(if is_rounded { Rule::LIFE } else { "B23/S23".parse().unwrap() });
         room.cut(strips(alive.clone()));
         let is_near = |cell: Cell, cells: &[Cell]| cells.iter().any(|&other| Rect::at(cell).distance(Rect::at(other)) <= 2);
-        let expected: Vec<Cell> = bounds.cells().filter(|&cell| !is_near(cell, &alive)).collect();
+        let expected: Vec<Cell> = bounds.cells().filter(|&cell| if is_rounded { !is_within_rounded_reach(cell, &alive) } else { !is_near(cell, &alive) }).collect();
         prop_assert_eq!(&bounds.grown(70).cells().filter(|&cell| room.contains(cell)).collect::<Vec<_>>(), &expected);
         prop_assert_eq!(room.area() as usize, expected.len());
         let around = room.surroundings().flat_map(|strip| (0..64).filter(move |bit| strip.bits >> bit & 1 == 1).map(move |bit| (strip.start.0 + bit, strip.start.1)));
