@@ -1,5 +1,5 @@
 // The saved report in Chromium.
-/* global player, charts, run */
+/* global player, charts, run, Timeline */
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
@@ -52,6 +52,16 @@ test("the player scrubs, picks, copies and zooms", async () => {
 
     const [, , ...again] = (await page.textContent("#command")).split(" ");
     assert.deepEqual(JSON.parse(execFileSync(binary, ["search", "--json", "--quiet", ...again], { cwd: desk })).best, best);
+  });
+});
+
+test("the view lets a glider go that follows another", async () => {
+  await visit(report("evolved"), async (page) => {
+    const blockAndGliders = { rule: "B3/S23", universe: "plane", rle: "2o$2o9$11bo$12bo$10b3o6$19bo$20bo$18b3o!", x: 0, y: 0, width: 21, height: 21, lifespan: 3200 };
+    const extents = await page.evaluate((figures) => new Promise((resolve) => {
+      const timeline = new Timeline(figures, () => queueMicrotask(() => timeline.ready === timeline.length && resolve(timeline.extents)));
+    }), blockAndGliders);
+    assert.ok(extents.length > 100 && extents.at(-1).right < 50, JSON.stringify(extents.at(-1)));
   });
 });
 

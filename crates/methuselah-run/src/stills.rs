@@ -149,9 +149,12 @@ impl Stills {
             simulation.advance(generation)?;
             let cells = simulation.pattern();
             let is_wide = generation > 0 && cells.width().max(cells.height()) > SMALL_SIDE;
-            let later =
-                (is_wide && simulation.advance(LOOK_AHEAD).is_ok()).then(|| simulation.pattern().iter().collect());
-            let view = small_grid(input.universe).or_else(|| action(&cells, &later?)).or(extent_of(cells.iter()));
+            let mut later = || simulation.advance(LOOK_AHEAD).ok().map(|()| simulation.pattern());
+            // In one later generation alone, another ship may be in a ship's place.
+            let resting = is_wide.then(|| later().zip(later())).flatten();
+            let resting = resting
+                .map(|(first, second)| &first.iter().collect::<HashSet<_>>() & &second.iter().collect::<HashSet<_>>());
+            let view = small_grid(input.universe).or_else(|| action(&cells, &resting?)).or(extent_of(cells.iter()));
             let frame = [GAP + place * pitch, GAP, pitch - GAP, pitch - GAP];
             panels.push(panel(title, &cells, view.unwrap_or([0.0, 0.0, 1.0, 1.0]), grid, frame));
         }

@@ -33,8 +33,8 @@ class Timeline {
     this.populations = [this.scout.population];
     /** For every `LOOK` generations, all the action until then. @type {Extent[]} */
     this.extents = [{ left, top, right: left + figures.width, bottom: top + figures.height }];
-    /** The tiles at the last look. @type {Map<number, Int32Array>} */
-    this.earlier = new Map();
+    /** The tiles at the last two looks. @type {Map<number, Int32Array>[]} */
+    this.earlier = [new Map(), new Map()];
     // Unlike a timer, a message is not delayed, yet it lets the page draw in between.
     this.channel = new MessageChannel();
     this.channel.port1.onmessage = () => {
@@ -67,19 +67,20 @@ class Timeline {
     if (this.ready < this.length) this.channel.port2.postMessage(null);
   }
 
-  /** Action is a crowd, or a cell that was also alive at the last look. A ship is neither. @param {Snapshot} keyframe */
+  /** Action is a crowd, or a cell that was alive at the last two looks too. At one, it may have been in another ship. @param {Snapshot} keyframe */
   look({ generation, data }) {
     const extent = { ...this.extents[this.extents.length - 1] };
     const tiles = new Map();
     for (let at = 0; at < data.length; at += TILE + 2) {
       const [x, y, rows] = [data[at] * TILE, data[at + 1] * TILE, data.subarray(at + 2, at + 2 + TILE)];
-      const earlier = this.earlier.get(tileKey(x, y));
+      const [last, lastButOne] = this.earlier.map((earlier) => earlier.get(tileKey(x, y)));
       tiles.set(tileKey(x, y), rows);
       if (x >= extent.left && y >= extent.top && x + TILE <= extent.right && y + TILE <= extent.bottom) continue;
       let population = 0;
       for (let row = 0; row < TILE; row++) population += countBits(rows[row]);
       for (let row = 0; row < TILE; row++) {
-        const bits = generation <= LOOK || (population > CROWD && generation < 2000) ? rows[row] : rows[row] & (earlier?.[row] ?? 0);
+        const resting = rows[row] & (last?.[row] ?? 0) & (lastButOne?.[row] ?? 0);
+        const bits = generation <= 2 * LOOK || (population > CROWD && generation < 2000) ? rows[row] : resting;
         if (bits === 0) continue;
         extent.left = Math.min(extent.left, x + 31 - Math.clz32(bits & -bits));
         extent.right = Math.max(extent.right, x + 32 - Math.clz32(bits));
@@ -87,7 +88,7 @@ class Timeline {
         extent.bottom = Math.max(extent.bottom, y + row + 1);
       }
     }
-    this.earlier = tiles;
+    this.earlier = [tiles, this.earlier[0]];
     this.extents.push(extent);
   }
 

@@ -4,7 +4,7 @@ use methuselah::{Pattern, Universe};
 use methuselah_run::stills::{Extent, SMALL_SIDE, action, extent_of, grid_extent, small_grid, union};
 use std::collections::HashSet;
 
-/// A cell rests if it was also alive at least this much earlier. A ship's cells were not.
+/// A cell rests if it is alive at three looks in a row, at least this far apart. At two, it may be in two ships.
 const LOOK_BACK: u64 = 32;
 /// Frames by which the view widens ahead of need.
 const FORESIGHT: usize = 12;
@@ -23,6 +23,8 @@ pub struct Camera {
     /// All the action so far, once something has stayed in its place.
     ground: Option<Extent>,
     earlier: (u64, HashSet<(i64, i64)>),
+    /// The cells that were alive at the last two looks.
+    resting: HashSet<(i64, i64)>,
     shot: Option<Shot>,
 }
 
@@ -32,15 +34,23 @@ fn side([left, top, right, bottom]: Extent) -> f64 {
 
 impl Camera {
     pub fn new(universe: Universe) -> Self {
-        Self { universe, extents: Vec::new(), ground: None, earlier: Default::default(), shot: None }
+        Self {
+            universe,
+            extents: Vec::new(),
+            ground: None,
+            earlier: Default::default(),
+            resting: HashSet::new(),
+            shot: None,
+        }
     }
 
     /// Takes each frame's cells in turn. A small pattern is shown whole, and so is followed if it is a ship.
     pub fn scout(&mut self, generation: u64, cells: &Pattern) {
         if generation >= self.earlier.0 + LOOK_BACK || generation == 0 {
-            let has_ground = self.ground.is_some() || cells.iter().any(|cell| self.earlier.1.contains(&cell));
-            let action = action(cells, &self.earlier.1).filter(|_| has_ground);
+            let has_ground = self.ground.is_some() || cells.iter().any(|cell| self.resting.contains(&cell));
+            let action = action(cells, &self.resting).filter(|_| has_ground);
             self.ground = self.ground.into_iter().chain(action).reduce(union);
+            self.resting = cells.iter().filter(|cell| generation == 0 || self.earlier.1.contains(cell)).collect();
             self.earlier = (generation, cells.iter().collect());
         }
         let is_small = |&all: &Extent| self.ground.is_none_or(|ground| side(union(all, ground)) <= SMALL_SIDE as f64);
@@ -92,6 +102,12 @@ mod tests {
             (scale, cells.iter().all(is_shown))
         };
         frames.iter().enumerate().map(shot).collect()
+    }
+
+    #[test]
+    fn a_glider_that_follows_another_is_let_go_too() {
+        let block_and_gliders = "2o$2o9$11bo$12bo$10b3o6$19bo$20bo$18b3o!";
+        assert!(shots(block_and_gliders, Universe::Plane, 6400, 32).iter().all(|&(scale, _)| scale >= 3.0));
     }
 
     #[test]

@@ -38,6 +38,13 @@ fn stills_stand_side_by_side_with_their_captions() {
 }
 
 #[test]
+fn a_still_leaves_out_a_glider_that_follows_another() {
+    let desk = Desk::new();
+    desk.run("render --rle 2o$2o9$11bo$12bo$10b3o13$26bo$27bo$25b3o! --at 4000 --out far.svg");
+    assert!(desk.read("far.svg").contains("14 cells, 10 out of view"));
+}
+
+#[test]
 fn a_picture_replaces_no_file_in_silence() {
     let desk = Desk::new();
     let warning = || String::from_utf8(desk.command("render --rle 3o! --out a.png").output().unwrap().stderr).unwrap();
