@@ -94,6 +94,29 @@ fn other_ways_of_saving_give_the_same_cells() {
         "20 20\n7\n1 0\n3 1\n0 2\n1 2\n4 2\n5 2\n6 2\n",
         "row;col\n0;1\n1;3\n2;0\n2;1\n2;4\n2;5\n2;6\n",
         ",x,y\n0,1,0\n1,3,1\n2,0,2\n3,1,2\n4,4,2\n5,5,2\n6,6,2\n",
+        "id,y,note,x\n1,0,\"top, left\",1\n2,1,,3\n3,2,a,0\n4,2,a,1\n5,2,a,4\n6,2,a,5\n7,2,a,6\n",
+        "x\ty\talive\n1\t0\tTRUE\n2\t0\tFALSE\n3\t1\t1\n0\t2\t1\n1\t2\t1\n4\t2\t1\n5\t2\t1\n6\t2\t1\n",
+        "| x | y |\n|---|---|\n| 1 | 0 |\n| 3 | 1 |\n| 0 | 2 |\n| 1 | 2 |\n| 4 | 2 |\n| 5 | 2 |\n| 6 | 2 |\n",
+        "   x  y\n0  1  0\n1  3  1\n2  0  2\n3  1  2\n4  4  2\n5  5  2\n6  6  2\n",
+        "Live cells, as row and column\n0 1\n1 3\n2 0\n2 1\n2 4\n2 5\n2 6\n",
+        "1 0 1\n2 0 0\n3 1 1\n0 2 1\n1 2 1\n4 2 1\n5 2 1\n6 2 1\n",
+        "(1, 0): 1\n(2, 0): 0\n(3, 1): 1\n(0, 2): 1\n(1, 2): 1\n(4, 2): 1\n(5, 2): 1\n(6, 2): 1\n",
+        "[[1,0,1],[2,0,0],[3,1,1],[0,2,1],[1,2,1],[4,2,1],[5,2,1],[6,2,1]]",
+        "80\n60\nseed: 4\n500\n7\n1,0\n3,1\n0,2\n1,2\n4,2\n5,2\n6,2\n",
+        "Generation 0\n1 0\n3 1\n0 2\n1 2\n4 2\n5 2\n6 2\n",
+        r#"{"run": {"pattern": "x = 7, y = 3, rule = B3\/S23\nbo$3bo$\n2o2b3o!\n"}, "size": [7, 3]}"#,
+        r#"{"board": ".O.....\n...O...\nOO..OOO"}"#,
+        "{'score': 12, 'rle': 'bo$3bo$2o2b3o!'}",
+        "name,rle,lifespan\nacorn,bo$3bo$2o2b3o!,5206\n",
+        "After 2 days I got bo$3bo$ 2o2b3o! Is it new?",
+        "#N Acorn #C Small. x = 7, y = 3, rule = B3/S23 bo$3bo$2o2b3o!",
+        "Try it: x = 7, y = 3, rule = B3/S23\nbo$3bo$2o2b3o!\nThanks!",
+        "rows = [' #     ', '   #   ', '##  ###']",
+        "[['.','O','.','.','.','.','.'], ['.','.','.','O','.','.','.'], ['O','O','.','.','O','O','O']]",
+        "+-------+\n| *     |\n|   *   |\n|**  ***|\n+-------+\n",
+        "┌─┬─┬─┬─┬─┬─┬─┐\n│ │█│ │ │ │ │ │\n├─┼─┼─┼─┼─┼─┼─┤\n│ │ │ │█│ │ │ │\n│█│█│ │ │█│█│█│\n└─┴─┴─┴─┴─┴─┴─┘\n",
+        "   0 1 2 3 4 5 6\n0 |.|X|.|.|.|.|.|\n1 |.|.|.|X|.|.|.|\n2 |X|X|.|.|X|X|X|\n",
+        "+-+-+-+-+-+-+-+\n|0|1|0|0|0|0|0|\n+-+-+-+-+-+-+-+\n|0|0|0|1|0|0|0|\n|1|1|0|0|1|1|1|\n+-+-+-+-+-+-+-+\n",
         "# x y\n1.0e+00 0.0e+00\n3 1\n0 2\n1 2\n4 2\n5 2\n6 2\n",
     ] {
         assert_eq!(cells(text), ACORN, "{text:?}");
@@ -132,6 +155,17 @@ fn what_is_past_a_limit_or_unclear_is_refused_by_name() {
         (b"First\n.O\nOO\nSecond\nOO\nOO\n".into(), "between the rows"),
         (b"#DIV/0!,1,0\n0,1,0\n".into(), "#DIV/0!"),
         (b"8\n1 0\n3 1\n".into(), "coordinates"),
+        (b"#N/A,0\n3,0\n0,1\n1,2\n".into(), "line 1: `#N/A` is not a whole number"),
+        (b"2.5 0\n3 0\n0 1\n1 2\n".into(), "line 1: `2.5`"),
+        (b",4\n3,0\n0,1\n1,2\n".into(), "line 1"),
+        (b"3,0\n0,1\n#REF!,4\n1,2\n".into(), "line 3: `#REF!`"),
+        (b"x,y\n3,0\n0,\n1,2\n".into(), "line 3: an empty field"),
+        (b"3 0\n0 1\n5 5 5\n1 2\n".into(), "line 3: this line does not have 2 fields"),
+        (b"x,y,state\n3,0,1\n0,1,2\n".into(), "line 3: `2` is not a state"),
+        (b"generation,x,y\n0,3,0\n0,4,0\n1,3,0\n".into(), "several boards"),
+        (br#"["OO.", "O?.", ".OO"]"#.into(), "`O?.` is not a row"),
+        (b"Mine: x = 3, y = 1, rule = B2-a/S12 3o!".into(), "non-totalistic"),
+        (b"x = 3, y = 1, rule = Banks-II\n3o!".into(), "not a two-state birth and survival rule"),
         (b"[[0, 1], [1, None]]".into(), "None"),
     ];
     for (bytes, cause) in cases {
@@ -252,5 +286,18 @@ proptest! {
         if let Ok(text) = PatternFile::read(&bytes).and_then(|file| file.write(Format::Rle)) {
             prop_assert_eq!(cells(text), cells(bytes));
         }
+    }
+}
+
+#[test]
+fn a_rule_beside_an_embedded_pattern_is_kept() {
+    for text in [
+        "#C Mine. x = 3, y = 1, rule = B36/S23\n3o!",
+        "{'rle': '3o!', 'rule': 'B36/S23'}",
+        "It is 3o! in HighLife.",
+        r#"{"rule": "B36/S23", "rows": ["OOO"]}"#,
+    ] {
+        let file = PatternFile::read(text.as_bytes()).unwrap();
+        assert_eq!((file.rule(), cells(text).as_str()), ("B36/S23".parse().ok(), "3o!"), "{text}");
     }
 }

@@ -58,6 +58,9 @@ fn halves(text: &str) -> Option<(&str, &str)> {
 
 fn unsupported_family(text: &str) -> &'static str {
     let only = |letters: &str| text.chars().all(|c| c.is_ascii_digit() || letters.contains(c));
+    // Letters of the non-totalistic notation only ever follow a count.
+    let has_counts = |half: &str| half.is_empty() || half.starts_with(|c: char| c.is_ascii_digit());
+    let is_notation = halves(text).is_some_and(|(birth, survival)| has_counts(birth) && has_counts(survival));
     if text.matches('/').count() == 2 || (text.starts_with('g') && only("gbs")) {
         "Generations rules, with more than two states, are not supported"
     } else if text.matches(',').count() >= 3 || text.starts_with('r') && text[1..].starts_with(char::is_numeric) {
@@ -66,7 +69,7 @@ fn unsupported_family(text: &str) -> &'static str {
         "hexagonal and von Neumann neighbourhoods are not supported"
     } else if halves(text).is_some() && only("bs/") {
         "neighbour counts run from 0 to 8"
-    } else if text.starts_with("map") || (halves(text).is_some() && only("bs/_-cekainyqjrtwz")) {
+    } else if text.starts_with("map") || (is_notation && only("bs/_-cekainyqjrtwz")) {
         "non-totalistic rules are not supported"
     } else {
         "this is not a two-state birth and survival rule"

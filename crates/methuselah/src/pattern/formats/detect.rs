@@ -1,7 +1,7 @@
 //! Finds the pattern in a text, and chooses its reader by content.
 
 use super::draft::{Draft, lines, strip_prefix_any_case};
-use super::{apgcode, life1, macrocell, nested, plaintext, rle, table};
+use super::{apgcode, embedded, life1, macrocell, nested, plaintext, rle, table};
 use crate::error::Error;
 
 /// The text inside the first forum code tags or Markdown fence, and whether another follows.
@@ -59,11 +59,19 @@ pub(super) fn read(text: &str, mut draft: Draft) -> Result<Draft, Error> {
     let code = text.contains('`').then(|| inline_code(text)).flatten();
     let text = code.as_deref().unwrap_or(text);
 
+    match embedded::in_json(text, &mut draft)? {
+        Some(inner) => read_plain(&inner, draft),
+        None => read_plain(text, draft),
+    }
+}
+
+fn read_plain(text: &str, mut draft: Draft) -> Result<Draft, Error> {
     let Some((_, first)) = lines(text).find(|(_, line)| !line.is_empty()) else {
         return Err(Error::Pattern("the input is empty; a pattern with no cells is written `!` in RLE".into()));
     };
     let has_line = |start| lines(text).any(|(_, line)| strip_prefix_any_case(line, start).is_some());
     let mut content = lines(text).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+    let mut inner = None;
     let reader = if first.starts_with('<') {
         return Err(Error::Pattern("this is an HTML web page or XML; download the pattern file itself".into()));
     } else if strip_prefix_any_case(first, "#MCell").is_some() {
@@ -84,8 +92,21 @@ pub(super) fn read(text: &str, mut draft: Draft) -> Result<Draft, Error> {
         plaintext::read
     } else if content.clone().next().is_some_and(|(_, line)| apgcode::is_code(line)) {
         apgcode::read
-    } else if rle::is_bare(text) {
+    } else if let Some(rle) = embedded::run_on_rle(text) {
+        inner = Some(rle);
         rle::read
+    } else if rle::is_bare(text) && !first.contains('"') {
+        rle::read
+    } else if let Some(rle) = embedded::rle_among_words(text, &mut draft) {
+        inner = Some(rle);
+        rle::read
+    } else if let Some(rows) = embedded::quoted_rows(text, &mut draft)? {
+        inner = Some(rows);
+        plaintext::read
+    } else if let Some(plain) = embedded::unboxed(text) {
+        let reader = if plaintext::is_picture(&plain) { plaintext::read } else { table::read };
+        inner = Some(plain);
+        reader
     } else if nested::has_list(text) {
         nested::read
     } else if first.starts_with('!') {
@@ -95,6 +116,6 @@ pub(super) fn read(text: &str, mut draft: Draft) -> Result<Draft, Error> {
     } else {
         table::read
     };
-    reader(text, &mut draft)?;
+    reader(inner.as_deref().unwrap_or(text), &mut draft)?;
     Ok(draft)
 }

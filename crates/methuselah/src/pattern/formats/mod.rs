@@ -4,6 +4,7 @@ pub(crate) mod apgcode;
 mod coordinates;
 mod detect;
 mod draft;
+mod embedded;
 mod file;
 mod life1;
 mod macrocell;

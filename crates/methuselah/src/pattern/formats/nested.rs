@@ -1,7 +1,7 @@
 //! Lists of rows or of coordinates, as Python, numpy, JSON, MATLAB, Java and C write them. They are read as data, and
 //! never run.
 
-use super::coordinates::{self, Pair, axis, whole_number};
+use super::coordinates::{self, Pair, axis, is_state_name, state, whole_number};
 use super::draft::{Draft, MAX_CELLS, Placement};
 use super::table::{bad_value, cell_value, is_bit_string, refuse_elision};
 use crate::error::Error;
@@ -164,12 +164,12 @@ impl<'a, T: Iterator<Item = Token<'a>>> Parser<'a, '_, T> {
                 (Item::Value((_, key)), Some(Item::Value((line, field)))) => match unquote(key).to_lowercase().as_str()
                 {
                     "rule" => self.draft.set_rule(unquote(field), line)?,
-                    "alive" | "live" | "state" | "value" => list.is_dead = value(field) == Some(0),
+                    key if is_state_name(key) => list.is_dead = state(unquote(field)) == Some(false),
                     key => axis(key).into_iter().for_each(|axis| list.place[axis] = value(field)),
                 },
                 (_, Some(Item::Row(row))) => self.loose_rows.push(row),
                 // A dictionary from coordinates to states.
-                (Item::Row(_), Some(Item::Value((_, state)))) if value(state) == Some(0) => {}
+                (Item::Row(_), Some(Item::Value((_, field)))) if state(unquote(field)) == Some(false) => {}
                 (Item::Row(row), _) if depth == 0 => self.loose_rows.push(row),
                 (Item::Row(row), _) => list.rows.push(row),
                 (Item::Value(token), None) if depth > 0 => list.push(token),
@@ -233,10 +233,20 @@ pub(super) fn read(text: &str, draft: &mut Draft) -> Result<(), Error> {
     if let Some((line, token)) = rows.iter().find_map(|row| row.fault) {
         return Err(bad_value(line, token));
     }
-    let pair = |row: &Row| <[i64; 2]>::try_from(&row.values[..]).ok().map(|pair| (row.line, pair.into()));
+    // Each is a pair, or each is a pair and its state.
+    let width = rows[0].values.len();
+    let pair = |row: &Row| match row.values[..] {
+        [x, y] | [x, y, 0..=1] if row.values.len() == width => Some((row.line, (x, y))),
+        _ => None,
+    };
+    let is_list = |pairs: &[Pair], draft: &mut Draft| match width {
+        2 => rows[0].is_named || coordinates::are_coordinates(pairs, draft),
+        _ => pairs.iter().any(|&(_, (x, y))| !(0..=1).contains(&(x | y))) && pairs.len() > 3,
+    };
     match rows.iter().map(pair).collect::<Option<Vec<Pair>>>() {
-        Some(pairs) if rows[0].is_named || coordinates::are_coordinates(&pairs, draft) => {
-            coordinates::add(&pairs, draft)
+        Some(pairs) if is_list(&pairs, draft) => {
+            let alive = pairs.into_iter().zip(&rows).filter(|(_, row)| row.values.get(2) != Some(&0));
+            coordinates::add(&alive.map(|(pair, _)| pair).collect::<Vec<_>>(), draft)
         }
         _ => add_grid(&rows, draft),
     }

@@ -12,7 +12,7 @@ fn is_mark(c: char) -> bool {
     ALIVE.contains(c) || DEAD.contains(c)
 }
 
-fn is_row(line: &str) -> bool {
+pub(super) fn is_row(line: &str) -> bool {
     line.chars().all(|c| c.is_whitespace() || is_mark(c))
 }
 

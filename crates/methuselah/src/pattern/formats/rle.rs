@@ -125,7 +125,7 @@ impl Runs {
 }
 
 const UNCLOSED: &str = "the RLE has no closing `!`, so it may be cut short";
-const SEVERAL: &str = "there are several patterns, and only the first was read";
+pub(super) const SEVERAL: &str = "there are several patterns, and only the first was read";
 
 fn starts_pattern(line: &str) -> bool {
     is_header(line) || (line.contains(['o', '$']) && line.contains(['$', '!']) && is_bare(line))

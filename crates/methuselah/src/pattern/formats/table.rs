@@ -1,6 +1,6 @@
 //! Grids of 0 and 1, as spreadsheets, pandas and `numpy.savetxt` write them.
 
-use super::coordinates::{self, whole_number};
+use super::coordinates::{self, is_spreadsheet_error, whole_number};
 use super::draft::{Draft, MAX_BYTES, Placement, lines, strip_prefix_any_case};
 use crate::error::{Error, excerpt};
 use crate::pattern::{Cell, Pattern, Rect};
@@ -104,14 +104,9 @@ fn counts_up<'a>(mut fields: impl Iterator<Item = &'a str>) -> Option<i64> {
 /// A row that starts with a spreadsheet's error, such as `#N/A`, is not a comment.
 fn is_comment(line: &str) -> bool {
     let mut fields = line.split([',', ';', '\t', '|', ' ']).map(clean).filter(|field| !field.is_empty());
-    let is_error = |field: &str| {
-        field
-            .strip_prefix('#')
-            .is_some_and(|name| name.ends_with(['!', '?']) || name.starts_with("N/") || name.starts_with("##"))
-    };
-    let is_row = fields.next().is_some_and(is_error)
+    let is_row = fields.next().is_some_and(is_spreadsheet_error)
         && line.contains([',', ';', '\t', '|', '0', '1'])
-        && fields.all(|field| is_error(field) || cell_value(field).is_some());
+        && fields.all(|field| is_spreadsheet_error(field) || cell_value(field).is_some());
     line.trim_start().starts_with('#') && !is_row
 }
 
