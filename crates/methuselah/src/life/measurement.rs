@@ -63,6 +63,8 @@ pub struct Measurement {
     pub(crate) outcome: Outcome,
     pub(crate) initial_cells: u64,
     pub(crate) life: Option<Figures>,
+    #[serde(skip)]
+    pub(crate) was_still_growing: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -108,7 +110,7 @@ impl Measurement {
             fingerprint: 0,
         };
         let outcome = if life.final_cells == 0 { Outcome::Died } else { Outcome::Settled };
-        Self { outcome, initial_cells: populations[0].into(), life: Some(life) }
+        Self { outcome, initial_cells: populations[0].into(), life: Some(life), was_still_growing: false }
     }
 
     /// With what `of_life` leaves out. `populations` reaches at least to the lifespan.
@@ -146,12 +148,18 @@ impl Measurement {
     }
 
     pub(crate) fn unfinished(initial_cells: u32, outcome: Outcome) -> Self {
-        Self { outcome, initial_cells: initial_cells.into(), life: None }
+        Self { outcome, initial_cells: initial_cells.into(), life: None, was_still_growing: false }
     }
 
     /// How the life ends.
     pub fn outcome(&self) -> Outcome {
         self.outcome
+    }
+
+    /// Whether a [`Measurer`](crate::Measurer) gave up at the generation limit on a population that had risen all
+    /// along, and far past that of any chaotic life. A higher limit will hardly give such a pattern a lifespan.
+    pub fn was_still_growing(&self) -> bool {
+        self.was_still_growing
     }
 
     /// On a bounded grid, the first generation that later recurs. On the plane, the first from which

@@ -1,5 +1,6 @@
 use super::engine::{DEFAULT_MAX_GENERATIONS, Engine, Setting};
-use super::measurement::Measurement;
+use super::measurement::{Limit, Measurement, Outcome};
+use super::settle::has_risen_throughout;
 use crate::error::Error;
 use crate::pattern::{Pattern, Rule, Universe};
 use std::ops::ControlFlow;
@@ -43,7 +44,11 @@ impl Measurer {
         self.0.setting.universe.check_fit(pattern)?;
         // A small pattern is quickest in the middle of a tile, and on the plane its place changes nothing.
         let pattern = if self.0.setting.universe == Universe::Plane { &pattern.centred() } else { pattern };
-        Ok(self.0.measure(pattern.cells(), &mut observer(&stop)).ok())
+        let Ok(mut life) = self.0.measure(pattern.cells(), &mut observer(&stop)) else { return Ok(None) };
+        life.was_still_growing = life.outcome == Outcome::Undecided(Limit::Generations)
+            && self.0.setting.universe == Universe::Plane
+            && has_risen_throughout(self.0.populations());
+        Ok(Some(life))
     }
 
     /// The apgcode and count of each kind of object that is left, ships included, commonest first.

@@ -1,6 +1,6 @@
 //! A pattern at one generation: its tiles, and the ships that fly by formula outside them.
 
-use super::settle::{Catalogue, Mover, REACH, SMALL_PERIOD};
+use super::settle::{Catalogue, Mover, REACH, SMALL_PERIOD, Track};
 use super::tiles::{CellSet, View, World};
 use crate::pattern::Rect;
 
@@ -14,6 +14,11 @@ const THOROUGH_EVERY: u64 = 512;
 const THOROUGH_CHANGES: u32 = 40;
 /// Among the ash, a ship's way is checked at most this many generations ahead.
 const MAX_OUTLOOK: i64 = 128;
+/// With no more tiles than this for each flying ship, it is worth looking at every tile for a longer outlook.
+const TILES_PER_SHIP: usize = 4;
+const MOST_TILES_LOOKED_AT: usize = 512;
+/// Chaos hardly ever has so many ships ready to fly at once.
+const LEAST_STREAM: usize = 12;
 
 #[derive(Clone)]
 struct Flight {
@@ -22,6 +27,9 @@ struct Flight {
     due: u64,
     /// Until then, not even growth at the speed of light can reach it from the tiles.
     clear_until: u64,
+    /// Whether that holds even if every cell in the tiles starts such growth, and not only those that are changing.
+    /// Another ship that lands can then do it no harm, unless that one meets a third.
+    is_far: bool,
 }
 
 #[derive(Clone)]
@@ -59,7 +67,7 @@ impl State {
         self.flights.truncate(other.flights.len());
         for (own, flight) in self.flights.iter_mut().zip(&other.flights) {
             own.ship.copy_from(&flight.ship);
-            (own.due, own.clear_until) = (flight.due, flight.clear_until);
+            (own.due, own.clear_until, own.is_far) = (flight.due, flight.clear_until, flight.is_far);
         }
         self.flights.extend_from_slice(&other.flights[self.flights.len()..]);
         (self.generation, self.flying_cells) = (other.generation, other.flying_cells);
@@ -107,26 +115,47 @@ impl State {
 
     /// Puts back into the tiles every ship that something could reach during the next leg.
     fn land_ships(&mut self) {
-        let (now, mut index) = (self.generation, 0);
-        while let Some(flight) = self.flights.get_mut(index) {
-            if flight.due >= now + LEG && (flight.clear_until >= now + LEG || flight.is_clear(&self.world, now)) {
-                index += 1;
-                continue;
+        loop {
+            let (now, flying) = (self.generation, self.flights.len());
+            let (mut index, mut may_collide) = (0, false);
+            while let Some(flight) = self.flights.get_mut(index) {
+                let is_safe = flight.due >= now + LEG
+                    && (flight.clear_until >= now + LEG || flight.is_clear(&self.world, now, flying));
+                if is_safe {
+                    index += 1;
+                } else {
+                    may_collide |= flight.due != u64::MAX;
+                    self.land(index);
+                }
             }
-            let ship = self.flights.swap_remove(index).ship;
-            self.world.toggle(ship.cells(now, &self.world));
-            (0..SMALL_PERIOD).for_each(|phase| self.flying_cells[phase as usize] -= ship.population(phase));
-            self.recheck_ships();
-            index = 0;
+            if self.flights.len() == flying {
+                return;
+            }
+            let endangered = self.flights.iter_mut().filter(|flight| may_collide || !flight.is_far);
+            endangered.for_each(|flight| flight.clear_until = 0);
         }
+    }
+
+    fn land(&mut self, index: usize) {
+        let ship = self.flights.swap_remove(index).ship;
+        self.world.toggle(ship.cells(self.generation, &self.world));
+        (0..SMALL_PERIOD).for_each(|phase| self.flying_cells[phase as usize] -= ship.population(phase));
+    }
+
+    /// The same pattern, with every ship in the tiles.
+    pub fn landed(&self) -> Self {
+        let mut landed = self.clone();
+        (0..self.flights.len()).rev().for_each(|index| landed.land(index));
+        landed
     }
 
     /// Takes small ships in open space out of the tiles. Call it at the end of a leg.
     pub fn launch_ships(&mut self, catalogue: &mut Catalogue) {
         let now = self.generation;
-        let quiet = |&tile: &usize| match now % THOROUGH_EVERY {
-            0 => self.world.change(tile).population() <= THOROUGH_CHANGES,
-            _ => self.world.is_level_around(tile) && self.world.change(tile).population() <= GLIDER_CHANGES,
+        let is_thorough = now.is_multiple_of(THOROUGH_EVERY);
+        let quiet = |&tile: &usize| match is_thorough {
+            true => self.world.change(tile).population() <= THOROUGH_CHANGES,
+            false => self.world.is_level_around(tile) && self.world.change(tile).population() <= GLIDER_CHANGES,
         };
         let mut sparse: Vec<usize> = self.world.stepped().filter(quiet).collect();
         // So that the same ships fly on every machine.
@@ -138,17 +167,32 @@ impl State {
             if self.world.watched_area().is_some_and(|watched| watched.distance(area) == 0) {
                 continue;
             }
-            if let Some(ship) =
+            while let Some(ship) =
                 self.world.newborn(tile).and_then(|seed| catalogue.ship_at(&self.world, tile, seed, now))
             {
                 self.toggle_with_past(&ship);
                 ships.push(ship);
+                if !is_thorough {
+                    break;
+                }
             }
         }
         // All are out before any is judged, so that ships that travel together can all fly.
+        if ships.is_empty() {
+            return;
+        }
+        let flying = self.flights.len() + ships.len();
+        // In a stream, each that was put back would keep the next from flying. So all take off, and the nearest land.
+        let is_stream = is_thorough && ships.len() >= LEAST_STREAM && has_few_tiles(&self.world, flying);
+        let mut others: Vec<usize> = (0..self.flights.len()).collect();
+        if is_stream {
+            let convoys = Track::convoys(ships.iter().map(|ship| ship.track));
+            let track = |other: usize| &self.flights[other].ship.track;
+            others.retain(|&other| convoys.iter().any(|convoy| convoy.meeting(track(other), now).is_some()));
+        }
         for ship in ships {
-            let mut flight = Flight { ship, due: u64::MAX, clear_until: 0 };
-            if !flight.is_clear(&self.world, now) {
+            let mut flight = Flight { ship, due: u64::MAX, clear_until: 0, is_far: false };
+            if !flight.is_clear(&self.world, now, flying) && !is_stream {
                 self.toggle_with_past(&flight.ship);
                 self.flights
                     .iter_mut()
@@ -156,11 +200,13 @@ impl State {
                     .for_each(|other| other.clear_until = 0);
                 continue;
             }
-            for other in &mut self.flights {
+            for &other in &others {
+                let other = &mut self.flights[other];
                 let due = flight.ship.meeting(&other.ship, now, &self.world).unwrap_or(u64::MAX);
                 (flight.due, other.due) = (flight.due.min(due), other.due.min(due));
             }
             (0..SMALL_PERIOD).for_each(|phase| self.flying_cells[phase as usize] += flight.ship.population(phase));
+            others.push(self.flights.len());
             self.flights.push(flight);
         }
     }
@@ -172,8 +218,13 @@ impl State {
     }
 }
 
+fn has_few_tiles(world: &World, flying: usize) -> bool {
+    world.tile_count() <= MOST_TILES_LOOKED_AT.min(TILES_PER_SHIP * flying)
+}
+
 impl Flight {
-    fn is_clear(&mut self, world: &World, now: u64) -> bool {
+    /// `flying` is the number of flights.
+    fn is_clear(&mut self, world: &World, now: u64, flying: usize) -> bool {
         let watched = world.watched_area();
         let way = |generations: i64| self.ship.track.swept(now - 2, now + generations.max(0) as u64);
         let (path, leg) = (way(LEG as i64), LEG as i64);
@@ -188,7 +239,11 @@ impl Flight {
             if hoped < 2 * leg { hoped.min(leg) } else { hoped.min(time(way(hoped))) }
         };
         let mut time = safe_time(1 << 20, &|area| world.bounds().map_or(i64::MAX, |bounds| bounds.distance(area)));
-        if time < 2 * leg {
+        if time < 2 * leg && has_few_tiles(world, flying) {
+            time = time.max(safe_time(1 << 20, &|area| world.emptiness_around(area)));
+        }
+        self.is_far = time >= 2 * leg;
+        if !self.is_far {
             // What rests stays within a cell of where it is.
             let calm = safe_time(MAX_OUTLOOK, &|area| world.calm_around(area));
             if calm > time.max(leg - 1) && world.is_empty_in(way(calm).grown(REACH + 1)) {

@@ -117,6 +117,10 @@ fn may_meet(own: Rect, other: Rect, velocities: &[Velocity]) -> bool {
 }
 
 impl Part {
+    fn motion(&self) -> (bool, Option<Velocity>, &[Velocity]) {
+        (self.is_ship, self.source, &self.velocities)
+    }
+
     fn may_meet(&self, other: &Self) -> bool {
         let is_known_to_coexist = match self.source.zip(other.source) {
             _ if self.is_ship && other.is_ship => self.velocities == other.velocities,
@@ -215,16 +219,34 @@ fn meets_nothing_new(times: &[CellSet], restless: &FxHashSet<Cell>, period: u64,
         (rests[2].cells().filter(|&cell| !puffers.iter().any(|puffer| puffer.area.contains(cell))))
             .map(|cell| Rect::at(cell).grown(if restless.contains(&cell) { UNSEEN_REACH } else { 1 }))
             .collect();
-    let parts: Vec<&Part> = puffers.iter().chain(&streams).collect();
-    let is_clear = |(place, part): (usize, &&Part)| {
-        let is_puffer = place < puffers.len();
-        // A puffer's own surroundings have been seen to repeat.
-        let is_ahead = |&obstacle: &Rect| {
-            (!is_puffer || obstacle.distance(part.area) > REACH) && may_meet(part.area, obstacle, &part.velocities)
-        };
-        (part.follows || !obstacles.iter().any(is_ahead)) && !parts[..place].iter().any(|other| part.may_meet(other))
+    let is_ahead = |part: &Part, obstacle: Rect| may_meet(part.area, obstacle, &part.velocities);
+    // A puffer's own surroundings have been seen to repeat.
+    let blocks_puffer = |part: &Part| {
+        obstacles.iter().any(|&obstacle| obstacle.distance(part.area) > REACH && is_ahead(part, obstacle))
     };
-    parts.iter().enumerate().all(is_clear).then_some(())
+    let blocks_stream = |part: &Part| !part.follows && obstacles.iter().any(|&obstacle| is_ahead(part, obstacle));
+    let is_blocked = puffers.iter().any(blocks_puffer) || streams.iter().any(blocks_stream);
+    (!is_blocked && !any_two_may_meet(puffers.iter().chain(&streams).collect())).then_some(())
+}
+
+/// Parts that move alike are taken together, so that a long stream is not tried ship by ship against itself.
+fn any_two_may_meet(mut parts: Vec<&Part>) -> bool {
+    parts.sort_by(|a, b| a.motion().cmp(&b.motion()));
+    let groups: Vec<&[&Part]> = parts.chunk_by(|a, b| a.motion() == b.motion()).collect();
+    let whole = |group: &[&Part]| Part {
+        area: group.iter().map(|part| part.area).fold(group[0].area, Rect::union),
+        velocities: group[0].velocities.clone(),
+        ..*group[0]
+    };
+    let wholes: Vec<Part> = groups.iter().map(|group| whole(group)).collect();
+    let may_meet_within = |own: usize, other: usize| {
+        let mut near = groups[own].iter().enumerate().filter(|(_, part)| part.may_meet(&wholes[other]));
+        near.any(|(place, part)| {
+            let others = if own == other { &groups[own][..place] } else { groups[other] };
+            others.iter().any(|other| part.may_meet(other))
+        })
+    };
+    (0..groups.len()).any(|own| (0..=own).any(|other| may_meet_within(own, other)))
 }
 
 /// When to look for growth. Each look that fails makes the next one later, and gives it a longer period.
@@ -255,5 +277,29 @@ impl Engine {
             }
         }
         Ok(meets_nothing_new(&times, &restless, period, &self.state.world).is_some())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::seeded;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn grouping_parts_misses_no_pair(kinds in prop::collection::vec((-300..300i64, -300..300i64, 0..3usize, 0..3usize, any::<bool>()), 0..9)) {
+            let speeds = [(3, 3), (-3, 3), (6, 0)];
+            let part = |(x, y, speed, source, is_ship): (i64, i64, usize, usize, bool)| {
+                let source = [None, Some(AT_REST), Some((1, 1))][source];
+                let velocities = [speeds[speed]].into_iter().chain(source.filter(|_| !is_ship)).collect();
+                Part { area: Rect::at((x, y)).grown(2), velocities, source, is_ship, follows: false }
+            };
+            let parts: Vec<Part> = kinds.into_iter().map(part).collect();
+            let by_pairs = (0..parts.len()).any(|own| parts[..own].iter().any(|other| parts[own].may_meet(other)));
+            prop_assert_eq!(any_two_may_meet(parts.iter().collect()), by_pairs);
+        }
     }
 }

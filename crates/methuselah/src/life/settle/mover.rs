@@ -182,6 +182,21 @@ impl Track {
         Self(spans)
     }
 
+    /// For each velocity, one box that holds all the tracks that have it.
+    pub fn convoys(tracks: impl Iterator<Item = Self>) -> Vec<Self> {
+        let mut convoys = Vec::<Self>::new();
+        for track in tracks {
+            let Some(convoy) = convoys.iter_mut().find(|convoy| convoy.keeps_pace_with(&track)) else {
+                convoys.push(track);
+                continue;
+            };
+            for (span, own) in convoy.0.iter_mut().zip(track.0) {
+                (span.low, span.high) = (span.low.min(own.low), span.high.max(own.high));
+            }
+        }
+        convoys
+    }
+
     /// In cells a generation, across and down.
     pub fn velocity(&self) -> [f64; 2] {
         self.0.map(|span| span.speed)

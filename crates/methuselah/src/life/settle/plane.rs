@@ -13,7 +13,7 @@ use super::replicator;
 use super::trend::{self, MAX_PERIOD};
 use crate::life::engine::{Engine, Fate, Halt, MAX_TILES, Observer};
 use crate::life::measurement::Limit;
-use crate::life::state::LEG;
+use crate::life::state::{LEG, State};
 use crate::pattern::Rule;
 
 /// Common ash and ships have periods that divide the first of these. With pulsars, they divide the second.
@@ -168,7 +168,11 @@ impl Engine {
             }
         }
         let Some(window) = surveys.due_window(self.populations(), is_last_chance) else { return Finding::Nothing };
-        let Some(ending) = Ending::by_survey(&self.state, window, MAX_TILES, &mut self.scratch.world) else {
+        let mut survey = |state: &State| Ending::by_survey(state, window, MAX_TILES, &mut self.scratch.world);
+        // Flying ships may be part of an oscillator, as between a gun and an eater.
+        let has_stream =
+            self.state.flying().nth(1).is_some() && trend::period(self.populations.counts(), MAX_PERIOD).is_some();
+        let Some(ending) = survey(&self.state).or_else(|| has_stream.then(|| survey(&self.state.landed()))?) else {
             return Finding::Nothing;
         };
         match ending.meeting(now, &self.state.world) {

@@ -32,3 +32,11 @@ pub(crate) fn growth_period(populations: &[u32]) -> Option<usize> {
         gain > 0 && rises_by(populations, gain, period, (3 * period).max(REGULAR_SPAN))
     })
 }
+
+/// Whether the population is very large, and has gained a fair part of that in each quarter of the run.
+pub(crate) fn has_risen_throughout(populations: &[u32]) -> bool {
+    /// The longest chaotic lives have about half as many.
+    const MANY_CELLS: u32 = 20_000;
+    let quarters = [0, 1, 2, 3, 4].map(|quarter| populations[(populations.len() - 1) * quarter / 4]);
+    quarters[4] >= MANY_CELLS && quarters.windows(2).all(|two| two[1] >= two[0] + quarters[4] / 32)
+}

@@ -87,3 +87,26 @@ proptest! {
         }
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    /// A gun's stream flies as a whole, and meets soups, their ships and another stream on its way.
+    #[test]
+    fn a_flying_stream_changes_nothing(obstacle in soup(7, 8), distance in 150..500i64, second_gun in prop::option::of(300..900i64)) {
+        let gun = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
+        let gun = gun.parse::<Pattern>().unwrap().placed((0, 0));
+        let mirrored = second_gun.into_iter().flat_map(|across| gun.iter().map(move |(x, y)| (across - x, y)));
+        let obstacle = obstacle.into_iter().map(|(x, y)| (x + distance + 14, y + distance));
+        let start = Pattern::of(gun.iter().chain(mirrored).chain(obstacle));
+        let mut simulation = Simulation::new(&start, Rule::LIFE, Universe::Plane).unwrap();
+        // Tiles alone are tested against the naive simulator above.
+        let mut tiles = World::new(simd::chosen().unwrap(), Rule::LIFE, Universe::Plane);
+        tiles.toggle(start.iter());
+        for _ in 0..40 {
+            simulation.advance(100).unwrap();
+            tiles.advance(&mut [[0; 2]; 50]);
+            prop_assert_eq!(simulation.pattern(), Pattern::of(tiles.cells()));
+        }
+    }
+}

@@ -290,6 +290,12 @@ impl World {
             .unwrap_or(i64::MAX)
     }
 
+    /// No cell nearer to `area` than this is alive.
+    pub fn emptiness_around(&self, area: Rect) -> i64 {
+        let filled = self.tiles.iter().filter(|tile| tile.population[0] > 0);
+        filled.map(|tile| self.layout.area(tile.key).distance(area)).min().unwrap_or(i64::MAX)
+    }
+
     /// Whether the last step flipped no cell in `area`.
     pub fn is_calm_in(&self, area: Rect) -> bool {
         dispatch!(self.level, _ => self.has_none_in(area, true))
