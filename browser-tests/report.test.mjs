@@ -15,7 +15,7 @@ test("the report explains itself, and the winner plays at once unless motion is 
   await visit(report("evolved"), async (page) => {
     await page.waitForFunction(() => player.position > 5);
     assert.match(await page.textContent("#opening"), /^A methuselah is .* lives longest, starting in a 32×32 box\.$/);
-    assert.match(await page.textContent("#yardsticks"), /R-pentomino.*1,103.*Acorn.*5,206.*This winner.*Best known soup.*52,514/);
+    assert.match(await page.textContent("#yardsticks"), /R-pentomino.*1,103.*Acorn.*5,206.*This winner.*Best published.*52,514/);
     assert.equal(await page.textContent("#status"), "finished");
   }, { reducedMotion: "no-preference" });
   await visit(report("evolved"), async (page) => assert.equal(await page.evaluate(() => player.isPlaying), false));

@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import tempfile
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -36,7 +37,7 @@ class Run:
     top: list[Find] = field(repr=False)
     """The best finds, best first, and one for each history."""
     history: dict[str, NDArray[Any]] = field(repr=False)
-    """The columns of history.csv, with a row for each search generation, and NaN for an unknown score."""
+    """The columns of history.csv, with a row for each search generation, and NaN for an empty field."""
     evaluations: int
     generations: int
     seconds: float
@@ -53,6 +54,10 @@ class Run:
 
 
 def _option_texts(name: str, value: object) -> list[str]:
+    if name in ("descendants_only", "log_population"):
+        if isinstance(value, str) or value not in (0, 1):
+            raise ValueError(f"{name} must be True or False")
+        return ["true" if value else "false"]
     if name == "box" and isinstance(value, tuple | list):
         return ["x".join(map(str, value))]
     if name == "without" and isinstance(value, tuple | list):
@@ -78,9 +83,8 @@ def _starting_patterns(patterns: object) -> list[str | Path]:
     return [start(patterns)]
 
 
-def _read_history(path: Path) -> dict[str, NDArray[Any]]:
-    with path.open(encoding="utf-8") as file:
-        names, *rows = csv.reader(file)
+def _read_history(text: str) -> dict[str, NDArray[Any]]:
+    names, *rows = csv.reader(text.splitlines())
     table = np.array([[float(value or "nan") for value in row] for row in rows]).reshape(-1, len(names))
     return {name: table[:, place].astype(int if name in _COUNTS else float) for place, name in enumerate(names)}
 
@@ -115,6 +119,7 @@ def search(
     seed: int | None = None,
     threads: int | None = None,
     out: str | os.PathLike[str] | None = None,
+    stop: threading.Event | None = None,
 ) -> Run:
     """Searches for patterns with a high score, as `methuselah search` does, and with the same results.
 
@@ -130,20 +135,21 @@ def search(
         time: Seconds, or a text such as "20m". The first of `time`, `evaluations` and `generations` ends the search.
         seed: With a count for a budget, the same seed gives the same run.
         out: A folder to keep the run in, with its report, even after Ctrl-C. Without it, nothing is kept on disk.
+        stop: Setting it ends the search, which returns what it has. Ctrl-C reaches only a search in the main thread.
     """
     given = {name: value for name, value in locals().items() if value is not None and value is not False}
     if callable(fitness):
         raise ValueError("fitness is a formula in a string; for a function of your own, build on measure_many")
     if log_population and out is None:
         raise ValueError("log_population writes population.csv in the run folder, so it needs out")
-    keywords = {name: _option_texts(name, value) for name, value in given.items() if name not in ("from_", "out")}
+    keywords = {name: _option_texts(name, value) for name, value in given.items() if name not in ("from_", "out", "stop")}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch if out is None else out)
         starts = _starting_patterns(from_)
-        text, warnings = _core.search(json.dumps(keywords), starts, folder, _input.count("threads", threads))
-        history, chart = _read_history(folder / "history.csv"), (folder / "score.svg").read_text(encoding="utf-8")
+        text, warnings = _core.search(json.dumps(keywords), starts, folder, _input.count("threads", threads), stop)
     _input.warn(warnings)
     result = json.loads(text)
+    history, chart = _read_history(result.pop("history")), result.pop("chart")
     top = [Find(**figures, score=score) for figures, score in result.pop("top")]
     best, path = next(iter(top), None), None if out is None else folder
     return Run(best, best.score if best else None, top, history, **result, path=path, _chart=chart)

@@ -1,10 +1,13 @@
+import contextlib
 import multiprocessing
 import re
 import runpy
 import signal
+import sqlite3
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -149,3 +152,28 @@ def test_the_deap_example_raises_its_mean(capsys):
     runpy.run_path(str(Path(__file__).parents[1] / "examples/with_deap.py"))
     means = [int(line.split()[-1]) for line in capsys.readouterr().out.splitlines()]
     assert len(means) == 30 and means[-1] > 1.5 * means[0]
+
+
+def test_a_switch_is_read_by_its_value(tmp_path):
+    run = methuselah.search(descendants_only=0, log_population=np.False_, evaluations=5, seed=1, out=tmp_path)
+    assert run.best == methuselah.search(evaluations=5, seed=1).best
+    with pytest.raises(ValueError, match="descendants_only must be True or False"):
+        methuselah.search(descendants_only="no")
+
+
+def test_a_search_in_a_thread_can_be_queried_and_stopped(tmp_path):
+    stop, path = threading.Event(), tmp_path / "run.db"
+
+    def saved():
+        with contextlib.closing(sqlite3.connect(path)) as database:
+            return database.execute("SELECT evaluations FROM run").fetchone()[0]
+
+    with ThreadPoolExecutor() as threads:
+        search = threads.submit(methuselah.search, **TEXTBOOK, time=120, threads=1, out=tmp_path, stop=stop)
+        while not search.done() and not (path.exists() and saved() > 0):
+            assert not (tmp_path / "run.db-wal").exists()
+            stop.wait(0.05)
+        stop.set()
+        assert saved() > 0
+        assert search.result().evaluations == saved()
+    assert '"status":"stopped"' in (tmp_path / "report.html").read_text(encoding="utf-8")

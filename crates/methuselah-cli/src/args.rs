@@ -5,7 +5,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use methuselah::{Formula, Objective, Operator, Rule, Selection, Strategy, Symmetry, Universe};
 use methuselah_run::input::Laws;
 use methuselah_run::limits::{Limits, parse_time};
-use methuselah_run::request::{ClassicRequest, Request, Start, parse_box};
+use methuselah_run::request::{ClassicRequest, Request, Start, parse_box, parse_crossover, parse_probability};
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
@@ -91,7 +91,7 @@ pub struct SearchArgs {
     symmetry: Option<Symmetry>,
     #[command(flatten)]
     laws: LawArgs,
-    /// Pattern files or run folders to start from. The result is never worse than those that keep to --box and
+    /// Pattern files or run folders to start from. A run also gives its problem, limits included. The result is never worse than those that keep to --box and
     /// --max-cells, and evolve looks for smaller forms of the others
     #[arg(long, value_name = "FILE", num_args = 1..)]
     from: Vec<PathBuf>,
@@ -99,7 +99,7 @@ pub struct SearchArgs {
     #[arg(long)]
     descendants_only: bool,
     /// The chance that a cell of a fresh soup is alive [default: 0.5; 0.4 in evolve's small cores]
-    #[arg(long, value_name = "P")]
+    #[arg(long, value_name = "P", value_parser = parse_probability)]
     density: Option<f64>,
     /// Chromosomes (classic, 200), soups in a generation (random, up to 4000), or the most parents in a niche (evolve)
     #[arg(long, value_name = "N")]
@@ -124,10 +124,10 @@ pub struct SearchArgs {
 #[command(next_help_heading = "Classic algorithm")]
 struct ClassicArgs {
     /// The chance that each cell of a child flips [default: 0.02]
-    #[arg(long, value_name = "P")]
+    #[arg(long, value_name = "P", value_parser = parse_probability)]
     mutation: Option<f64>,
     /// The chance that each cell of a child comes from its second parent [default: 0.5]
-    #[arg(long, value_name = "P")]
+    #[arg(long, value_name = "P", value_parser = parse_crossover)]
     crossover: Option<f64>,
     /// How parents are drawn [default: roulette]
     #[arg(long, value_name = "S", value_parser = one_of::<Selection>(Selection::NAMES))]
@@ -136,7 +136,7 @@ struct ClassicArgs {
     #[arg(long, value_name = "N")]
     tournament_size: Option<u32>,
     /// The part of the population that breeds under truncation [default: 0.2]
-    #[arg(long, value_name = "P")]
+    #[arg(long, value_name = "P", value_parser = parse_probability)]
     truncation: Option<f64>,
     /// How many of the fittest pass unchanged to the next generation [default: 0]
     #[arg(long, value_name = "N")]

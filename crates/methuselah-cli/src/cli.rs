@@ -29,8 +29,8 @@ pub enum Command {
   methuselah measure --rle 'bo$3bo$2o2b3o!' --census
   methuselah measure --json --lines soups.txt")]
     Measure(measure::Args),
-    /// Write a pattern file in another format, to standard output
-    #[command(after_help = "Example:\n  methuselah convert board.csv --to rle > board.rle")]
+    /// Write a pattern file in another format
+    #[command(after_help = "Example:\n  methuselah convert board.csv --to rle --out board.rle")]
     Convert(convert::Args),
     /// Write a run's report, charts and pattern files again from its database
     #[command(after_help = "Example:\n  methuselah report runs/first")]

@@ -3,13 +3,14 @@
 use crate::statistics::{median, median_interval, rank_test, sorted};
 use crate::terminal;
 use anyhow::Result;
-use methuselah::{Generation, Measurement};
+use methuselah::{Find, Generation, Measurement};
 use methuselah_run::chart::{Chart, Series};
 use methuselah_run::files;
 use methuselah_run::limits::Limits;
 use methuselah_run::text::{Number, count, json_line, plain};
 use serde::Serialize;
 use std::path::Path;
+use std::time::Duration;
 
 pub const FILES: [&str; 3] = ["compare.csv", "best-so-far.svg", "diversity.svg"];
 const SIGNIFICANCE: f64 = 0.05;
@@ -37,7 +38,7 @@ pub struct Trial {
     last_gain: u64,
     mean_total_cells: f64,
     mean_lifespan: f64,
-    pub winner: Option<Measurement>,
+    winner: Option<Measurement>,
 }
 
 impl Trial {
@@ -49,14 +50,20 @@ impl Trial {
         self.last.evaluations as u64
     }
 
+    /// A starting pattern may be the winner before any generation has run.
+    pub fn finish(&mut self, best: Option<&Find>) {
+        self.winner = best.map(|best| *best.measurement());
+        self.last.best = best.and_then(Find::score).unwrap_or(0.0);
+    }
+
     pub fn record(&mut self, generation: &Generation, seconds: f64) {
         let (best, evaluations) = (generation.score_so_far.unwrap_or(0.0), generation.evaluations as f64);
         let gained = best != self.last.best;
         self.last = Point { evaluations, seconds, best, diversity: self.last.diversity };
         // A generation that was cut short may be too small to say anything about its population.
         if generation.is_complete || self.generations == 0 {
-            (self.last.diversity, self.mean_total_cells, self.mean_lifespan) =
-                (generation.diversity, generation.mean_total_cells, generation.mean_lifespan);
+            (self.mean_total_cells, self.mean_lifespan) = (generation.mean_total_cells, generation.mean_lifespan);
+            self.last.diversity = if generation.has_diversity { generation.diversity } else { self.last.diversity };
         }
         self.generations = generation.number;
         self.last_gain = if gained { generation.number } else { self.last_gain };
@@ -104,11 +111,19 @@ struct Summary<'a> {
     initial_cells: f64,
 }
 
+/// What each search is given.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub limits: Limits,
+    /// Over all threads.
+    pub cpu_time: Option<Duration>,
+}
+
 pub struct Comparison {
     pub option: String,
     /// What the searches maximise. `None` if that is what varies, so that their scores cannot be compared.
     pub goal: Option<String>,
-    pub limits: Limits,
+    pub effort: Effort,
     pub arms: Vec<Arm>,
 }
 
@@ -202,15 +217,19 @@ impl Comparison {
             let range = format!("{} to {}", Number(summary.low), Number(summary.high));
             [plain(summary.value), best.to_string(), range].into_iter().chain(others).collect()
         }));
-        let Limits { time, evaluations, generations } = self.limits;
+        let Limits { time, evaluations, generations } = self.effort.limits;
         let time = time.map(|time| humantime::format_duration(time).to_string());
+        let cpu_time = self.effort.cpu_time.map(|time| format!("{} s of CPU time each", time.as_secs_f64()));
+        let reason = cpu_time.as_ref().map_or("", |_| {
+            "\nThe values differ in what an evaluation costs, so they had equal CPU time, and the figures will not repeat exactly."
+        });
         let budgets: Vec<String> =
-            [time, evaluations.map(|n| count(n, "evaluation")), generations.map(|n| count(n, "generation"))]
+            [time, cpu_time, evaluations.map(|n| count(n, "evaluation")), generations.map(|n| count(n, "generation"))]
                 .into_iter()
                 .flatten()
                 .collect();
         format!(
-            "Best {} after {}, over {} from {}.\n\n{}\n{}\n{}",
+            "Best {} after {}, over {} from {}.{reason}\n\n{}\n{}\n{}",
             self.goal.as_deref().unwrap_or("score"),
             budgets.join(" or "),
             count(self.repeats() as u64, "seed"),
@@ -229,6 +248,7 @@ impl Comparison {
             "objective": self.goal.as_deref().unwrap_or("fitness"),
             "repeats": self.repeats(),
             "seed": self.arms[0].trials[0].seed,
+            "cpu_seconds": self.effort.cpu_time.map(|time| time.as_secs_f64()),
             "confidence": median_interval(self.repeats()).1,
             "values": summaries,
             "verdict": self.verdict(&summaries),
@@ -269,7 +289,7 @@ impl Comparison {
 
     /// Each value's median against effort, with a band for its confidence interval.
     fn chart(&self, title: String, y_label: &str, figure: fn(&Point) -> f64) -> Result<String> {
-        let by_time = self.limits.evaluations.or(self.limits.generations).is_none();
+        let by_time = self.effort.limits.evaluations.or(self.effort.limits.generations).is_none();
         let effort = |point: &Point| if by_time { point.seconds } else { point.evaluations };
         let dropped = median_interval(self.repeats()).0;
         let series = self.arms.iter().map(|arm| {
@@ -295,7 +315,11 @@ impl Comparison {
         });
         Chart {
             title,
-            x_label: if by_time { "Seconds" } else { "Candidates evaluated" },
+            x_label: match self.effort.cpu_time {
+                Some(_) => "CPU seconds",
+                None if by_time => "Seconds",
+                None => "Candidates evaluated",
+            },
             y_label,
             series: series.collect(),
         }

@@ -9,14 +9,24 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::{Router, routing::get};
 use methuselah_run::report::{self, KnownCensus, Status, View};
 use serde_json::Value;
+use std::collections::VecDeque;
 use std::convert::Infallible;
-use std::net::{Ipv4Addr, TcpListener};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
+use tokio::io::{DuplexStream, copy_bidirectional};
 use tokio::sync::watch;
+use tokio::task::JoinHandle;
 
 /// For the census of a new winner.
 const CENSUS_TIME: Duration = Duration::from_millis(400);
+
+/// Each takes a file descriptor, and the search needs those too.
+const MAX_CONNECTIONS: usize = 64;
+const OTHER_NAME: &str =
+    "The live report answers only to the names localhost and 127.0.0.1, so that no other site can read it.
+From another machine, forward the port, as with `ssh -L PORT:localhost:PORT HOST`, and open http://localhost:PORT/.
+";
 
 type Latest = Option<Arc<View>>;
 
@@ -45,9 +55,9 @@ impl Shared {
 /// Another site can point a name of its own at 127.0.0.1, so the name that was asked for is checked.
 async fn only_local_names(request: Request, next: Next) -> Response {
     let host = request.headers().get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
-    match host.split(':').next() {
-        Some("127.0.0.1" | "localhost") => next.run(request).await,
-        _ => StatusCode::FORBIDDEN.into_response(),
+    match host.rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).map_or(host, |(name, _)| name) {
+        "127.0.0.1" | "localhost" | "[::1]" => next.run(request).await,
+        _ => (StatusCode::FORBIDDEN, OTHER_NAME).into_response(),
     }
 }
 
@@ -79,6 +89,36 @@ fn updates(shared: Shared, only_changes: bool) -> impl IntoResponse {
     }))
 }
 
+/// Keeps to the limit on connections by closing the oldest. A page that loses its own connects again.
+struct FewConnections {
+    listener: tokio::net::TcpListener,
+    relays: VecDeque<JoinHandle<()>>,
+}
+
+impl axum::serve::Listener for FewConnections {
+    type Io = DuplexStream;
+    type Addr = SocketAddr;
+
+    async fn accept(&mut self) -> (DuplexStream, SocketAddr) {
+        let (mut socket, address) = axum::serve::Listener::accept(&mut self.listener).await;
+        self.relays.retain(|relay| !relay.is_finished());
+        if self.relays.len() >= MAX_CONNECTIONS
+            && let Some(oldest) = self.relays.pop_front()
+        {
+            oldest.abort();
+            _ = oldest.await;
+        }
+        // The server is given a pipe, so that the socket stays ours to close.
+        let (served, mut relayed) = tokio::io::duplex(1 << 16);
+        self.relays.push_back(tokio::spawn(async move { _ = copy_bidirectional(&mut socket, &mut relayed).await }));
+        (served, address)
+    }
+
+    fn local_addr(&self) -> std::io::Result<SocketAddr> {
+        self.listener.local_addr()
+    }
+}
+
 impl Dashboard {
     pub fn start(port: u16) -> Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
@@ -93,7 +133,10 @@ impl Dashboard {
         let routes = routes.with_state(Shared { latest: latest.clone(), rendered: Arc::default() });
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         std::thread::spawn(move || {
-            runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await })
+            runtime.block_on(async {
+                let listener = tokio::net::TcpListener::from_std(listener)?;
+                axum::serve(FewConnections { listener, relays: VecDeque::new() }, routes).await
+            })
         });
         Ok(Self { port, latest })
     }

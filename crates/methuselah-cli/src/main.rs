@@ -43,7 +43,8 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
 }
 
 fn main() -> ExitCode {
-    run(Cli::parse().command).unwrap_or_else(|error| {
+    // The shells of Windows leave wildcards to the program.
+    run(Cli::parse_from(wild::args_os()).command).unwrap_or_else(|error| {
         if error.is::<terminal::PipeClosed>() {
             return ExitCode::SUCCESS;
         }

@@ -22,7 +22,24 @@ pub fn interrupt_flag() -> Result<Arc<AtomicBool>> {
         register(SIGTERM, flag.clone())
     };
     catch().context("cannot catch Ctrl-C")?;
+    #[cfg(windows)]
+    catch_closing(flag.clone()).context("cannot catch the closing of the console")?;
     Ok(flag)
+}
+
+/// Windows sends no SIGTERM. It ends the process when the handler of a closing console returns, or after 5 seconds.
+/// Tokio's handler never returns, which leaves that time for the last save.
+#[cfg(windows)]
+fn catch_closing(flag: Arc<AtomicBool>) -> std::io::Result<()> {
+    use tokio::signal::windows::{ctrl_close, ctrl_shutdown};
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let (mut closing, mut shutdown) =
+        runtime.block_on(async { std::io::Result::Ok((ctrl_close()?, ctrl_shutdown()?)) })?;
+    std::thread::spawn(move || {
+        runtime.block_on(futures_util::future::select(std::pin::pin!(closing.recv()), std::pin::pin!(shutdown.recv())));
+        flag.store(true, std::sync::atomic::Ordering::Relaxed);
+    });
+    Ok(())
 }
 
 /// `nohup` starts a program with SIGHUP ignored, and that must stand. Only Linux tells safe code so; elsewhere the

@@ -2,17 +2,16 @@
 
 use crate::cluster::Island;
 use crate::dashboard::Dashboard;
-use crate::{signals, summary, terminal};
+use crate::{summary, terminal};
 use anyhow::Result;
 use indicatif::ProgressBar;
 use methuselah::{Generation, Search};
+use methuselah_run::clock::Clock;
 use methuselah_run::report::{Status, View};
 use methuselah_run::request::goal;
 use methuselah_run::session::{self, FrontEnd};
 use methuselah_run::store::Run;
 use methuselah_run::text::{Number, count};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 const SHOW_EVERY: Duration = Duration::from_millis(500);
@@ -34,9 +33,15 @@ pub struct OutputArgs {
     json: bool,
 }
 
+impl OutputArgs {
+    /// Says what the program is doing while that takes long, as reading and measuring patterns can.
+    pub fn showing<T>(&self, doing: &str, work: impl FnOnce() -> T) -> T {
+        if self.quiet { work() } else { terminal::showing(doing, work) }
+    }
+}
+
 /// What a sitting needs before its run folder is touched, so that a failure here leaves nothing behind.
 pub struct Sitting {
-    interrupted: Arc<AtomicBool>,
     dashboard: Option<Dashboard>,
     island: Option<Island>,
     output: OutputArgs,
@@ -52,8 +57,8 @@ struct Progress<'a> {
 }
 
 impl FrontEnd for Progress<'_> {
-    fn before_step(&mut self, search: &mut Search) {
-        let news = self.sitting.island.iter_mut().flat_map(|island| island.exchange(search));
+    fn before_step(&mut self, search: &mut Search, clock: &Clock) {
+        let news = self.sitting.island.iter_mut().flat_map(|island| island.exchange(search, clock));
         news.for_each(|news| self.line.suspend(|| terminal::note(news)));
     }
 
@@ -97,10 +102,10 @@ impl FrontEnd for Progress<'_> {
 impl Sitting {
     pub fn new(output: &OutputArgs, island: Option<Island>) -> Result<Self> {
         let dashboard = output.watch.then(|| Dashboard::start(output.port.unwrap_or(0))).transpose()?;
-        Ok(Self { interrupted: signals::interrupt_flag()?, dashboard, island, output: output.clone() })
+        Ok(Self { dashboard, island, output: output.clone() })
     }
 
-    fn search(&mut self, search: &mut Search, run: &mut Run) -> Result<()> {
+    fn search(&mut self, search: &mut Search, run: &mut Run, clock: &Clock) -> Result<()> {
         if let Some(dashboard) = &self.dashboard {
             dashboard.show(View::new(search, run, Status::Running));
             terminal::note(format_args!("Watch at {}", dashboard.address()));
@@ -110,8 +115,8 @@ impl Sitting {
             terminal::note(format_args!("Seed {seed}, in {folder}. Ctrl-C stops the search and keeps its results."));
         }
         let line = if self.output.quiet { ProgressBar::hidden() } else { terminal::progress_line() };
-        let (interrupted, start, logged_score) =
-            (self.interrupted.clone(), Instant::now(), search.best().and_then(|best| best.score()));
+        line.set_message("starting");
+        let (start, logged_score) = (Instant::now(), search.best().and_then(|best| best.score()));
         let mut progress = Progress {
             sitting: self,
             line,
@@ -120,16 +125,18 @@ impl Sitting {
             earlier_evaluations: search.evaluations(),
             logged_score,
         };
-        let searched = session::search(search, run, &|| interrupted.load(Ordering::Relaxed), &mut progress);
+        let searched = session::search(search, run, clock, &mut progress);
         progress.line.finish_and_clear();
         searched
     }
 
-    pub fn run(mut self, mut search: Search, mut run: Run) -> Result<()> {
-        let searched = self.search(&mut search, &mut run);
+    pub fn run(mut self, mut search: Search, mut run: Run, clock: &Clock) -> Result<()> {
+        let searched = self.search(&mut search, &mut run, clock);
         let migration = self.island.take().map(|island| island.leave(&search));
-        let status = if self.interrupted.load(Ordering::Relaxed) { Status::Stopped } else { Status::Finished };
-        let saved = searched.and_then(|()| session::conclude(&search, &mut run, status.clone()));
+        let status = if clock.is_interrupted() { Status::Stopped } else { Status::Finished };
+        let concluded = session::conclude(&search, &mut run, status.clone());
+        let is_whole = matches!(concluded, Ok(None));
+        let saved = searched.and(concluded).map(|warning| warning.into_iter().for_each(terminal::warn));
         if let Some(dashboard) = self.dashboard {
             let status = saved.as_ref().map_or_else(|error| Status::Failed(format!("{error:#}")), |()| status);
             dashboard.finish(View::new(&search, &run, status));
@@ -138,10 +145,10 @@ impl Sitting {
         let text = if self.output.json {
             summary::json(&search, &run, migration)
         } else {
-            summary::text(&search, &run, migration, saved.is_ok())?
+            summary::text(&search, &run, migration, is_whole)?
         };
         if search.best().is_none() {
-            terminal::warn(methuselah_run::wording::why_nothing_ranks(search.options()));
+            terminal::warn(methuselah_run::wording::why_nothing_ranks(&search));
         }
         saved.and(terminal::print(&text))
     }

@@ -7,8 +7,8 @@ use methuselah::{Operator, Search, Strategy};
 use methuselah_run::figures::Figures;
 use methuselah_run::request::{goal, starting_score};
 use methuselah_run::store::Run;
+use methuselah_run::store::find_file;
 use methuselah_run::text::{Number, count, json_line, plain};
-use methuselah_run::winner::find_file;
 use methuselah_run::wording;
 
 pub fn json(search: &Search, run: &Run, migration: Option<Migration>) -> String {
@@ -43,7 +43,11 @@ fn against_start(search: &Search, run: &Run) -> Option<String> {
         _ => "was not beaten".into(),
     };
     let origin = search.best().filter(|best| best.operator() != Operator::Given).map(|best| match best.origin() {
-        Some(place) => format!(" The winner descends from {}.", plain(run.provenance(search).source_title(place))),
+        Some(place) => {
+            let provenance = run.provenance(search);
+            let ending = provenance.ending_against_start(best).unwrap_or_default();
+            format!(" The winner descends from {}. {ending}", plain(provenance.source_title(place)))
+        }
         None => " The winner does not descend from a starting pattern.".into(),
     });
     Some(format!("{whose} scores {start}, and {verdict}.{}\n", origin.unwrap_or_default()))

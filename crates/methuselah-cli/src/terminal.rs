@@ -6,6 +6,7 @@ use methuselah::Pattern;
 use methuselah_run::text::plain;
 use std::fmt::{self, Display};
 use std::io::{ErrorKind, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 /// The reader of standard output has gone, as with `| head`. That is no failure.
@@ -36,6 +37,23 @@ pub fn progress_line() -> ProgressBar {
         line.enable_steady_tick(Duration::from_millis(150));
     }
     line
+}
+
+/// Says what is being done: on a terminal at once, and elsewhere if it takes long.
+pub fn showing<T>(doing: &str, work: impl FnOnce() -> T) -> T {
+    let (line, (working, ended)) = (progress_line().with_message(doing.to_owned()), mpsc::channel::<()>());
+    let is_logged = line.is_hidden();
+    let result = std::thread::scope(|scope| {
+        scope.spawn(move || {
+            if ended.recv_timeout(Duration::from_millis(500)) == Err(RecvTimeoutError::Timeout) && is_logged {
+                note(format_args!("Still {doing}."));
+            }
+        });
+        let _until_the_end = working;
+        work()
+    });
+    line.finish_and_clear();
+    result
 }
 
 /// A failure to write is ignored, because there is nowhere left to report it.

@@ -1,15 +1,16 @@
 //! A search with its run folder, from keywords.
 
-use crate::workers::{self, Stop, value_error};
+use crate::workers::{self, value_error};
 use anyhow::{Context, Result, anyhow, ensure};
 use methuselah::Find;
+use methuselah_run::clock::Clock;
 use methuselah_run::figures::Figures;
 use methuselah_run::input::Laws;
 use methuselah_run::limits::{Limits, parse_time};
-use methuselah_run::report::Status;
-use methuselah_run::request::{ClassicRequest, Request, Start, parse_box};
+use methuselah_run::report::{self, Status};
+use methuselah_run::request::{ClassicRequest, Request, Start, parse_box, parse_crossover};
 use methuselah_run::session::{self, FrontEnd};
-use methuselah_run::store::{Record, Run};
+use methuselah_run::store::{Record, Run, Saving};
 use methuselah_run::text::Number;
 use methuselah_run::wording;
 use pyo3::prelude::*;
@@ -49,7 +50,7 @@ impl Keywords {
             symmetry: self.get("symmetry")?,
             laws: Laws { rule: self.get("rule")?, universe: self.get("universe")? },
             from,
-            descendants_only: self.0.contains_key("descendants_only"),
+            descendants_only: self.get("descendants_only")?.unwrap_or(false),
             density: self.get("density")?,
             population: self.count("population")?,
             patience: self.count("patience")?,
@@ -58,12 +59,12 @@ impl Keywords {
             without: self.all("without", str::parse)?,
             classic: ClassicRequest {
                 mutation: self.get("mutation")?,
-                crossover: self.get("crossover")?,
+                crossover: self.one("crossover", parse_crossover)?,
                 selection: self.get("selection")?,
                 tournament_size: self.count("tournament_size")?,
                 truncation: self.get("truncation")?,
                 elite: self.count("elite")?,
-                log_population: self.0.contains_key("log_population"),
+                log_population: self.get("log_population")?.unwrap_or(false),
             },
         })
     }
@@ -93,27 +94,33 @@ pub enum StartingPattern {
     Path(PathBuf),
 }
 
-fn run(request: &Request, limits: Limits, folder: &Path, stop: Stop) -> Result<(String, Vec<String>)> {
+fn run(request: &Request, limits: Limits, folder: &Path, clock: &Clock) -> Result<(String, Vec<String>)> {
     request.refuse_unused()?;
     Run::check_free(folder)?;
-    let resolved = request.resolve()?;
-    let mut search = resolved.start()?;
+    let owned = request.clone();
+    let resolved = clock.wait_for("reading the starting patterns", move || owned.resolve())?;
+    let mut search = resolved.start(|| clock.is_up())?;
     let mut warnings = Warnings(resolved.warnings(&search));
-    let (limits, log_population) = (limits.for_new(&search), request.classic.log_population);
+    let log_population = request.classic.log_population;
     let mut run = Run::create(
         folder,
         &search,
         Record { limits, sources: resolved.sources, log_population, ..Record::default() },
+        // Windows locks are seen by every copy of SQLite, and there a file that is being read cannot be replaced.
+        if cfg!(windows) { Saving::InPlace } else { Saving::ByReplacing },
     )?;
-    session::search(&mut search, &mut run, stop, &mut warnings)?;
-    session::conclude(&search, &mut run, if stop() { Status::Stopped } else { Status::Finished })?;
+    session::search(&mut search, &mut run, clock, &mut warnings)?;
+    let status = if clock.is_interrupted() { Status::Stopped } else { Status::Finished };
+    warnings.0.extend(session::conclude(&search, &mut run, status)?);
     let options = search.options();
-    warnings.0.extend(search.best().is_none().then(|| wording::why_nothing_ranks(options).into()));
+    warnings.0.extend(search.best().is_none().then(|| wording::why_nothing_ranks(&search).into()));
     let described = |find: &Find| json!([Figures::of_find(find, options), find.score().map(Number)]);
     let result = json!({
         "top": search.top().map(described).collect::<Vec<_>>(),
         "evaluations": search.evaluations(),
         "generations": search.generations(),
+        "history": String::from_utf8_lossy(&run.history_csv()),
+        "chart": report::score_chart(run.history())?,
         "seconds": run.record.seconds,
         "seed": options.seed,
     });
@@ -128,6 +135,7 @@ pub fn search(
     from: Vec<StartingPattern>,
     folder: PathBuf,
     threads: Option<usize>,
+    event: Option<Py<PyAny>>,
 ) -> PyResult<(String, Vec<String>)> {
     let keywords = Keywords(serde_json::from_str(keywords).context("the keywords").map_err(value_error)?);
     let start = |(start, place)| match start {
@@ -135,6 +143,8 @@ pub fn search(
         StartingPattern::Path(path) => Start::Path(path),
     };
     let request = keywords.request(from.into_iter().zip(1..).map(start).collect()).map_err(value_error)?;
-    let limits = keywords.limits().map_err(value_error)?;
-    workers::run(python, threads, |stop| run(&request, limits, &folder, stop))
+    let limits = keywords.limits().map_err(value_error)?.for_new(request.patience);
+    workers::run_until(python, threads, event, |interrupted| {
+        run(&request, limits, &folder, &Clock::start(limits.time, interrupted))
+    })
 }

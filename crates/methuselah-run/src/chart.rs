@@ -59,7 +59,7 @@ impl Chart<'_> {
         area.fill(&WHITE)?;
         let (plot, key) = area.split_horizontally(710);
         let mut chart = ChartBuilder::on(&plot)
-            .caption(&self.title, ("sans-serif", 21))
+            .caption(crate::text::plain(&self.title), ("sans-serif", 21))
             .margin(16)
             .x_label_area_size(48)
             .y_label_area_size(68)
@@ -70,10 +70,10 @@ impl Chart<'_> {
             .bold_line_style(RGBColor(228, 228, 228))
             .label_style(("sans-serif", 16))
             .x_desc(self.x_label)
-            .y_desc(self.y_label)
+            .y_desc(crate::text::plain(self.y_label))
             .y_labels(8)
             .x_label_formatter(&|&x| {
-                if x.fract() == 0.0 || self.x_label == "Seconds" { short(x) } else { String::new() }
+                if x.fract() == 0.0 || self.x_label.ends_with("econds") { short(x) } else { String::new() }
             })
             .y_label_formatter(&|&y| short(y))
             .draw()?;

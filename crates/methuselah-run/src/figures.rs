@@ -27,6 +27,8 @@ pub struct Figures {
     y: i64,
     limit: Option<String>,
     relative_of: Option<&'static str>,
+    #[serde(skip)]
+    was_still_growing: bool,
     /// Present if it was asked for, and then null past the limit on pieces.
     #[serde(skip_serializing_if = "Option::is_none")]
     mcps: Option<Option<u64>>,
@@ -71,6 +73,7 @@ impl Figures {
             y,
             limit: if let Outcome::Undecided(limit) = life.outcome() { Some(limit.to_string()) } else { None },
             relative_of: known_patterns::relative(life, rule),
+            was_still_growing: life.was_still_growing(),
             mcps: None,
             census: None,
         }
@@ -127,6 +130,9 @@ impl Figures {
         line(
             "outcome",
             match (self.limit.as_deref(), self.period) {
+                _ if self.was_still_growing => {
+                    "undecided: still growing at the generation limit, so it has no lifespan unless it was built to stop; `render` shows how it grows".into()
+                }
                 (Some("generations"), _) => "undecided at the generation limit; raise it with --max-generations".into(),
                 (Some("replicator"), _) => {
                     "undecided: a replicator has got clear, and will most likely copy itself for ever".into()

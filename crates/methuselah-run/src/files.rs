@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 pub(crate) const CANNOT_WRITE: &str = "check that the disk has space and that the folder can be written to";
 
 fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}; {CANNOT_WRITE}", path.display())
+    format!("cannot write {}; close any program that has it open, and {CANNOT_WRITE}", path.display())
 }
 
 /// A new file beside `path`, which is removed unless it is given that name.

@@ -1,12 +1,13 @@
 //! Patterns from files, from standard input and from run folders.
 
-use crate::store;
-use crate::winner::{Source, find_file};
-use anyhow::{Context, Result, bail};
+use crate::store::{self, find_file};
+use anyhow::{Context, Result};
 use methuselah::{Pattern, PatternFile, Rule, SearchOptions, Universe};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+
+pub(crate) const NO_WINNER: &str = "the run has no winner yet; `methuselah resume` goes on with it";
 
 /// What the user has chosen, which takes precedence over a file.
 #[derive(Clone, Copy, Default)]
@@ -26,7 +27,7 @@ pub struct Input {
 
 /// What a path holds: a file's pattern, or a run's best finds with its options.
 pub struct Contents {
-    /// There is at least one, and the best comes first.
+    /// The best comes first. Only a run may have none.
     pub files: Vec<PatternFile>,
     pub run: Option<SearchOptions>,
 }
@@ -49,9 +50,6 @@ pub fn read_all(path: &Path, laws: Laws) -> Result<Contents> {
         let stored = store::read(path)?;
         let texts = stored.search.top().map(|find| find_file(find, stored.search.options(), Some(stored.provenance())));
         let files: Vec<_> = texts.map(|text| Ok(PatternFile::read(text?.as_bytes())?)).collect::<Result<_>>()?;
-        if files.is_empty() {
-            bail!("the run has no winner yet; `methuselah resume` goes on with it");
-        }
         return Ok(Contents { files, run: Some(stored.search.options().clone()) });
     }
     let mut bytes = Vec::new();
@@ -62,7 +60,7 @@ pub fn read_all(path: &Path, laws: Laws) -> Result<Contents> {
 
 /// A file's pattern, or a run's winner.
 pub fn read_file(path: &Path, laws: Laws) -> Result<PatternFile> {
-    Ok(read_all(path, laws)?.files.swap_remove(0))
+    read_all(path, laws)?.files.into_iter().next().context(NO_WINNER)
 }
 
 impl Laws {
@@ -92,9 +90,4 @@ impl Input {
         input.warnings.iter_mut().for_each(|warning| *warning = format!("{}: {warning}", label(path)));
         Ok(input)
     }
-}
-
-/// A pattern to start a search from, with the words that credit it.
-pub(crate) fn starting_pattern(file: &PatternFile, path: &Path, laws: Laws) -> Result<(Input, Source)> {
-    Ok((Input::new(file, laws)?, Source::of(file, path)))
 }

@@ -142,12 +142,12 @@ pub fn yardsticks(rule: Rule, universe: Universe, is_diehard: bool) -> &'static 
         (Rule::LIFE, Universe::Plane, false) => &[
             ("R-pentomino", 1103, "5 cells"),
             ("Acorn", 5206, "7 cells"),
-            ("Best known soup", 52_514, "random, 16×16"),
+            ("Best published", 52_514, "16×16, a predecessor of the best soup"),
         ],
         (Rule::LIFE, Universe::Plane, true) => &[
             ("Die hard", 130, "7 cells"),
-            ("Best known diehard soup", 1398, "16×16"),
-            ("Best known diehard soup", 2500, "32×32"),
+            ("A diehard soup", 1398, "16×16; the best are in the 1,400s"),
+            ("Best published diehard", 30_273, "32×32, engineered"),
         ],
         _ => &[],
     }
@@ -161,8 +161,10 @@ pub fn object_name(apgcode: &str) -> Option<&'static str> {
 /// the whole life is about as long.
 pub fn relative(life: &Measurement, rule: Rule) -> Option<&'static str> {
     let (fingerprint, lifespan) = (life.fingerprint().filter(|_| rule == Rule::LIFE)?, life.lifespan()?);
-    let is_relative = |&&(known, known_lifespan, _): &&(u64, u64, &str)| {
-        known == fingerprint && (known_lifespan >= LONG_LIFE || lifespan.abs_diff(known_lifespan) <= SHORT_LIFE_SLACK)
-    };
-    ENDINGS.iter().find(is_relative).map(|ending| ending.2)
+    ENDINGS.iter().find(|known| is_same_ending((known.0, known.1), (fingerprint, lifespan))).map(|ending| ending.2)
+}
+
+/// Each is a fingerprint and a lifespan.
+pub fn is_same_ending(known: (u64, u64), other: (u64, u64)) -> bool {
+    known.0 == other.0 && (known.1 >= LONG_LIFE || known.1.abs_diff(other.1) <= SHORT_LIFE_SLACK)
 }

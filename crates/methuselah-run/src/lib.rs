@@ -4,6 +4,7 @@
 //! **This crate is internal.** Its interface may change in any release. Programs should use the `methuselah` crate.
 
 pub mod chart;
+pub mod clock;
 pub mod command;
 pub mod figures;
 pub mod files;
@@ -16,7 +17,6 @@ pub mod session;
 pub mod stills;
 pub mod store;
 pub mod text;
-pub mod winner;
 pub mod wording;
 
 use std::fmt;

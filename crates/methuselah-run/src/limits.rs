@@ -33,8 +33,8 @@ impl Limits {
     }
 
     /// Patience is a count too, and a clock beside it would make the run unrepeatable.
-    pub fn for_new(self, search: &Search) -> Self {
-        self.or(Self { time: search.options().patience.is_none().then_some(USUAL_TIME), ..Self::default() })
+    pub fn for_new(self, patience: Option<u64>) -> Self {
+        self.or(Self { time: patience.is_none().then_some(USUAL_TIME), ..Self::default() })
     }
 
     /// New limits replace the stored ones, except that a time on its own leaves counts that are still ahead.

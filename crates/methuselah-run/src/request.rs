@@ -1,10 +1,10 @@
 //! A search as a user asks for it, with the defaults and refusals that every front end shares.
 
-use crate::input::{self, Laws};
+use crate::input::{self, Contents, Input, Laws};
+use crate::store::Source;
 use crate::text::Number;
-use crate::winner::Source;
-use crate::{UsageError, store, usage};
-use anyhow::{Context, Result};
+use crate::{UsageError, store, usage, wording};
+use anyhow::{Context, Result, bail};
 use methuselah::{Formula, Objective, Operator, Outcome, Search, SearchOptions, Selection, Strategy, Symmetry};
 use std::path::PathBuf;
 
@@ -66,6 +66,17 @@ pub fn parse_box(text: &str) -> Result<(u32, u32), &'static str> {
     width.parse().ok().zip(height.parse().ok()).ok_or("write one side, such as 16, or both, such as 20x10")
 }
 
+/// Its range is checked with the other options.
+pub fn parse_probability(text: &str) -> Result<f64, &'static str> {
+    text.parse().map_err(|_| "write a probability from 0 to 1, with a point, such as 0.02")
+}
+
+pub fn parse_crossover(text: &str) -> Result<f64, &'static str> {
+    text.parse().map_err(
+        |_| "crossover is uniform, so write the probability that each cell comes from the second parent, such as 0.5",
+    )
+}
+
 pub fn random_number() -> Result<u64> {
     getrandom::u32()
         .map(u64::from)
@@ -101,73 +112,123 @@ impl Request {
         }
     }
 
-    /// Reads the starting patterns. The first may supply the rule and universe, and the first run what it scored by.
-    fn read_starts(&self) -> Result<Resolved> {
-        let mut resolved = Resolved { options: SearchOptions::default(), sources: Vec::new(), warnings: Vec::new() };
-        let (Resolved { options, sources, warnings }, mut laws, mut first_run) = (&mut resolved, self.laws, None);
-        // `runs/*` also gives the folders of `compare`.
-        let is_other_folder =
-            |start: &Start| matches!(start, Start::Path(path) if path.is_dir() && !store::is_run(path));
+    /// What each of the starts holds. Among several, a folder that has no find is left out.
+    fn read_starts(&self, warnings: &mut Vec<String>) -> Result<Vec<(PathBuf, Contents)>> {
+        let (mut starts, mut left_out) = (Vec::new(), Vec::new());
         for start in &self.from {
             let (path, contents) = match start {
-                Start::Path(path) if is_other_folder(start) && !self.from.iter().all(is_other_folder) => {
-                    warnings.push(format!("{}: the folder holds no run, and is left out", input::label(path)));
+                // `runs/*` also gives the folders of `compare`.
+                Start::Path(path) if path.is_dir() && !store::is_run(path) => {
+                    left_out.push((path, "the folder holds no run"));
                     continue;
                 }
                 Start::Path(path) => (path.clone(), input::read_all(path, self.laws)),
                 Start::Text { label, text } => (
                     label.into(),
-                    self.laws.read(text.as_bytes()).map(|file| input::Contents { files: vec![file], run: None }),
+                    self.laws.read(text.as_bytes()).map(|file| Contents { files: vec![file], run: None }),
                 ),
             };
-            let contents = contents.with_context(|| input::label(&path))?;
-            for file in &contents.files {
-                let (input, source) =
-                    input::starting_pattern(file, &path, laws).with_context(|| input::label(&path))?;
-                laws = Laws { rule: Some(input.rule), universe: Some(input.universe) };
-                warnings.extend(input.warnings.iter().map(|warning| format!("{}: {warning}", input::label(&path))));
-                options.from.push(input.pattern);
-                sources.push(source);
+            match (contents.with_context(|| input::label(&path))?, start) {
+                (contents, Start::Path(path)) if contents.files.is_empty() => {
+                    left_out.push((path, "the run has no winner yet"));
+                }
+                (contents, _) => starts.push((path, contents)),
             }
-            first_run = first_run.or(contents.run);
         }
-        warnings.dedup();
-        (options.rule, options.universe) = (laws.rule.unwrap_or_default(), laws.universe.unwrap_or_default());
-        (options.objective, options.fitness) = match first_run {
-            Some(run) if self.objective.is_none() && self.fitness.is_none() => (run.objective, run.fitness),
-            _ => (self.objective.unwrap_or(options.objective), self.fitness.clone()),
-        };
-        Ok(resolved)
+        if let Some((path, _)) = left_out.first().filter(|_| starts.is_empty()) {
+            input::read_file(path, self.laws).with_context(|| input::label(path))?;
+        }
+        warnings.extend(left_out.iter().map(|(path, why)| format!("{}: {why}, and is left out", input::label(path))));
+        Ok(starts)
     }
 
+    /// A run's problem, with what the user has chosen in its place.
+    fn problem_over(&self, run: &SearchOptions) -> SearchOptions {
+        let mut options = SearchOptions::default();
+        options.rule = self.laws.rule.unwrap_or(run.rule);
+        options.universe = self.laws.universe.unwrap_or(run.universe);
+        options.box_size = self.box_size.unwrap_or(run.box_size);
+        options.max_cells = self.max_cells.or(run.max_cells);
+        options.symmetry = self.symmetry.unwrap_or(run.symmetry);
+        options.max_generations = self.max_generations.unwrap_or(run.max_generations);
+        (options.objective, options.fitness) = match (self.objective, &self.fitness) {
+            (None, None) => (run.objective, run.fitness.clone()),
+            (objective, fitness) => (objective.unwrap_or(options.objective), fitness.clone()),
+        };
+        options
+    }
+
+    /// The problem of the runs among the starts, if there are any. They must agree in all that no option settles.
+    fn problem_of_runs(&self, starts: &[(PathBuf, Contents)]) -> Result<Option<SearchOptions>> {
+        let mut runs = starts.iter().filter_map(|(path, start)| Some((path, self.problem_over(start.run.as_ref()?))));
+        let Some((first_path, mut first)) = runs.next() else { return Ok(None) };
+        for (path, other) in runs {
+            let parts = wording::problem(&first).into_iter().zip(wording::problem(&other));
+            let differences: Vec<String> =
+                parts.filter(|(own, other)| own != other).map(|(own, other)| format!("{other}, not {own}")).collect();
+            if !differences.is_empty() {
+                let (path, first_path, differences) =
+                    (path.display(), first_path.display(), differences.join(", and "));
+                bail!(
+                    "{path} is a run of another problem than {first_path}: it has {differences}; give the options that you want"
+                );
+            }
+        }
+        // This is how a run's cell limit is lifted.
+        first.max_cells.take_if(|cells| *cells >= u64::from(first.box_size.0) * u64::from(first.box_size.1));
+        Ok(Some(first))
+    }
+
+    /// Reads the starting patterns. Runs among them give the problem; without any, the first file gives the laws.
     pub fn resolve(&self) -> Result<Resolved> {
-        let mut resolved = self.read_starts()?;
-        let (options, classic) = (&mut resolved.options, self.classic);
-        let (grid_width, grid_height) = options.universe.size().unwrap_or((MAX_SIDE, MAX_SIDE));
-        let sides = options.from.iter().map(|pattern| pattern.width().max(pattern.height()));
-        let side = sides.fold(USUAL_SIDE, u64::max).min(MAX_SIDE.into()) as u32;
-        options.box_size = self.box_size.unwrap_or((side.min(grid_width), side.min(grid_height)));
-        options.strategy = self.chosen_strategy();
-        options.symmetry = self.symmetry.unwrap_or(options.symmetry);
-        options.max_generations = self.max_generations.unwrap_or(options.max_generations);
+        let (mut warnings, mut sources, mut from) = (Vec::new(), Vec::new(), Vec::new());
+        let starts = self.read_starts(&mut warnings)?;
+        let inherited = self.problem_of_runs(&starts)?;
+        let mut laws =
+            inherited.as_ref().map_or(self.laws, |run| Laws { rule: Some(run.rule), universe: Some(run.universe) });
+        for (path, file) in starts.iter().flat_map(|(path, start)| start.files.iter().map(move |file| (path, file))) {
+            let input = Input::new(file, laws).with_context(|| input::label(path))?;
+            laws = Laws { rule: Some(input.rule), universe: Some(input.universe) };
+            warnings.extend(input.warnings.iter().map(|warning| format!("{}: {warning}", input::label(path))));
+            from.push(input.pattern);
+            sources.push(Source::of(file, path));
+        }
+        warnings.dedup();
+        let mut options = inherited.unwrap_or_else(|| {
+            let mut usual = SearchOptions::default();
+            (usual.rule, usual.universe) = (laws.rule.unwrap_or_default(), laws.universe.unwrap_or_default());
+            let (grid_width, grid_height) = usual.universe.size().unwrap_or((MAX_SIDE, MAX_SIDE));
+            let sides = from.iter().map(|pattern| pattern.width().max(pattern.height()));
+            let side = sides.fold(USUAL_SIDE, u64::max).min(MAX_SIDE.into()) as u32;
+            usual.box_size = (side.min(grid_width), side.min(grid_height));
+            self.problem_over(&usual)
+        });
+        let classic = self.classic;
+        (options.from, options.strategy) = (from, self.chosen_strategy());
+        if let (Strategy::Classic, None, Some(cells)) = (options.strategy, self.max_cells, options.max_cells) {
+            let area = options.box_size.0.saturating_mul(options.box_size.1);
+            return usage(format!(
+                "the run of --from has max-cells {cells}, which the classic strategy cannot keep to; --max-cells {area} lifts it"
+            ));
+        }
         options.mutation = classic.mutation.unwrap_or(options.mutation);
         options.crossover = classic.crossover.unwrap_or(options.crossover);
         options.selection = classic.selection.unwrap_or(options.selection);
         options.tournament_size = classic.tournament_size.unwrap_or(options.tournament_size);
         options.truncation = classic.truncation.unwrap_or(options.truncation);
         options.elite = classic.elite.unwrap_or(options.elite);
-        (options.max_cells, options.density, options.population) = (self.max_cells, self.density, self.population);
+        (options.density, options.population) = (self.density, self.population);
         (options.patience, options.without) = (self.patience, self.without.clone());
         options.descendants_only = self.descendants_only;
         options.seed = self.seed.map_or_else(random_number, Ok)?;
-        Ok(resolved)
+        Ok(Resolved { options, sources, warnings })
     }
 }
 
 impl Resolved {
     /// Bad options are bad usage, but a pattern that does not suit them is bad input.
-    pub fn start(&self) -> Result<Search> {
-        Search::new(self.options.clone()).map_err(|error| match error {
+    pub fn start(&self, stop: impl Fn() -> bool + Sync) -> Result<Search> {
+        Search::new_unless(self.options.clone(), stop).map_err(|error| match error {
             methuselah::Error::Options(message) => UsageError(message).into(),
             other => anyhow::Error::new(other).context("--from"),
         })
@@ -175,15 +236,20 @@ impl Resolved {
 
     /// The warnings of reading, and one for each starting pattern that cannot win as it stands.
     pub fn warnings(&self, search: &Search) -> Vec<String> {
-        let ((width, height), mut warnings) = (self.options.box_size, self.warnings.clone());
-        for (find, source) in search.starting_finds().iter().zip(&self.sources) {
-            let pattern = find.pattern();
-            let is_too_large = pattern.width() > width.into()
-                || pattern.height() > height.into()
-                || Some(pattern.population()) > self.options.max_cells.or(Some(u64::MAX));
+        let mut warnings = self.warnings.clone();
+        let can_shrink = [Operator::Prune, Operator::Predecessor].iter().any(|way| !self.options.without.contains(way));
+        for find in search.starting_finds() {
+            let source = &self.sources[find.origin().unwrap_or(0)];
+            let is_too_large = !wording::fits(find.pattern(), &self.options);
             let cause = match (find.score(), find.measurement().outcome()) {
-                (Some(_), _) if is_too_large => {
+                (Some(_), _) if is_too_large && can_shrink => {
                     "is past --box or --max-cells, so the search looks for a form of it that fits".into()
+                }
+                _ if is_too_large && !can_shrink => {
+                    "is past --box or --max-cells, and cannot be shrunk without prune and predecessor".into()
+                }
+                _ if find.measurement().was_still_growing() => {
+                    "cannot rank, since it was still growing at the generation limit".into()
                 }
                 (Some(_), _) => continue,
                 (None, Outcome::Undecided(limit)) => {

@@ -1,7 +1,9 @@
 //! One sitting of a run: the loop that steps a search and saves it.
 
+use crate::clock::Clock;
 use crate::report::{self, Status, View};
 use crate::store::Run;
+use crate::text::count;
 use anyhow::Result;
 use methuselah::{Generation, Search};
 use std::time::{Duration, Instant};
@@ -15,45 +17,66 @@ const REPORT_TIME: Duration = Duration::from_millis(600);
 
 /// What a front end does between search generations.
 pub trait FrontEnd {
-    fn before_step(&mut self, _search: &mut Search) {}
+    fn before_step(&mut self, _search: &mut Search, _clock: &Clock) {}
 
     fn after_step(&mut self, _search: &Search, _run: &Run, _generation: &Generation) {}
 
     fn warn(&mut self, warning: &str);
 }
 
-/// Searches until the run's limits are reached or `is_interrupted`, and saves now and then.
-pub fn search(
-    search: &mut Search,
-    run: &mut Run,
-    is_interrupted: &(dyn Fn() -> bool + Sync),
-    front_end: &mut dyn FrontEnd,
-) -> Result<()> {
-    let (start, limits, earlier_seconds) = (Instant::now(), run.record.limits, run.record.seconds);
-    let stop = || is_interrupted() || limits.time.is_some_and(|time| start.elapsed() >= time);
-    let mut next_save = start + SAVE_EVERY;
+/// One warning for any number of files that could not be written.
+fn unwritten(failures: &[anyhow::Error], outlook: &str) -> Option<String> {
+    let (first, others) = failures.split_first()?;
+    let others = (!others.is_empty()).then(|| format!(", and {}", count(others.len() as u64, "other file")));
+    Some(format!("{first:#}{}. {outlook}", others.unwrap_or_default()))
+}
+
+/// Searches until the run's limits are reached or the clock is up, and saves now and then. Only a failure to save the
+/// database ends it early.
+pub fn search(search: &mut Search, run: &mut Run, clock: &Clock, front_end: &mut dyn FrontEnd) -> Result<()> {
+    let (budget, earlier_seconds) = (run.record.limits.budget(), run.record.seconds);
+    let mut last_warning = None;
+    let mut save = |search: &Search, run: &mut Run, front_end: &mut dyn FrontEnd| {
+        let start = Instant::now();
+        run.save_unless_busy(search)?.inspect(|warning| front_end.warn(warning));
+        let warning = unwritten(&run.write_files(search), "The search goes on, and tries again at each save");
+        if warning.is_some() != last_warning.is_some() {
+            warning.as_ref().inspect(|warning| front_end.warn(warning));
+        }
+        last_warning = warning;
+        anyhow::Ok(start + SAVE_EVERY.max(start.elapsed() * SAVE_COST_RATIO).min(LONGEST_WAIT))
+    };
+    let mut next_save =
+        if clock.is_up() { Instant::now() } else { save(search, run, front_end)?.min(Instant::now() + SAVE_EVERY) };
     loop {
-        front_end.before_step(search);
-        let generation = search.step(limits.budget(), stop);
-        let now = Instant::now();
-        run.record.seconds = earlier_seconds + (now - start).as_secs_f64();
-        let Some(generation) = generation else { return Ok(()) };
+        front_end.before_step(search, clock);
+        let generation = search.step(budget, || clock.is_up());
+        run.record.seconds = earlier_seconds + clock.elapsed().as_secs_f64();
+        let Some(generation) = generation else { break };
         if let Some(warning) = run.add(&generation, search) {
             front_end.warn(&warning);
         }
-        if now >= next_save && !stop() {
-            if let Some(warning) = run.save_unless_busy(search)? {
-                front_end.warn(warning);
-            }
-            next_save = now + SAVE_EVERY.max(now.elapsed() * SAVE_COST_RATIO).min(LONGEST_WAIT);
+        if Instant::now() >= next_save && !clock.is_up() {
+            next_save = save(search, run, front_end)?;
         }
         front_end.after_step(search, run, &generation);
     }
+    let unmeasured = search.options().from.len() - search.starting_finds().len();
+    if unmeasured > 0 {
+        let patterns = count(unmeasured as u64, "starting pattern");
+        front_end.warn(&format!("the search ended before it had measured {patterns}; `methuselah resume` goes on"));
+    }
+    Ok(())
 }
 
-/// Saves the run for the last time in this sitting, and writes its report.
-pub fn conclude(search: &Search, run: &mut Run, status: Status) -> Result<()> {
-    run.save(search)?;
-    run.close_log();
-    report::write(&View::new(search, run, status), run, REPORT_TIME)
+/// Saves the run for the last time in this sitting, and writes its files and report. Returns a warning if any of
+/// those could not be written.
+pub fn conclude(search: &Search, run: &mut Run, status: Status) -> Result<Option<String>> {
+    let saved = run.save(search);
+    // Even if that failed: the next sitting takes the finds back from their files.
+    let mut failures = run.write_files(search);
+    saved?;
+    run.close();
+    failures.extend(report::write(&View::new(search, run, status), run, REPORT_TIME));
+    Ok(unwritten(&failures, "The run is saved, and `methuselah report` writes its files again"))
 }

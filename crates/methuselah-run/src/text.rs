@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize, Serializer};
 use std::fmt::{self, Display};
 
-/// Text from a file or a network, made unable to steer a terminal.
+/// Text from a file or a network, made unable to steer a terminal or to break XML.
 pub fn plain(text: impl Display) -> String {
-    text.to_string().replace(char::is_control, "?")
+    text.to_string().replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "?")
 }
 
 pub fn count(number: u64, noun: &str) -> String {

@@ -1,6 +1,6 @@
 //! Explanations that the terminal and the page share.
 
-use methuselah::{Objective, Operator, Rule, SearchOptions, Symmetry, Universe};
+use methuselah::{Objective, Operator, Pattern, Rule, Search, SearchOptions, Symmetry, Universe};
 
 pub fn operator(operator: Operator) -> &'static str {
     match operator {
@@ -15,6 +15,7 @@ pub fn operator(operator: Operator) -> &'static str {
         Operator::Reshape => "its parent with a change that alters only ash which is reached late",
         Operator::Prune => "a form of its parent with fewer cells, or in a smaller box",
         Operator::Predecessor => "a pattern that grows into its parent",
+        Operator::Recovered => "a find of this run that only its pattern files still held",
         _ => "",
     }
 }
@@ -42,9 +43,22 @@ pub fn purpose(options: &SearchOptions) -> String {
     format!("{aim}, {}", limits.into_iter().flatten().collect::<Vec<_>>().join(", "))
 }
 
+/// Whether a pattern keeps to the box and the cell limit.
+pub(crate) fn fits(pattern: &Pattern, options: &SearchOptions) -> bool {
+    pattern.width() <= options.box_size.0.into()
+        && pattern.height() <= options.box_size.1.into()
+        && options.max_cells.is_none_or(|most| pattern.population() <= most)
+}
+
 /// The likely cause, and its remedy.
-pub fn why_nothing_ranks(options: &SearchOptions) -> &'static str {
+pub fn why_nothing_ranks(search: &Search) -> &'static str {
+    let options = search.options();
+    let is_shrinking = options.descendants_only && !options.from.iter().any(|pattern| fits(pattern, options));
     match (&options.fitness, options.objective) {
+        _ if search.evaluations() == 0 => "the search was stopped before it had judged a candidate; give it more time",
+        _ if is_shrinking => {
+            "no form of the starting pattern that fits --box and --max-cells has ranked yet; give it more time, or looser limits"
+        }
         (Some(_), _) => {
             "no candidate could rank: none settled with a finite value of the formula; check it for a division by 0, or try a larger budget"
         }
@@ -55,4 +69,20 @@ pub fn why_nothing_ranks(options: &SearchOptions) -> &'static str {
             "no candidate could rank: none settled within the limits; try a larger budget or --max-generations, or another rule"
         }
     }
+}
+
+/// Each part of what a search looks for, with its option's name. Searches of one problem have the same.
+pub fn problem(options: &SearchOptions) -> [String; 7] {
+    [
+        options
+            .fitness
+            .as_ref()
+            .map_or(format!("objective {}", options.objective), |formula| format!("fitness {formula}")),
+        format!("box {}x{}", options.box_size.0, options.box_size.1),
+        options.max_cells.map_or("no max-cells".into(), |cells| format!("max-cells {cells}")),
+        format!("universe {}", options.universe),
+        format!("rule {}", options.rule),
+        format!("symmetry {}", options.symmetry),
+        format!("max-generations {}", options.max_generations),
+    ]
 }

@@ -143,6 +143,17 @@ fn deadlines() {
             |seed| seconds(|| _ = searches([&format!("{options} --threads 1 --time 1s --seed {seed}")])) - 1.0;
         println!("{options}: exits {} s after its time", spread((1..=3).map(overrun), 2));
     }
+    let long_life = scratch("long-life.rle");
+    std::fs::write(&long_life, LONG_LIVES[1].2).unwrap();
+    for (count, path) in [(200, long_life.display().to_string()), (1, "tests/data/patterns/gun-far-eater.rle".into())] {
+        let options = format!("--threads 1 --time 1s --from {}", vec![path; count].join(" "));
+        let overrun = |_| seconds(|| _ = searches([&options])) - 1.0;
+        println!("--from {count} long lives: exits {} s after its time", spread((1..=3).map(overrun), 2));
+    }
+    for name in ["gun-eater-30000", "gun-far-eater"] {
+        let measure = |_| timed(&mut methuselah(&format!("measure tests/data/patterns/{name}.rle")));
+        println!("measure {name}.rle: {} s", spread((1..=3).map(measure), 2));
+    }
 }
 
 fn grids() {

@@ -3,6 +3,7 @@
 use super::summary::{Migration, Survey};
 use anyhow::{Result, bail};
 use methuselah::Search;
+use methuselah_run::clock::Clock;
 use std::fmt;
 
 pub enum Address {}
@@ -28,11 +29,11 @@ impl fmt::Display for Address {
 }
 
 impl Island {
-    pub fn join(address: &Address, _: &Search) -> Result<Self> {
+    pub fn join(address: &Address, _: &Search, _: &Clock) -> Result<Self> {
         match *address {}
     }
 
-    pub fn exchange(&mut self, _: &mut Search) -> Vec<String> {
+    pub fn exchange(&mut self, _: &mut Search, _: &Clock) -> Vec<String> {
         match *self {}
     }
 

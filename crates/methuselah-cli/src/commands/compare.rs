@@ -1,22 +1,30 @@
 use crate::args::{LimitArgs, SearchArgs, Threads};
-use crate::comparison::{self, Arm, Trial};
+use crate::comparison::{self, Arm, Effort, Trial};
 use crate::{signals, terminal};
 use anyhow::{Result, bail};
 use clap::{Args as _, FromArgMatches};
+use cpu_time::ProcessTime;
+use methuselah::Strategy;
+use methuselah_run::clock::Clock;
 use methuselah_run::limits::Limits;
 use methuselah_run::request::{Request, Resolved, goal, random_number};
 use methuselah_run::text::plain;
-use methuselah_run::{UsageError, files, usage};
+use methuselah_run::{UsageError, files, usage, wording};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+/// What each search gets if no budget is given: the first if evaluations are alike, and otherwise the second.
+const USUAL_EVALUATIONS: u64 = 10_000;
+const USUAL_CPU_TIME: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The search option to vary, and its values, such as mutation=0.005,0.02,0.1
     #[arg(long, value_name = "OPTION=A,B,...")]
     vary: String,
-    /// Searches for each value, with seeds that count up from --seed. Each has 10000 evaluations unless a budget is given
+    /// Searches for each value, with seeds that count up from --seed. With no budget, each has 10000 evaluations, or 1 s of CPU time if the values differ in what an evaluation costs
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..=100))]
     repeats: u64,
     /// The folder for the table and charts [default: runs/compare-<date and time>]
@@ -72,15 +80,27 @@ fn refuse_unused(requests: &[Request], option: &str) -> Result<()> {
     }
 }
 
+/// Whether an evaluation is the same work in all of them: one whole life of a start of one kind. `evolve` also counts
+/// previews, and children that share most of a life, in shares that any option can change.
+fn have_like_evaluations(settings: &[Resolved]) -> bool {
+    let kind = |Resolved { options, .. }: &Resolved| (wording::problem(options)[1..].to_vec(), options.density);
+    settings.iter().all(|setting| setting.options.strategy != Strategy::Evolve && kind(setting) == kind(&settings[0]))
+}
+
 /// `None` if it was interrupted.
-fn trial(setting: &Resolved, limits: Limits, interrupted: &AtomicBool) -> Result<Option<Trial>> {
-    let (mut trial, mut search, start) = (Trial::new(setting.options.seed), setting.start()?, Instant::now());
-    let stop = || interrupted.load(Ordering::Relaxed) || limits.time.is_some_and(|time| start.elapsed() >= time);
-    while let Some(generation) = search.step(limits.budget(), stop) {
-        trial.record(&generation, start.elapsed().as_secs_f64());
+fn trial(setting: &Resolved, effort: Effort, interrupted: &Arc<AtomicBool>) -> Result<Option<Trial>> {
+    let (clock, cpu_start) = (Clock::start(effort.limits.time, interrupted.clone()), ProcessTime::now());
+    let threads = rayon::current_num_threads() as u32;
+    // The wall clock is much cheaper to ask, and shows when the other cannot have run out yet.
+    let is_spent = |time| clock.elapsed() * threads >= time && cpu_start.elapsed() >= time;
+    let stop = || clock.is_up() || effort.cpu_time.is_some_and(is_spent);
+    let (mut trial, mut search) = (Trial::new(setting.options.seed), setting.start(stop)?);
+    while let Some(generation) = search.step(effort.limits.budget(), stop) {
+        let time = if effort.cpu_time.is_some() { cpu_start.elapsed() } else { clock.elapsed() };
+        trial.record(&generation, time.as_secs_f64());
     }
-    trial.winner = search.best().map(|best| *best.measurement());
-    Ok(Some(trial).filter(|_| !interrupted.load(Ordering::Relaxed)))
+    trial.finish(search.best());
+    Ok(Some(trial).filter(|_| !clock.is_interrupted()))
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -98,11 +118,16 @@ pub fn run(args: &Args) -> Result<()> {
     let requests: Vec<Request> = values.iter().map(|value| varied(&base, &option, value)).collect::<Result<_>>()?;
     refuse_unused(&requests, &option)?;
     let settings: Vec<Resolved> = requests.iter().map(Request::resolve).collect::<Result<_>>()?;
-    let mut warnings =
-        settings.iter().map(|setting| Ok(setting.warnings(&setting.start()?))).collect::<Result<Vec<_>>>()?.concat();
+    let first_look = Clock::start(Some(USUAL_CPU_TIME), Arc::default());
+    let warnings = settings.iter().map(|setting| Ok(setting.warnings(&setting.start(|| first_look.is_up())?)));
+    let mut warnings = warnings.collect::<Result<Vec<_>>>()?.concat();
     warnings.dedup();
     warnings.iter().for_each(terminal::warn);
-    let limits = args.limits.get().or(Limits { evaluations: Some(10_000), ..Limits::default() });
+    let (limits, are_alike) = (args.limits.get(), have_like_evaluations(&settings));
+    let effort = match are_alike {
+        false if limits == Limits::default() => Effort { limits, cpu_time: Some(USUAL_CPU_TIME) },
+        _ => Effort { limits: limits.or(Limits { evaluations: Some(USUAL_EVALUATIONS), ..limits }), cpu_time: None },
+    };
     let folder = args.out.clone().map_or_else(|| files::dated_folder("compare-"), Ok)?;
     if let Some(path) = comparison::FILES.iter().map(|name| folder.join(name)).find(|path| path.exists()) {
         bail!("{} already exists, and would be overwritten; choose another --out", path.display());
@@ -118,7 +143,7 @@ pub fn run(args: &Args) -> Result<()> {
             line.set_message(plain(format_args!("repeat {} of {}: {option} {value}", repeat + 1, args.repeats)));
             let mut setting = setting.clone();
             setting.options.seed = first_seed.wrapping_add(repeat);
-            trial(&setting, limits, &interrupted)
+            trial(&setting, effort, &interrupted)
         });
         let Some(round) = round.collect::<Result<Option<Vec<Trial>>>>()? else { break };
         arms.iter_mut().zip(round).for_each(|(arm, trial)| arm.trials.push(trial));
@@ -128,13 +153,17 @@ pub fn run(args: &Args) -> Result<()> {
         bail!("stopped before every value had been run once, so there is nothing to compare");
     }
     let is_unequal = arms.iter().any(|arm| arm.trials[0].evaluations() != arms[0].trials[0].evaluations());
-    if is_unequal && limits.time.is_none() && limits.evaluations.is_none() {
+    if !are_alike && limits.evaluations.or(limits.generations).is_some() {
+        terminal::warn(
+            "these values differ in what an evaluation costs, so equal counts were not equal effort; give no budget for equal CPU time, or give --time",
+        );
+    } else if is_unequal && limits.generations.is_some() && limits.time.is_none() && limits.evaluations.is_none() {
         terminal::warn("equal generations were not equal effort here; --evaluations or --time would be fairer");
     }
     let comparison = comparison::Comparison {
         goal: (option != "fitness").then(|| goal(&settings[0].options)),
         option,
-        limits,
+        effort,
         arms,
     };
     let written = comparison.write(&folder);

@@ -1,7 +1,8 @@
 use crate::args::LawArgs;
 use crate::terminal;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use methuselah::{Format, PatternFile, Simulation};
+use methuselah_run::files;
 use methuselah_run::input::{self, Input};
 use std::path::PathBuf;
 
@@ -20,6 +21,9 @@ pub struct Args {
     /// The format to write. On a grid, csv is the whole grid
     #[arg(long, value_name = "FORMAT", default_value = "rle")]
     to: Target,
+    /// Write to this new file, and not to standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
     /// Run the pattern to this generation first
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u64).range(..=10_000_000))]
     generation: u64,
@@ -57,5 +61,11 @@ pub fn run(args: &Args) -> Result<()> {
     let label = input::label(&args.file);
     let (text, warnings) = convert(args).context(label.clone())?;
     warnings.iter().for_each(|warning| terminal::warn(format_args!("{label}: {warning}")));
-    terminal::print(&text)
+    match &args.out {
+        Some(path) if path.exists() => {
+            bail!("{} already exists, and would be overwritten; choose another --out", path.display())
+        }
+        Some(path) => files::write_whole(path, text),
+        None => terminal::print(&text),
+    }
 }

@@ -3,8 +3,8 @@ use crate::terminal;
 use anyhow::Result;
 use methuselah_run::figures::Figures;
 use methuselah_run::files;
+use methuselah_run::store::find_file;
 use methuselah_run::text::{Number, json_line, plain};
-use methuselah_run::winner::find_file;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]

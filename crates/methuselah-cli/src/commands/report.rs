@@ -17,11 +17,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (mut run, search) = Run::open(&args.folder)?;
+    let (mut run, mut search) = Run::open(&args.folder)?;
+    let mut failures = Vec::new();
     // A search that is still running keeps these current itself.
     if run.require_lock().is_ok() {
-        run.write_files(&search)?;
+        run.reconcile(&mut search, &|| false)?.iter().for_each(terminal::warn);
+        failures = run.write_files(&search);
     }
-    report::write(&View::new(&search, &run, Status::Saved), &run, PATIENCE)?;
+    failures.extend(report::write(&View::new(&search, &run, Status::Saved), &run, PATIENCE));
+    failures.into_iter().next().map_or(Ok(()), Err)?;
     terminal::print(&format!("{}\n", plain(run.page().display())))
 }

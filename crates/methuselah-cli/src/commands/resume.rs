@@ -1,9 +1,10 @@
 use crate::args::{LimitArgs, Threads};
 use crate::cluster::{Address, Island};
 use crate::sitting::{OutputArgs, Sitting};
-use crate::terminal;
+use crate::{signals, terminal};
 use anyhow::{Context, Result, bail};
 use methuselah::Budget;
+use methuselah_run::clock::Clock;
 use methuselah_run::store::Run;
 use std::path::PathBuf;
 
@@ -28,7 +29,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     args.threads.start()?;
-    let (mut run, mut search) = Run::open(&args.folder)?;
+    let (mut clock, output) = (Clock::start(args.limits.get().time, signals::interrupt_flag()?), &args.output);
+    let (reading, folder) = ("reading the run", args.folder.clone());
+    let (mut run, mut search) = output.showing(reading, || clock.wait_for(reading, move || Run::open(&folder)))?;
     run.require_lock()?;
     if args.cluster.is_some() && run.record.cluster.is_none() {
         bail!(
@@ -38,6 +41,9 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let stored = run.record.limits;
     run.record.limits = args.limits.get().for_resumed(stored, &search);
+    clock.time = run.record.limits.time;
+    let news = output.showing("checking the pattern files", || run.reconcile(&mut search, &|| clock.is_up()))?;
+    news.iter().for_each(terminal::warn);
     if search.is_finished(Budget::default()) && (args.limits.get().time.is_some() || run.record.limits != stored) {
         search.renew_patience();
     }
@@ -54,9 +60,9 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let url = args.cluster.as_ref().or(run.record.cluster.as_ref()).filter(|_| !args.alone);
     let address = url.map(|url| Address::parse(url)).transpose()?;
-    let island = address.as_ref().map(|address| Island::join(address, &search)).transpose();
-    let sitting = Sitting::new(&args.output, island.context("cannot rejoin the hunt (--alone goes on without it)")?)?;
+    let join = |address| output.showing("joining the hunt", || Island::join(address, &search, &clock));
+    let island = address.as_ref().map(join).transpose();
+    let sitting = Sitting::new(output, island.context("cannot rejoin the hunt (--alone goes on without it)")?)?;
     run.record.cluster = address.map(|address| address.to_string()).or(run.record.cluster);
-    run.save(&search)?;
-    sitting.run(search, run)
+    sitting.run(search, run, &clock)
 }

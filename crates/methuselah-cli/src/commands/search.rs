@@ -1,11 +1,13 @@
 use crate::args::{LimitArgs, SearchArgs, Threads};
 use crate::cluster::{Address, Island};
 use crate::sitting::{OutputArgs, Sitting};
-use crate::terminal;
+use crate::{signals, terminal};
 use anyhow::Result;
+use methuselah_run::clock::Clock;
 use methuselah_run::files;
 use methuselah_run::request::random_number;
-use methuselah_run::store::{Record, Run};
+use methuselah_run::store::{Record, Run, Saving};
+use methuselah_run::text::count;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -36,21 +38,26 @@ pub fn run(args: &Args) -> Result<()> {
     let address = args.cluster.as_deref().map(Address::parse).transpose()?;
     args.out.as_deref().map_or(Ok(()), Run::check_free)?;
     args.threads.start()?;
-    let mut resolved = request.resolve()?;
+    let (limits, output) = (args.limits.get().for_new(request.patience), &args.output);
+    let clock = Clock::start(limits.time, signals::interrupt_flag()?);
+    let reading = "reading the starting patterns";
+    let mut resolved = output.showing(reading, || clock.wait_for(reading, move || request.resolve()))?;
     if address.is_some() {
         resolved.options.island = (random_number()? << 16 ^ random_number()?).max(1);
     }
-    let search = resolved.start()?;
+    let measuring = format!("measuring {}", count(resolved.sources.len() as u64, "starting pattern"));
+    let search = output.showing(&measuring, || resolved.start(|| clock.is_up()))?;
     resolved.warnings(&search).iter().for_each(terminal::warn);
-    let sitting =
-        Sitting::new(&args.output, address.as_ref().map(|address| Island::join(address, &search)).transpose()?)?;
+    let join = |address| output.showing("joining the hunt", || Island::join(address, &search, &clock));
+    let sitting = Sitting::new(output, address.as_ref().map(join).transpose()?)?;
     let record = Record {
-        limits: args.limits.get().for_new(&search),
-        seconds: 0.0,
+        limits,
         cluster: address.map(|address| address.to_string()),
         sources: resolved.sources,
         log_population: args.log_population,
+        ..Record::default()
     };
-    let run = Run::create(&args.out.clone().map_or_else(|| files::dated_folder(""), Ok)?, &search, record)?;
-    sitting.run(search, run)
+    let folder = args.out.clone().map_or_else(|| files::dated_folder(""), Ok)?;
+    let run = Run::create(&folder, &search, record, Saving::InPlace)?;
+    sitting.run(search, run, &clock)
 }

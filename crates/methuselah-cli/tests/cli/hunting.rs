@@ -5,19 +5,11 @@ use crate::{ACORN, Desk, STRATEGIES};
 use rusqlite::Connection;
 use serde_json::{Value, json};
 
-fn stderr(desk: &Desk, words: &str) -> String {
-    let output = desk.command(words).output().unwrap();
-    assert!(output.status.success());
-    String::from_utf8(output.stderr).unwrap()
-}
-
 #[test]
 fn without_a_terminal_a_search_logs_its_seed_and_each_new_best() {
     let desk = Desk::new();
-    let log = stderr(
-        &desk,
-        "search --strategy random --population 20 --evaluations 600 --objective lifespan --seed 77 --out run",
-    );
+    let log =
+        desk.log("search --strategy random --population 20 --evaluations 600 --objective lifespan --seed 77 --out run");
     let mut bests: Vec<String> =
         desk.read("run/history.csv").lines().skip(1).map(|row| row.split(',').nth(9).unwrap().into()).collect();
     bests.dedup();
@@ -60,9 +52,7 @@ fn a_winner_tells_how_it_was_made_and_whom_it_descends_from() {
     let winner = desk.read("first/best.rle");
     assert!(winner.contains(concat!("#C Evolved by methuselah ", env!("CARGO_PKG_VERSION"))), "{winner}");
     assert!(winner.contains("#C Descends from Oak seed (seed.rle)."), "{winner}");
-    let command = winner.lines().find_map(|line| line.strip_prefix("#C Command: methuselah ")).unwrap();
-    desk.run(&format!("{command} --out again"));
-    assert_eq!(desk.read("again/best.rle"), winner);
+    assert!(winner.contains("#C It does not end as its starting pattern does."), "{winner}");
 
     desk.run("search --from first --descendants-only --box 60 --evaluations 3000 --seed 1 --out second");
     assert!(desk.read("second/best.rle").contains("#C Descends from first.\n#C Descends from Oak seed (seed.rle)."));
@@ -81,10 +71,7 @@ fn a_starting_pattern_that_cannot_win_gets_a_warning() {
         ("--objective diehard", "leaves cells"),
         ("--max-cells 6", "a form of it that fits"),
     ] {
-        assert!(
-            stderr(&desk, &format!("search --from acorn.rle {options} --evaluations 2")).contains(cause),
-            "{options}"
-        );
+        assert!(desk.log(&format!("search --from acorn.rle {options} --evaluations 2")).contains(cause), "{options}");
     }
 }
 

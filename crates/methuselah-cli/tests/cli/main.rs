@@ -3,10 +3,14 @@
 mod assignment;
 #[path = "../common/mod.rs"]
 mod common;
+mod comparing;
+mod deadlines;
+mod going_on;
 mod golly;
 mod hunting;
 mod patterns;
 mod pictures;
+mod recovery;
 mod released;
 mod runs;
 mod searching;

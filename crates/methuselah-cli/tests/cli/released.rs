@@ -1,5 +1,5 @@
-//! What released versions promised. Release 0.1.0 made the files that these tests read, and they must never be made
-//! again.
+//! What released versions promised. Releases 0.1.0 and 0.1.1 made the files that these tests read, and they must
+//! never be made again.
 
 use crate::{ACORN, Desk};
 use rusqlite::Connection;
@@ -123,4 +123,35 @@ fn an_evolve_run_of_version_1_says_that_it_goes_on_from_its_finds() {
     let kept = Connection::open(desk.path("run.db")).unwrap().query_one(query, [], |row| row.get::<_, i64>(0));
     assert!(kept.unwrap() > 0, "none of the stored finds is left");
     assert!(desk.read("history.csv").lines().nth(3).unwrap().ends_with(",0"), "its last generation was cut short");
+}
+
+const VERSION_2_RUNS: [&str; 6] = ["classic", "random", "wide-box", "small-box", "diehard", "shrinking"];
+
+fn with_run_of_version_2(name: &str) -> Desk {
+    let (desk, packed) = (Desk::new(), std::fs::File::open(data(&format!("version-2/{name}/run.db.gz"))).unwrap());
+    let mut database = std::fs::File::create(desk.path("run.db")).unwrap();
+    std::io::copy(&mut flate2::read::GzDecoder::new(packed), &mut database).unwrap();
+    desk
+}
+
+#[test]
+fn runs_of_format_version_2_open_whole_and_go_on() {
+    for name in VERSION_2_RUNS {
+        let desk = with_run_of_version_2(name);
+        let (stored, stored_finds) = (desk.json("runs ."), finds(&desk.path("run.db")));
+        desk.run("resume . --evaluations 1");
+        assert_eq!(desk.read("history.csv"), read(&format!("version-2/{name}/history.csv")));
+        desk.write("released.rle", read(&format!("version-2/{name}/best.rle")));
+        assert_eq!(desk.json("measure best.rle")["rle"], desk.json("measure released.rle")["rle"]);
+        assert_eq!(finds(&desk.path("run.db")), stored_finds);
+
+        if matches!(name, "classic" | "random") {
+            desk.run("resume . --evaluations 600");
+            assert_eq!(desk.read("history.csv"), read(&format!("version-2/{name}/history-resumed.csv")));
+        } else {
+            let generations = stored["generations"].as_u64().unwrap() + 2;
+            let summary = desk.json(&format!("resume . --generations {generations}"));
+            assert!(summary["generations"] == generations && summary["score"].as_u64() >= stored["score"].as_u64());
+        }
+    }
 }

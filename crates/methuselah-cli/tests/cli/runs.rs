@@ -7,7 +7,7 @@ fn results(desk: &Desk, folder: &str) -> [String; 2] {
     ["best.rle", "history.csv"].map(|name| desk.read(&format!("{folder}/{name}")))
 }
 
-fn saved_evaluations(desk: &Desk, folder: &str) -> i64 {
+pub fn saved_evaluations(desk: &Desk, folder: &str) -> i64 {
     let path = desk.path(&format!("{folder}/run.db"));
     let query = || Connection::open(&path)?.query_one("SELECT evaluations FROM run", [], |row| row.get(0));
     if path.exists() { query().unwrap_or(0) } else { -1 }
@@ -73,7 +73,9 @@ fn a_damaged_or_newer_database_is_refused_and_left_alone() {
         std::fs::read(&path).unwrap()
     };
     for (bytes, cause) in [
-        (changed("PRAGMA user_version = 3"), "format version 3"),
+        (changed("PRAGMA user_version = 4"), "format version 4"),
+        (changed("ALTER TABLE finds DROP COLUMN ships"), "damaged"),
+        (changed("DROP TABLE finds"), "damaged"),
         (changed("UPDATE checkpoint SET state = replace(state, '1', '2')"), "damaged"),
         (whole[..whole.len() / 2].to_vec(), "damaged"),
         (b"not a database".repeat(100), "damaged"),

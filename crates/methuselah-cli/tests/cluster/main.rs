@@ -5,8 +5,9 @@ mod accounts;
 mod common;
 mod logins;
 mod server;
+mod slow_link;
 
-use common::{Desk, Running, wait_until};
+use common::{ARK, Desk, Running, wait_until};
 use serde_json::{Value, json};
 use server::Server;
 use std::io::{BufRead, BufReader, Write};
@@ -203,4 +204,71 @@ fn a_hunt_that_release_0_1_0_began_is_joined() {
         "box 8x8, not box 9x9",
     );
     desk.run(&format!("{WEAK} --evaluations 10 --cluster {}", server.url("test")));
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_hunt_that_release_0_1_1_made_gives_its_finds_and_its_parents() {
+    let (desk, server) = (Desk::new(), Server::start(""));
+    for line in include_str!("../data/version-2/hunt.jsonl").lines() {
+        let (subject, message): (String, Value) = serde_json::from_str(line).unwrap();
+        ask(&server, &subject, &message.to_string());
+    }
+    let survey = hunt(&desk, &server);
+    assert_eq!((&survey["finds"][0]["lifespan"], &survey["rejected"]), (&json!(37803), &json!(0)));
+    assert_eq!(survey["islands"][0]["evaluations"], 60000);
+    let words =
+        format!("search --objective lifespan --box 32 --threads 1 --time 1h --json --cluster {}", server.url("test"));
+    let island = desk.start(&format!("{words} --out late"));
+    let best = || desk.command("measure late/best.rle --json").output().unwrap().stdout;
+    let lifespan = || serde_json::from_slice::<Value>(&best()).unwrap_or_default()["lifespan"].as_u64();
+    wait_until("the find arrives", || lifespan() >= Some(37803));
+    assert_eq!(island.stop("INT")["cluster"]["rejected"], 0);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn an_island_hears_its_time_while_it_measures_a_find_that_has_no_end() {
+    let (desk, server) = (Desk::new(), Server::start(""));
+    let search =
+        format!("search --strategy random --box 64 --objective lifespan --threads 1 --cluster {}", server.url("test"));
+    desk.log(&format!("{search} --evaluations 1"));
+    let claim = json!({ "version": 2, "island": "other", "score": 400_000, "history": "0123456789abcdef", "rle": ARK, "x": 0, "y": 0 });
+    publish(&server, "other.0", &claim.to_string());
+    // Had it been measured to the end, it would have been rejected.
+    assert_eq!(desk.json(&format!("{search} --time 0.3"))["cluster"]["rejected"], 0);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn the_documented_server_needs_a_password_and_keeps_it_off_its_command_line() {
+    let (desk, manual) = (Desk::new(), include_str!("../../../../docs/cluster.md"));
+    let script = manual.split("```").find(|block| block.contains("hunt.conf")).unwrap().trim_start_matches("sh");
+    let start = |password: Option<&str>| {
+        let port = server::free_port();
+        let script = script.replace(" nats-server ", &format!(" exec nats-server -a 127.0.0.1 -p {port} "));
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script]).current_dir(desk.path("")).stderr(std::process::Stdio::null());
+        (
+            Running(Some(
+                shell.env_remove("NATS_PASSWORD").envs(password.map(|word| ("NATS_PASSWORD", word))).spawn().unwrap(),
+            )),
+            port,
+        )
+    };
+    for missing in [None, Some("")] {
+        let (mut server, _) = start(missing);
+        wait_until("it has refused to start", || server.0.as_mut().unwrap().try_wait().unwrap().is_some());
+    }
+    for password in ["1234", "two words; $and #marks"] {
+        let (server, port) = start(Some(password));
+        wait_until("it listens", || std::net::TcpStream::connect(("127.0.0.1", port)).is_ok());
+        let arguments = std::fs::read(format!("/proc/{}/cmdline", server.0.as_ref().unwrap().id())).unwrap_or_default();
+        assert!(!String::from_utf8_lossy(&arguments).replace(&port.to_string(), "").contains(password));
+        let search = format!("{WEAK} --evaluations 1 --cluster nats://127.0.0.1:{port}/test");
+        desk.refuses(&search, 1, "check the credentials");
+        common::stdout(
+            desk.command(&search).envs([("NATS_USER", "island"), ("NATS_PASSWORD", password)]).output().unwrap(),
+        );
+    }
 }

@@ -5,6 +5,9 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
+/// Two switch engines that grow for ever, and irregularly: `ark1` of Golly's collection.
+pub const ARK: &str = "27bo$28bo$29bo$28bo$27bo$29b3o20$oo$bbo$bbo$3b4o!";
+
 pub struct Desk(tempfile::TempDir);
 
 /// A process that does not outlive a failed test.
@@ -75,6 +78,12 @@ impl Desk {
 
     pub fn json(&self, words: &str) -> Value {
         self.run(&format!("{words} --json")).parse().unwrap()
+    }
+
+    /// What a command that succeeds writes to standard error.
+    #[track_caller]
+    pub fn log(&self, words: &str) -> String {
+        String::from_utf8(self.refuses(words, 0, "").stderr).unwrap()
     }
 
     #[track_caller]

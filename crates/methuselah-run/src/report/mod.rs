@@ -6,7 +6,7 @@ mod view;
 
 use crate::chart::{Chart, Series};
 use crate::files::write_whole;
-use crate::store::{CHARTS, Row, Run};
+use crate::store::{CHARTS, History, PAGE, Row, Run};
 use anyhow::Result;
 use serde_json::Value;
 use std::time::{Duration, Instant};
@@ -78,6 +78,10 @@ fn history_chart(history: &[Row], what: &str, columns: &[Column]) -> Result<Stri
     Chart { title, x_label: "Search generation", y_label: what, series: columns.iter().map(series).collect() }.svg()
 }
 
+pub fn score_chart(history: &History) -> Result<String> {
+    history_chart(&history.sample(view::CHART_ROWS), "Score", &SCORE)
+}
+
 fn population_chart(view: &View, deadline: Instant) -> Result<String> {
     let populations = view.winner_populations(deadline);
     let title = if populations.is_some() {
@@ -91,17 +95,18 @@ fn population_chart(view: &View, deadline: Instant) -> Result<String> {
 }
 
 /// What needs the winner to be run again is skipped, with a note in its place, if it takes longer than `patience`.
-pub fn write(view: &View, run: &Run, patience: Duration) -> Result<()> {
+/// Returns why any files could not be written.
+pub fn write(view: &View, run: &Run, patience: Duration) -> Vec<anyhow::Error> {
     let deadline = Instant::now() + patience;
     let (population, page) =
         rayon::join(|| population_chart(view, deadline), || page(&view.json(&mut None, deadline), false));
     let charts = [
-        history_chart(&view.history, "Score", &SCORE)?,
-        history_chart(&view.history, "Total cells", &TOTAL_CELLS)?,
-        history_chart(&view.history, "Lifespan", &LIFESPAN)?,
-        history_chart(&view.history, "Diversity", &[("diversity", |row| Some(row.diversity))])?,
-        population?,
+        history_chart(&view.history, "Score", &SCORE),
+        history_chart(&view.history, "Total cells", &TOTAL_CELLS),
+        history_chart(&view.history, "Lifespan", &LIFESPAN),
+        history_chart(&view.history, "Diversity", &[("diversity", |row| row.diversity)]),
+        population,
     ];
-    write_whole(&run.page(), page)?;
-    CHARTS.iter().zip(charts).try_for_each(|(name, text)| write_whole(&run.path().join(name), text))
+    let files = [(PAGE, Ok(page))].into_iter().chain(CHARTS.into_iter().zip(charts));
+    files.filter_map(|(name, text)| text.and_then(|text| write_whole(&run.path().join(name), text)).err()).collect()
 }

@@ -2,9 +2,9 @@
 
 use super::breeding::{self, Selection};
 use crate::figures::{self, Figures, Object};
+use crate::store::find_file;
 use crate::store::{self, Row, Run};
 use crate::text::Number;
-use crate::winner::find_file;
 use crate::{command, known_patterns, request, wording};
 use methuselah::{Find, Measurer, Objective, Operator, Pattern, Search, SearchOptions, Simulation};
 use serde_json::{Value, json};
@@ -12,7 +12,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::Instant;
 
-const CHART_ROWS: u64 = 1000;
+pub(super) const CHART_ROWS: u64 = 1000;
 /// The finds by cell count, and the ancestors, are each cut off after this many cells, to keep the page small.
 const LIST_CELLS: u64 = 200_000;
 /// One step of a census cannot be interrupted, and past this many cells it would take too long.
@@ -44,6 +44,7 @@ pub struct View {
     generations: u64,
     seconds: f64,
     is_repeatable: bool,
+    remedy: &'static str,
     top: Vec<Shown>,
     /// For each top find: itself, and then its ancestors.
     lines: Vec<Vec<Find>>,
@@ -96,7 +97,8 @@ impl View {
             evaluations: search.evaluations(),
             generations: search.generations(),
             seconds: run.record.seconds,
-            is_repeatable: search.options().island == 0 && search.restarted_after().is_none(),
+            is_repeatable: run.provenance(search).is_repeatable(),
+            remedy: wording::why_nothing_ranks(search),
             top: search.top().map(shown).collect(),
             lines,
             by_cells: within_limit(search.best_by_cells()).map(shown).collect(),
@@ -178,7 +180,7 @@ impl View {
             "repeatable": self.is_repeatable,
             "objective": request::goal(options),
             "purpose": wording::purpose(options),
-            "remedy": wording::why_nothing_ranks(options),
+            "remedy": self.remedy,
             "yardsticks": known_patterns::yardsticks(options.rule, options.universe, is_diehard),
             "options": flags,
             "box": options.box_size,

@@ -1,27 +1,29 @@
 //! `run.db`, the one file that a run cannot do without. Each save is one transaction.
 
+use super::connection::{self, DAMAGED};
 use super::find_rows::{FindRow, find_rows};
 use super::history::History;
 use super::population::PopulationLog;
 use super::record::{Logs, Record};
 use super::tables::{insert, select, select_one};
+use crate::files::draft_for;
 use crate::limits::Limits;
 use crate::text::Number;
 use anyhow::{Context, Result, bail};
 use methuselah::{Search, SearchOptions};
-use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+use rusqlite::backup::Backup;
+use rusqlite::{Connection, TransactionBehavior, ffi};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Number n, counted from 0, makes format version n + 1 out of version n. A released one never changes.
-const MIGRATIONS: [&str; 2] = [include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
+const MIGRATIONS: [&str; 3] =
+    [include_str!("migrations/1.sql"), include_str!("migrations/2.sql"), include_str!("migrations/3.sql")];
 const FORMAT_VERSION: i64 = MIGRATIONS.len() as i64;
 /// "MTHS"
 const APPLICATION_ID: i64 = 0x4d54_4853;
-const DAMAGED: &str =
-    "the database is damaged, and was left as it is; restore a copy, or start a new search --from the run's best.rle";
 
 #[derive(Serialize, Deserialize)]
 struct RunRow {
@@ -34,6 +36,7 @@ struct RunRow {
     budget_generations: Option<u64>,
     cluster: Option<String>,
     sources: String,
+    recovered: String,
     log_population: u8,
 }
 
@@ -52,26 +55,24 @@ pub struct Overview {
     pub seconds: f64,
 }
 
-pub(super) struct Database {
-    connection: Connection,
-    /// The `finds` table, once this process has written it.
-    written_finds: Option<BTreeMap<u64, FindRow>>,
+/// How saves reach the file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Saving {
+    /// Each is a transaction on it.
+    InPlace,
+    /// Each replaces it whole. That is safe beside another copy of SQLite in the same process, such as Python's,
+    /// which on Unix cannot see this one's locks.
+    ByReplacing,
 }
 
-/// What to do about a failure to read.
-fn diagnosis(error: rusqlite::Error) -> anyhow::Error {
-    use rusqlite::ErrorCode::{CannotOpen, DatabaseBusy, DiskFull, PermissionDenied, ReadOnly, SystemIoFailure};
-    let advice = match error.sqlite_error_code() {
-        Some(DatabaseBusy) => "another program is writing to the database; close it and try again",
-        Some(CannotOpen | PermissionDenied | ReadOnly) => {
-            "the database cannot be opened; check the permissions of its folder"
-        }
-        Some(DiskFull | SystemIoFailure) => {
-            "the disk failed to read or write; check that the disk has space, and try again"
-        }
-        _ => DAMAGED,
-    };
-    anyhow::anyhow!("{advice} ({error})")
+pub(super) struct Database {
+    path: PathBuf,
+    saving: Saving,
+    /// From the first save on. If saves replace the file, it is to a database in memory.
+    connection: Option<Connection>,
+    can_have_log: bool,
+    /// The `finds` table, once this process has written it.
+    written_finds: Option<BTreeMap<u64, FindRow>>,
 }
 
 fn pragma(connection: &Connection, name: &str) -> rusqlite::Result<i64> {
@@ -87,109 +88,155 @@ fn migrate(connection: &Connection) -> rusqlite::Result<()> {
     Ok(())
 }
 
+fn copy(from: &Connection, to: &mut Connection) -> rusqlite::Result<()> {
+    Backup::new(from, to)?.run_to_completion(i32::MAX, Duration::from_millis(50), None)
+}
+
+/// Damage that SQLite has no way to notice, in the form of damage that it has.
+fn damage(what: &str) -> rusqlite::Error {
+    rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_CORRUPT), Some(what.into()))
+}
+
+/// Returns the format version, if the database is a run's that this program can read.
+fn check_stamps(connection: &Connection) -> Result<i64> {
+    match (pragma(connection, "application_id")?, pragma(connection, "user_version")?) {
+        (APPLICATION_ID, version @ 1..=FORMAT_VERSION) => Ok(version),
+        (APPLICATION_ID, version) if version > FORMAT_VERSION => bail!(
+            "the run has format version {version}, and this program knows only up to version {FORMAT_VERSION}; install a newer methuselah"
+        ),
+        _ => bail!("it is not a run's database, or else {DAMAGED}"),
+    }
+}
+
+/// Fails unless every table has every column that a save will write.
+fn check_columns(connection: &Connection) -> rusqlite::Result<()> {
+    let columns = |connection: &Connection| -> rusqlite::Result<Vec<String>> {
+        let query =
+            "SELECT t.name || '.' || c.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table'";
+        connection.prepare(query)?.query_map([], |row| row.get(0))?.collect()
+    };
+    let (model, present) = (Connection::open_in_memory()?, columns(connection)?);
+    migrate(&model)?;
+    let missing = columns(&model)?.into_iter().find(|column| !present.contains(column));
+    missing.map_or(Ok(()), |column| Err(damage(&format!("{column} is missing"))))
+}
+
+/// The columns that this reads are the same in every version.
+pub(super) fn overview(connection: &mut Connection) -> Result<Overview> {
+    #[derive(Deserialize)]
+    struct Columns {
+        options: String,
+        score: Option<Number>,
+        evaluations: u64,
+        generations: u64,
+        seconds: f64,
+    }
+    check_stamps(connection)?;
+    let query = "SELECT *, (SELECT best_so_far FROM history ORDER BY generation DESC LIMIT 1) AS score FROM run";
+    let Columns { options, mut score, evaluations, generations, seconds } = select_one(connection, query)?;
+    // A find that came from outside the search may not be in the history yet. Version 1 has no such column.
+    let best = connection.query_one("SELECT score FROM finds WHERE top_rank = 1", [], |row| row.get::<_, f64>(0));
+    score = best.ok().map(Number).or(score);
+    Ok(Overview { options: serde_json::from_str(&options).context(DAMAGED)?, score, evaluations, generations, seconds })
+}
+
+/// An older version is migrated in a copy, so that reading changes nothing.
+pub(super) fn load(stored: &mut Connection) -> Result<(Search, Record, Logs)> {
+    let (is_old, mut migrated) = (check_stamps(stored)? < FORMAT_VERSION, Connection::open_in_memory()?);
+    if is_old {
+        copy(stored, &mut migrated)?;
+        migrate(&migrated)?;
+    }
+    let tables = if is_old { migrated.transaction()? } else { stored.transaction()? };
+    let health: String = tables.pragma_query_value(None, "quick_check", |row| row.get(0))?;
+    check_columns(&tables)?;
+    let checkpoint: CheckpointRow = select_one(&tables, "SELECT * FROM checkpoint")?;
+    let run: RunRow = select_one(&tables, "SELECT * FROM run")?;
+    let history = History::stored(select(&tables, "SELECT * FROM history ORDER BY generation")?);
+    let population = PopulationLog::stored(&select(&tables, "SELECT * FROM population ORDER BY rowid")?);
+    drop(tables);
+    if health != "ok" || crc32fast::hash(checkpoint.state.as_bytes()) != checkpoint.crc32 {
+        bail!(damage("it fails its checks"));
+    }
+    let search = Search::restore(&checkpoint.state).context("cannot restore the search")?;
+    if history.rows().last().map_or(0, |row| row.generation) != search.generations() {
+        bail!(damage("its history does not end at its checkpoint"));
+    }
+    let time = run.budget_seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let record = Record {
+        limits: Limits { time, evaluations: run.budget_evaluations, generations: run.budget_generations },
+        seconds: run.seconds,
+        cluster: run.cluster,
+        sources: serde_json::from_str(&run.sources).context(DAMAGED)?,
+        recovered: serde_json::from_str(&run.recovered).context(DAMAGED)?,
+        log_population: run.log_population != 0,
+    };
+    let logs = Logs { history, population: record.log_population.then_some(population) };
+    Ok((search, record, logs))
+}
+
 impl Database {
-    /// The file must be empty. It gets its tables at the first save.
-    pub fn create(path: &Path) -> rusqlite::Result<Self> {
-        let connection = Connection::open(std::path::absolute(path).unwrap_or(path.into()))?;
-        connection.pragma_update(None, "application_id", APPLICATION_ID)?;
-        Ok(Self { connection, written_finds: None })
+    /// It is not touched before the first save. If there is none at `path`, that save makes it.
+    pub fn at(path: PathBuf, saving: Saving) -> Self {
+        Self { path, saving, connection: None, can_have_log: true, written_finds: None }
     }
 
-    pub fn open(path: &Path) -> Result<Self> {
-        // An absolute path, so that a folder named `file:…` is not taken for a URI.
-        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let connection = Connection::open_with_flags(std::path::absolute(path)?, flags).map_err(diagnosis)?;
-        let stamp = |name| pragma(&connection, name).map_err(diagnosis);
-        match (stamp("application_id")?, stamp("user_version")?) {
-            (APPLICATION_ID, 1..=FORMAT_VERSION) => Ok(Self { connection, written_finds: None }),
-            (APPLICATION_ID, version) if version > FORMAT_VERSION => {
-                bail!(
-                    "the run has format version {version}, and this program knows only up to version {FORMAT_VERSION}; install a newer methuselah"
-                )
-            }
-            _ => bail!("it is not a run's database, or else {DAMAGED}"),
+    fn connect(&mut self) -> rusqlite::Result<Connection> {
+        if self.saving == Saving::ByReplacing || !self.path.exists() {
+            let connection = Connection::open_in_memory()?;
+            connection.pragma_update(None, "application_id", APPLICATION_ID)?;
+            return Ok(connection);
         }
+        let logged = if self.can_have_log { connection::connect_with_log(&self.path)? } else { None };
+        self.can_have_log = logged.is_some();
+        let connection = logged.map_or_else(|| connection::connect(&self.path), Ok)?;
+        // Without these, macOS may leave what it was told to sync in the disk's cache.
+        connection.execute_batch("PRAGMA fullfsync = on; PRAGMA checkpoint_fullfsync = on")?;
+        Ok(connection)
     }
 
-    /// With a write-ahead log, readers and a save never wait for each other. Without, the database is one file.
-    /// The change is skipped if a reader is in the way.
-    pub fn use_write_ahead_log(&self, wanted: bool) {
-        if self.connection.busy_timeout(Duration::from_millis(100)).is_ok() {
-            _ = self.connection.pragma_update(None, "journal_mode", if wanted { "wal" } else { "delete" });
-        }
+    /// The file gets its name only when it is whole, so there is either a run to resume or none at all.
+    fn replace_file(path: &Path, connection: &Connection) -> Result<()> {
+        let draft = draft_for(path)?.into_temp_path();
+        let mut file = connection::connect(&draft)?;
+        file.execute_batch("PRAGMA journal_mode = off; PRAGMA fullfsync = on")?;
+        copy(connection, &mut file)?;
+        drop(file);
+        Ok(draft.persist(path)?)
     }
 
-    /// The columns that this reads are the same in every version.
-    pub fn overview(&self) -> Result<Overview> {
-        #[derive(Deserialize)]
-        struct Columns {
-            options: String,
-            score: Option<Number>,
-            evaluations: u64,
-            generations: u64,
-            seconds: f64,
+    /// Leaves the database with a rollback journal, unless a reader is in the way.
+    pub fn close(&mut self) {
+        if let Some(connection) = self.connection.take_if(|_| self.saving == Saving::InPlace) {
+            _ = connection.busy_timeout(Duration::from_millis(100));
+            _ = connection.pragma_update(None, "journal_mode", "delete");
         }
-        let query = "SELECT *, (SELECT best_so_far FROM history ORDER BY generation DESC LIMIT 1) AS score FROM run";
-        let Columns { options, score, evaluations, generations, seconds } =
-            select_one(&self.connection, query).map_err(diagnosis)?;
-        Ok(Overview {
-            options: serde_json::from_str(&options).context(DAMAGED)?,
-            score,
-            evaluations,
-            generations,
-            seconds,
-        })
-    }
-
-    /// An older version is migrated in a copy, so that reading changes nothing.
-    pub fn load(&mut self) -> Result<(Search, Record, Logs)> {
-        let read = |stored: &mut Connection| {
-            let mut copy = Connection::open_in_memory()?;
-            let is_old = pragma(stored, "user_version")? < FORMAT_VERSION;
-            if is_old {
-                rusqlite::backup::Backup::new(stored, &mut copy)?.run_to_completion(
-                    i32::MAX,
-                    Duration::from_millis(50),
-                    None,
-                )?;
-                migrate(&copy)?;
-            }
-            let tables = if is_old { copy.transaction()? } else { stored.transaction()? };
-            let health: String = tables.pragma_query_value(None, "quick_check", |row| row.get(0))?;
-            let checkpoint: CheckpointRow = select_one(&tables, "SELECT * FROM checkpoint")?;
-            let run: RunRow = select_one(&tables, "SELECT * FROM run")?;
-            let history = History::stored(select(&tables, "SELECT * FROM history ORDER BY generation")?);
-            let population = PopulationLog::stored(&select(&tables, "SELECT * FROM population ORDER BY rowid")?);
-            let logs = Logs { history, population: (run.log_population != 0).then_some(population) };
-            Ok((
-                health == "ok" && crc32fast::hash(checkpoint.state.as_bytes()) == checkpoint.crc32,
-                checkpoint.state,
-                run,
-                logs,
-            ))
-        };
-        let (is_sound, state, run, logs) = read(&mut self.connection).map_err(diagnosis)?;
-        if !is_sound {
-            bail!(DAMAGED);
-        }
-        let search = Search::restore(&state).context("cannot restore the search")?;
-        if logs.history.rows().last().map_or(0, |row| row.generation) != search.generations() {
-            bail!(DAMAGED);
-        }
-        let time = run.budget_seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        let record = Record {
-            limits: Limits { time, evaluations: run.budget_evaluations, generations: run.budget_generations },
-            seconds: run.seconds,
-            cluster: run.cluster,
-            sources: serde_json::from_str(&run.sources).context(DAMAGED)?,
-            log_population: logs.population.is_some(),
-        };
-        Ok((search, record, logs))
     }
 
     /// `patience` is how long it waits for another program that holds the database.
-    pub fn save(
+    pub fn save(&mut self, search: &Search, record: &Record, logs: &mut Logs, patience: Duration) -> Result<()> {
+        let mut connection = self.connection.take().map_or_else(|| self.connect(), Ok)?;
+        let is_in_memory = connection.path().is_none_or(str::is_empty);
+        let saved = self.write(&mut connection, search, record, logs, patience).map_err(Into::into).and_then(|()| {
+            if is_in_memory {
+                return Self::replace_file(&self.path, &connection);
+            }
+            // With its log emptied, the file is whole on its own, and a crash leaves nothing that could go stale.
+            connection.busy_timeout(Duration::ZERO)?;
+            _ = connection.pragma_update(None, "wal_checkpoint", "truncate");
+            Ok(())
+        });
+        let mode = connection.pragma_query_value(None, "journal_mode", |row| row.get::<_, String>(0));
+        // Otherwise the next save tries again for a log.
+        let is_settled =
+            self.saving == Saving::ByReplacing || !self.can_have_log || mode.is_ok_and(|mode| mode == "wal");
+        self.connection = is_settled.then_some(connection);
+        saved
+    }
+
+    fn write(
         &mut self,
+        connection: &mut Connection,
         search: &Search,
         record: &Record,
         logs: &mut Logs,
@@ -206,10 +253,11 @@ impl Database {
             budget_generations: record.limits.generations,
             cluster: record.cluster.clone(),
             sources: serde_json::json!(record.sources).to_string(),
+            recovered: serde_json::json!(record.recovered).to_string(),
             log_population: record.log_population.into(),
         };
-        self.connection.busy_timeout(patience)?;
-        let tables = self.connection.transaction_with_behavior(TransactionBehavior::Exclusive)?;
+        connection.busy_timeout(patience)?;
+        let tables = connection.transaction_with_behavior(TransactionBehavior::Exclusive)?;
         migrate(&tables)?;
         tables.execute_batch("DELETE FROM run; DELETE FROM checkpoint;")?;
         insert(&tables, "run", [run])?;

@@ -19,7 +19,7 @@ pub struct Row {
     pub best_lifespan: u64,
     pub mean_lifespan: f64,
     pub worst_lifespan: u64,
-    pub diversity: f64,
+    pub diversity: Option<f64>,
     pub best_so_far: Option<Number>,
     pub best_score: Option<Number>,
     pub mean_score: Option<f64>,
@@ -40,7 +40,7 @@ impl From<&Generation> for Row {
             best_lifespan: summary.best_lifespan,
             mean_lifespan: rounded(summary.mean_lifespan, 100.0),
             worst_lifespan: summary.worst_lifespan,
-            diversity: rounded(summary.diversity, 10_000.0),
+            diversity: summary.has_diversity.then(|| rounded(summary.diversity, 10_000.0)),
             best_so_far: summary.score_so_far.map(Number),
             best_score: summary.highest_score.map(Number),
             // A formula's scores may be far smaller than a count.
@@ -149,6 +149,6 @@ mod tests {
         history.push(row(1, 5));
         history.csv();
         history.push(row(1, 8));
-        assert_eq!(String::from_utf8(history.csv()).unwrap(), format!("{HEADER}\n1,1,0,0.5,0,0,0.0,0,0.0,8,,,,0\n"));
+        assert_eq!(String::from_utf8(history.csv()).unwrap(), format!("{HEADER}\n1,1,0,0.5,0,0,0.0,0,,8,,,,0\n"));
     }
 }

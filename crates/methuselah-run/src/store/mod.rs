@@ -1,29 +1,32 @@
 //! The run folder. `docs/runs.md` describes its files.
 
+mod connection;
 mod database;
 mod find_files;
 mod find_rows;
 mod history;
 mod population;
+mod provenance;
 mod record;
 mod tables;
 
-use crate::files::{CANNOT_WRITE, draft_for, make_folder, remove_drafts, write_whole};
-use crate::winner::Provenance;
+use crate::files::{CANNOT_WRITE, make_folder, remove_drafts, write_whole};
 use anyhow::{Context, Result, bail};
 use database::Database;
-use find_files::{BEST, BY_CELLS, FROM, FindFiles, TOP};
+use find_files::{BEST, BY_CELLS, FindFiles, TOP};
 use methuselah::{Generation, Search};
 use population::PopulationLog;
+use provenance::FROM;
 use record::Logs;
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use database::Overview;
+pub use database::{Overview, Saving};
 pub use find_files::from_paths;
 pub use history::{History, Row};
-pub use record::Record;
+pub use provenance::{Provenance, as_shown, find_file};
+pub use record::{Record, Source};
 
 const DATABASE: &str = "run.db";
 const HISTORY: &str = "history.csv";
@@ -37,7 +40,9 @@ pub(crate) const CHARTS: [&str; 5] =
 pub struct Run {
     folder: PathBuf,
     database: Database,
-    finds: FindFiles,
+    /// `None` until they have been checked against the database.
+    finds: Option<FindFiles>,
+    has_stale_log: bool,
     /// The system releases it however the process ends. `None` if another process is running the search.
     lock: Option<File>,
     pub record: Record,
@@ -61,7 +66,8 @@ pub fn is_run(folder: &Path) -> bool {
     folder.join(DATABASE).try_exists().unwrap_or(folder.is_dir())
 }
 
-fn with_database<T>(folder: &Path, work: impl FnOnce(Database) -> Result<T>) -> Result<T> {
+/// Also says whether a log beside the database belongs to another copy of it.
+fn read_database<T>(folder: &Path, read: fn(&mut rusqlite::Connection) -> Result<T>) -> Result<(T, bool)> {
     if !is_run(folder) {
         bail!(
             "there is no run in {}: {DATABASE} is missing; give the folder that `methuselah search` wrote",
@@ -69,17 +75,17 @@ fn with_database<T>(folder: &Path, work: impl FnOnce(Database) -> Result<T>) -> 
         );
     }
     let path = folder.join(DATABASE);
-    Database::open(&path).and_then(work).with_context(|| path.display().to_string())
+    connection::read(&path, read).with_context(|| path.display().to_string())
 }
 
 /// Reads a run, and changes nothing in it.
 pub fn read(folder: &Path) -> Result<Stored> {
-    let (search, record, logs) = with_database(folder, |mut database| database.load())?;
+    let ((search, record, logs), _) = read_database(folder, database::load)?;
     Ok(Stored { search, record, history: logs.history })
 }
 
 pub fn overview(folder: &Path) -> Result<Overview> {
-    with_database(folder, |database| database.overview())
+    Ok(read_database(folder, database::overview)?.0)
 }
 
 /// Whether some process holds the run.
@@ -125,35 +131,45 @@ impl Run {
         }
     }
 
-    pub fn create(folder: &Path, search: &Search, record: Record) -> Result<Self> {
+    /// Only the database is written. The first save writes the other files.
+    pub fn create(folder: &Path, search: &Search, record: Record, saving: Saving) -> Result<Self> {
         make_folder(folder)?;
         let lock = try_lock(folder)?.with_context(|| in_use(folder))?;
         Self::check_free(folder)?;
         let population = record.log_population.then(|| PopulationLog::stored(&[]));
         let (path, mut logs) = (folder.join(DATABASE), Logs { history: History::default(), population });
-        // It gets its name only when it is whole, so there is either a run to resume or none at all.
-        let mut make = || {
-            let draft = draft_for(&path)?.into_temp_path();
-            let saved = Database::create(&draft)
-                .and_then(|mut database| database.save(search, &record, &mut logs, Duration::ZERO));
-            saved.map_err(|error| anyhow::anyhow!("{error}"))?;
-            anyhow::Ok(draft.persist(&path)?)
-        };
-        make().with_context(|| format!("cannot write {}; {CANNOT_WRITE}", path.display()))?;
-        let database = with_database(folder, Ok)?;
-        database.use_write_ahead_log(true);
-        let mut run =
-            Self { folder: folder.into(), database, finds: FindFiles::default(), lock: Some(lock), record, logs };
-        run.write_files(search)?;
-        Ok(run)
+        let mut database = Database::at(path.clone(), saving);
+        let saved = database.save(search, &record, &mut logs, Duration::ZERO);
+        saved.map_err(|error| anyhow::anyhow!("cannot write {}; {CANNOT_WRITE}: {error}", path.display()))?;
+        let finds = Some(FindFiles::default());
+        Ok(Self { folder: folder.into(), database, finds, lock: Some(lock), has_stale_log: false, record, logs })
     }
 
-    /// Opens a run even if another process is searching in it. See `require_lock`.
+    /// Opens a run even if another process is searching in it. Before it can be saved, it must be `reconcile`d.
     pub fn open(folder: &Path) -> Result<(Self, Search)> {
         let lock = if is_run(folder) { try_lock(folder)? } else { None };
-        let (database, (search, record, logs)) =
-            with_database(folder, |mut database| database.load().map(|loaded| (database, loaded)))?;
-        Ok((Self { folder: folder.into(), database, finds: FindFiles::default(), lock, record, logs }, search))
+        let ((search, record, logs), has_stale_log) = read_database(folder, database::load)?;
+        let database = Database::at(folder.join(DATABASE), Saving::InPlace);
+        Ok((Self { folder: folder.into(), database, finds: None, lock, has_stale_log, record, logs }, search))
+    }
+
+    /// Takes in what the folder holds and the database lacks. Returns what the user should be told.
+    pub fn reconcile(&mut self, search: &mut Search, stop: &(dyn Fn() -> bool + Sync)) -> Result<Vec<String>> {
+        self.require_lock()?;
+        let mut news = Vec::new();
+        if std::mem::take(&mut self.has_stale_log) {
+            let moved = connection::set_log_aside(&self.folder.join(DATABASE))
+                .with_context(|| format!("cannot write in {}; {CANNOT_WRITE}", self.folder.display()))?;
+            news.push(format!("{DATABASE}-wal does not belong to this {DATABASE}, and is now {}", moved.display()));
+        }
+        let earlier = self.record.recovered.len();
+        news.extend(self.finds.insert(FindFiles::default()).recover(&self.folder, search, &mut self.record, stop));
+        // Their files may be replaced from now on.
+        if self.record.recovered.len() > earlier {
+            self.save(search)?;
+            self.close();
+        }
+        Ok(news)
     }
 
     pub fn require_lock(&self) -> Result<()> {
@@ -172,6 +188,10 @@ impl Run {
         &self.logs.history
     }
 
+    pub fn history_csv(&mut self) -> Vec<u8> {
+        self.logs.history.csv()
+    }
+
     pub fn provenance<'a>(&'a self, search: &'a Search) -> Provenance<'a> {
         Provenance { search, record: &self.record, history: &self.logs.history }
     }
@@ -186,52 +206,46 @@ impl Run {
         })
     }
 
-    fn checkpoint(&mut self, search: &Search, patience: Duration) -> rusqlite::Result<()> {
-        self.database.use_write_ahead_log(true);
-        self.database.save(search, &self.record, &mut self.logs, patience)
-    }
-
-    fn unsaved(&self, error: &rusqlite::Error) -> anyhow::Error {
-        let advice = if is_busy(error) { "close the other program that holds it" } else { CANNOT_WRITE };
-        let path = self.folder.join(DATABASE);
+    fn unsaved(&self, error: anyhow::Error) -> anyhow::Error {
+        let (path, cause) = (self.folder.join(DATABASE), connection::diagnosed(error));
         anyhow::anyhow!(
-            "cannot save to {}: {error}; {advice}, then `methuselah resume` goes on from the last checkpoint",
+            "cannot save to {}: {cause}; `methuselah resume` goes on from the last checkpoint",
             path.display()
         )
     }
 
     pub fn save(&mut self, search: &Search) -> Result<()> {
-        self.checkpoint(search, Duration::from_secs(30)).map_err(|error| self.unsaved(&error))?;
-        self.write_files(search)
+        let saved = self.database.save(search, &self.record, &mut self.logs, Duration::from_secs(30));
+        saved.map_err(|error| self.unsaved(error))
     }
 
     /// Another program must not end a search, so a busy database only gives a warning.
     pub(crate) fn save_unless_busy(&mut self, search: &Search) -> Result<Option<&'static str>> {
-        let warning = match self.checkpoint(search, Duration::from_millis(100)) {
-            Ok(()) => None,
-            Err(error) if is_busy(&error) => Some("another program holds run.db, so this checkpoint was put off"),
-            Err(error) => return Err(self.unsaved(&error)),
-        };
-        self.write_files(search).map(|()| warning)
-    }
-
-    /// Leaves the database as one file, which can be copied alone and read from a read-only folder.
-    pub(crate) fn close_log(&self) {
-        self.database.use_write_ahead_log(false);
-    }
-
-    /// Everything here can be made again from the database.
-    pub fn write_files(&mut self, search: &Search) -> Result<()> {
-        self.finds.update(&self.folder, Provenance { search, record: &self.record, history: &self.logs.history })?;
-        write_whole(&self.folder.join(HISTORY), self.logs.history.csv())?;
-        if let Some(log) = self.logs.population.as_mut().filter(|log| log.written < log.csv().len()) {
-            write_whole(&self.folder.join(POPULATION), log.csv())?;
-            log.written = log.csv().len();
+        match self.database.save(search, &self.record, &mut self.logs, Duration::from_millis(100)) {
+            Ok(()) => Ok(None),
+            Err(error) if connection::is_busy(&error) => {
+                Ok(Some("another program holds run.db, so this checkpoint was put off"))
+            }
+            Err(error) => Err(self.unsaved(error)),
         }
-        Ok(())
     }
-}
 
-fn is_busy(error: &rusqlite::Error) -> bool {
-    error.sqlite_error_code() == Some(rusqlite::ErrorCode::DatabaseBusy)
+    /// Leaves the database as one file.
+    pub(crate) fn close(&mut self) {
+        self.database.close();
+    }
+
+    /// Everything here can be made again from the database. Returns why any files could not be written.
+    pub fn write_files(&mut self, search: &Search) -> Vec<anyhow::Error> {
+        let provenance = Provenance { search, record: &self.record, history: &self.logs.history };
+        let mut failures = self.finds.as_mut().map_or(Vec::new(), |finds| finds.update(&self.folder, provenance));
+        failures.extend(write_whole(&self.folder.join(HISTORY), self.logs.history.csv()).err());
+        if let Some(log) = self.logs.population.as_mut().filter(|log| log.written < log.csv().len()) {
+            match write_whole(&self.folder.join(POPULATION), log.csv()) {
+                Ok(()) => log.written = log.csv().len(),
+                Err(error) => failures.push(error),
+            }
+        }
+        failures
+    }
 }

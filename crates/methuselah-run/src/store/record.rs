@@ -1,7 +1,7 @@
 use super::history::History;
 use super::population::PopulationLog;
 use crate::limits::Limits;
-use crate::winner::Source;
+use serde::{Deserialize, Serialize};
 
 /// What a run stores besides its search and its logs.
 #[derive(Default)]
@@ -13,7 +13,28 @@ pub struct Record {
     pub cluster: Option<String>,
     /// One for each starting pattern, or none in a run of format version 1.
     pub sources: Vec<Source>,
+    pub recovered: Vec<Recovered>,
     pub log_population: bool,
+}
+
+/// What is known of a starting pattern, beyond its cells.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Source {
+    /// The name of its file or run folder, without the rest of the path.
+    pub file: String,
+    pub name: Option<String>,
+    /// Its own file's comments. Format version 2 kept only those on its descent.
+    pub credits: Vec<String>,
+}
+
+/// A find that was taken back from the run's pattern files.
+#[derive(Serialize, Deserialize)]
+pub struct Recovered {
+    pub id: u64,
+    /// The search generation after which that was done.
+    pub generation: u64,
+    /// Its file's comments.
+    pub credits: Vec<String>,
 }
 
 /// What grows with each search generation.

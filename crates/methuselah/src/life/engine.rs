@@ -313,6 +313,7 @@ impl Engine {
 }
 
 /// Does engine work that no observer will end.
+#[cfg(test)]
 pub(crate) fn unobserved<T>(work: impl FnOnce(Observer) -> Result<T, Halt>) -> T {
     work(&mut |_| ControlFlow::Continue(())).expect("a run from generation 0 that nothing ends has figures")
 }

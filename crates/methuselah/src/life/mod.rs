@@ -10,7 +10,9 @@ mod simulation;
 mod state;
 mod tiles;
 
-pub(crate) use engine::{Engine, Estimate, Halt, Observer, Setting, Snapshot, unobserved};
+#[cfg(test)]
+pub(crate) use engine::unobserved;
+pub(crate) use engine::{Engine, Estimate, Halt, Observer, Setting, Snapshot};
 pub(crate) use measurement::Figures;
 pub use measurement::{Limit, Measurement, Outcome};
 pub use measurer::Measurer;

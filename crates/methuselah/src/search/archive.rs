@@ -48,6 +48,16 @@ impl Archive {
         self.enters_top(score, cells) || self.enters_by_cells(score, cells)
     }
 
+    /// Whether `consider` would change anything.
+    pub fn would_keep(&self, find: &Find) -> bool {
+        let (score, cells) = (find.score, find.pattern.population());
+        let is_as_good_a_variant = |other: &Find| {
+            other.measurement.fingerprint() == find.measurement.fingerprint() && merit_of(other) >= merit_of(find)
+        };
+        self.enters_by_cells(score, cells)
+            || (self.enters_top(score, cells) && !self.top.iter().any(is_as_good_a_variant))
+    }
+
     pub fn consider(&mut self, find: &Find) {
         let cells = find.pattern.population();
         if self.enters_by_cells(find.score, cells) {

@@ -7,9 +7,10 @@ use super::problem::Problem;
 use super::strategies::{self, Chromosome, Promising, Step};
 use super::tally::Tally;
 use crate::error::Error;
-use crate::life::{Measurer, unobserved};
+use crate::life::Measurer;
 use crate::pattern::Pattern;
 use rayon::prelude::*;
+use std::ops::ControlFlow;
 
 /// The archive is tidied after this many search generations, or after each if the patterns are large.
 const TIDY_EVERY: u64 = 16;
@@ -60,29 +61,60 @@ pub struct Search {
 impl Search {
     /// Checks the options, and measures the patterns in `from`.
     pub fn new(options: SearchOptions) -> Result<Self, Error> {
+        Self::new_unless(options, || false)
+    }
+
+    /// As [`new`](Self::new), but once `stop` is true, the patterns that are not yet measured are left to the next
+    /// [`step`](Self::step). That changes no result.
+    pub fn new_unless(options: SearchOptions, stop: impl Fn() -> bool + Sync) -> Result<Self, Error> {
         let algorithm = (strategies::kind(options.strategy).start)();
         let (tally, starting_finds) = (Tally::default(), Vec::new());
-        let mut search = Self::assemble(
-            options,
-            Progress { algorithm, tally, starting_finds, provisional: None, restarted_after: None },
-        )?;
-        search.progress.starting_finds.clone().into_iter().for_each(|find| search.welcome(find));
+        let progress = Progress { algorithm, tally, starting_finds, provisional: None, restarted_after: None };
+        let mut search = Self::assemble(options, progress)?;
+        search.begin(&stop);
         Ok(search)
     }
 
-    fn assemble(options: SearchOptions, mut progress: Progress) -> Result<Self, Error> {
+    fn assemble(options: SearchOptions, progress: Progress) -> Result<Self, Error> {
         let problem = Problem::new(options)?;
-        let SearchOptions { rule, universe, max_generations, ref from, .. } = problem.options;
-        if progress.starting_finds.len() != from.len() {
-            let measured = from.par_iter().enumerate().map(|(place, pattern)| {
-                // Not the pool's engine, whose tighter population limit might disown a user's pattern.
-                let measurement = Measurer::new(rule, universe)?.max_generations(max_generations).measure(pattern)?;
-                let find = Find::new(Operator::Given, pattern.clone(), measurement, &problem.fitness);
-                Ok(Find { id: place as u64 + 1, origin: Some(place), ..find })
-            });
-            progress.starting_finds = measured.collect::<Result<_, Error>>()?;
-        }
         Ok(Self { pool: EnginePool::new(problem.setting), problem, progress })
+    }
+
+    /// Measures the starting patterns that have no find yet. Returns whether each has one now.
+    fn measure_starts(&mut self, stop: &(impl Fn() -> bool + Sync)) -> bool {
+        let SearchOptions { rule, universe, max_generations, ref from, .. } = self.problem.options;
+        let finds = &mut self.progress.starting_finds;
+        let is_measured = |place| finds.binary_search_by_key(&Some(place), Find::origin).is_ok();
+        let measure = |(place, pattern): (usize, &Pattern)| {
+            // Not the pool's engine, whose tighter population limit might disown a user's pattern.
+            let mut measurer = Measurer::new(rule, universe).ok()?.max_generations(max_generations);
+            let measurement = measurer.measure_unless(pattern, stop).ok()??;
+            let find = Find::new(Operator::Given, pattern.clone(), measurement, &self.problem.fitness);
+            Some(Find { id: place as u64 + 1, origin: Some(place), ..find })
+        };
+        // In order, since a run's best find comes first.
+        let missing = from.iter().enumerate().filter(|&(place, _)| !is_measured(place) && !stop());
+        let measured: Vec<Find> = missing.par_bridge().filter_map(measure).collect();
+        finds.extend(measured);
+        finds.sort_by_key(Find::origin);
+        finds.len() == from.len()
+    }
+
+    /// Hands the starting patterns to the strategy, unless that has been done. Returns false after a stop.
+    fn begin(&mut self, stop: &(impl Fn() -> bool + Sync)) -> bool {
+        if self.progress.starting_finds.len() == self.problem.options.from.len() {
+            return true;
+        }
+        if !self.measure_starts(stop) {
+            let mut shown = Tally::default();
+            let allowed = self.progress.starting_finds.iter().filter(|find| self.problem.check(&find.pattern).is_ok());
+            allowed.for_each(|find| shown.archive.consider(find));
+            self.progress.provisional = Some(shown);
+            return false;
+        }
+        self.progress.provisional = None;
+        self.progress.starting_finds.clone().into_iter().for_each(|find| _ = self.welcome(find));
+        true
     }
 
     /// Runs one generation, or as much of it as the budget allows. `stop` is asked between candidates, and about
@@ -91,7 +123,7 @@ impl Search {
     /// Returns `None`, and changes nothing, if the budget or the patience is spent, or if `stop`
     /// came before any new work was done.
     pub fn step(&mut self, budget: Budget, stop: impl Fn() -> bool + Sync) -> Option<Generation> {
-        if self.is_finished(budget) {
+        if self.is_finished(budget) || !self.begin(&stop) {
             return None;
         }
         self.pool.match_threads();
@@ -152,27 +184,64 @@ impl Search {
 
     /// As [`admit`](Self::admit), for any [`Find::score`]: one with a fraction or a sign, or none.
     pub fn admit_scored(&mut self, pattern: Pattern, claimed_score: Option<f64>) -> Result<(), Error> {
-        self.problem.check(&pattern)?;
-        let measurement = unobserved(|observer| self.pool.engine().measure(pattern.cells(), observer));
-        let find = Find::new(Operator::Migrant, pattern, measurement, &self.problem.fitness);
+        self.admit_scored_unless(pattern, claimed_score, || false).map(drop)
+    }
+
+    /// As [`admit_scored`](Self::admit_scored), but false, with nothing changed, once `stop` is true.
+    pub fn admit_scored_unless(
+        &mut self,
+        pattern: Pattern,
+        claimed_score: Option<f64>,
+        stop: impl Fn() -> bool + Sync,
+    ) -> Result<bool, Error> {
+        let Some(find) = self.measure_arrival(Operator::Migrant, pattern, &stop)? else { return Ok(false) };
         if find.score() != claimed_score {
             let claim = claimed_score.map_or("fail to rank".into(), |score| format!("score {score}"));
             return Err(Error::Pattern(format!("the pattern does not {claim}, as was claimed")));
         }
         self.welcome(find);
-        Ok(())
+        Ok(true)
     }
 
-    fn welcome(&mut self, mut find: Find) {
-        (find.id, find.generation) = (self.tally().last_id + 1, self.progress.tally.generations);
+    /// Takes back a find that this search may have made after the checkpoint that it was restored from, and gives its
+    /// id. That is `None` if the search has as good a find, or once `stop` is true. Fails if it breaks the limits.
+    pub fn recover(&mut self, pattern: Pattern, stop: impl Fn() -> bool + Sync) -> Result<Option<u64>, Error> {
+        let find = self.measure_arrival(Operator::Recovered, pattern, &stop)?;
+        Ok(find.filter(|find| self.tally().archive.would_keep(find)).map(|find| self.welcome(find)))
+    }
+
+    fn measure_arrival(
+        &mut self,
+        operator: Operator,
+        pattern: Pattern,
+        stop: &(impl Fn() -> bool + Sync),
+    ) -> Result<Option<Find>, Error> {
+        self.problem.check(&pattern)?;
+        if !self.begin(stop) {
+            return Ok(None);
+        }
+        let mut observer = |_: &_| if stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        let measurement = self.pool.engine().measure(pattern.cells(), &mut observer).ok();
+        Ok(measurement.map(|measurement| Find::new(operator, pattern, measurement, &self.problem.fitness)))
+    }
+
+    /// Returns the id that the find is given.
+    fn welcome(&mut self, mut find: Find) -> u64 {
+        let id = self.tally().last_id + 1;
+        (find.id, find.generation) = (id, self.progress.tally.generations);
         let Progress { algorithm, tally, provisional, .. } = &mut self.progress;
+        // A generation that was cut short will now go another way, and may not make its finds again.
+        if let Some(provisional) = provisional {
+            tally.archive = provisional.archive.clone();
+        }
         for tally in provisional.iter_mut().chain([tally]) {
-            tally.last_id = find.id;
+            tally.last_id = id;
             if self.problem.check(&find.pattern).is_ok() {
                 tally.archive.consider(&find);
             }
         }
         algorithm.welcome(find, &self.problem);
+        id
     }
 
     fn tally(&self) -> &Tally {
@@ -214,7 +283,8 @@ impl Search {
         self.tally().archive.ancestry(find)
     }
 
-    /// The patterns in `from`, in order, with their figures and scores.
+    /// The patterns in `from`, in order, with their figures and scores. Some are missing if a stop came
+    /// [before they were measured](Self::new_unless).
     pub fn starting_finds(&self) -> &[Find] {
         &self.progress.starting_finds
     }
@@ -251,6 +321,10 @@ impl Search {
     pub fn restore(checkpoint: &str) -> Result<Self, Error> {
         let Restored { options, progress, earlier_finds } = checkpoint::read(checkpoint)?;
         let mut search = Self::assemble(options, progress)?;
+        // The first release did not store them.
+        if search.progress.tally.last_id > 0 {
+            search.measure_starts(&|| false);
+        }
         earlier_finds.into_iter().for_each(|find| search.progress.algorithm.welcome(find, &search.problem));
         Ok(search)
     }

@@ -29,6 +29,8 @@ named! {
         Prune = "prune",
         /// A pattern that grows into the parent.
         Predecessor = "predecessor",
+        /// The search had made it, and got it back after it was restored from an earlier checkpoint.
+        Recovered = "recovered",
     }
 }
 

@@ -87,7 +87,8 @@ impl Formula {
         self.term.value(figures)
     }
 
-    pub(super) fn uses(&self, figure: &str) -> bool {
+    /// Whether it depends on the figure of that name.
+    pub fn uses(&self, figure: &str) -> bool {
         FIGURES.iter().position(|&name| name == figure).is_some_and(|place| self.used >> place & 1 == 1)
     }
 }

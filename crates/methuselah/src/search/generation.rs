@@ -43,6 +43,8 @@ pub struct Generation {
     /// The cells in which two candidates differ, over the cells that they have, summed over all pairs.
     /// It is 0 for clones, about ½ for soups of density ½, and 1 if no two share a cell.
     pub diversity: f64,
+    /// False if fewer than two candidates were sampled. `diversity` is then 0, and means nothing.
+    pub has_diversity: bool,
 }
 
 /// One figure of some candidates.
@@ -157,6 +159,7 @@ impl Statistics {
             mean_lifespan: lifespan[1],
             worst_lifespan: lifespan[2] as u64,
             diversity: diversity(&self.sample, problem.frame.area),
+            has_diversity: self.sample.len() > 1,
         }
     }
 }

@@ -362,7 +362,7 @@ fn a_stop_ends_a_candidate_that_is_running() {
 fn a_checkpoint_that_is_damaged_or_too_new_is_refused() {
     let checkpoint = run(options(Strategy::Evolve, |_| ()), 100).checkpoint();
     assert!(Search::restore(&checkpoint[..checkpoint.len() / 2]).unwrap_err().to_string().contains("damaged"));
-    assert!(Search::restore(&checkpoint.replacen('2', "3", 1)).unwrap_err().to_string().contains("version 3"));
+    assert!(Search::restore(&checkpoint.replacen('3', "4", 1)).unwrap_err().to_string().contains("version 4"));
     let newer_strategy = checkpoint.replacen("\"strategy_version\":2", "\"strategy_version\":9", 1);
     assert!(Search::restore(&newer_strategy).unwrap_err().to_string().contains("evolve strategy has version 9"));
 }

@@ -6,6 +6,7 @@ use async_nats::{Client, Event, Request, RequestErrorKind, ServerError};
 use serde::Deserialize;
 use serde_json::Value;
 use std::fmt;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use tokio::sync::watch;
 
@@ -101,12 +102,25 @@ impl Connection {
         futures_util::future::select(std::pin::pin!(work), std::pin::pin!(denied)).await.factor_first().0
     }
 
+    /// Ends `work` once nothing at all has come for a while. Over a slow link, its answer may be behind others.
+    async fn unless_silent<T>(&self, work: impl Future<Output = T>) -> Option<T> {
+        let (mut work, received) = (std::pin::pin!(work), || self.client.statistics().in_messages.load(Relaxed));
+        loop {
+            let before = received();
+            match tokio::time::timeout(TIMEOUT, &mut work).await {
+                Err(_) if received() > before => {}
+                result => return result.ok(),
+            }
+        }
+    }
+
     /// JetStream's answer, unless that is an error.
     pub async fn request(&self, subject: String, payload: Vec<u8>) -> Result<Value> {
         let is_call = subject.starts_with("$JS.API.");
         let answer = self.unless_denied(async {
-            let request = Request::new().payload(payload.into()).timeout(Some(TIMEOUT));
-            self.client.send_request(subject, request).await.map_err(|error| match error.kind() {
+            let request = Request::new().payload(payload.into()).timeout(None);
+            let answer = self.unless_silent(self.client.send_request(subject, request)).await;
+            answer.unwrap_or(Err(RequestErrorKind::TimedOut.into())).map_err(|error| match error.kind() {
                 RequestErrorKind::NoResponders if is_call => anyhow!("the server needs JetStream (`nats-server -js`)"),
                 RequestErrorKind::NoResponders => anyhow!("the hunt's stream is gone or offline"),
                 RequestErrorKind::TimedOut => {

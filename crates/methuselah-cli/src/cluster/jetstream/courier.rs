@@ -6,7 +6,9 @@ use super::messages::{self, Claim, Prospect};
 use crate::cluster::Terms;
 use anyhow::{Result, bail};
 use async_nats::connection::State;
+use futures_util::future::{Either, select};
 use std::collections::BTreeMap;
+use std::pin::pin;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -100,8 +102,8 @@ impl Courier {
         mailbox.deliver(claim);
     }
 
-    /// Sends what is new and fetches what is waiting.
-    pub async fn round(&mut self) -> Result<()> {
+    /// Sends what is new, after enrolling if need be.
+    pub async fn send_news(&mut self) -> Result<()> {
         let (statistics, link) = (self.hub.connection.client.statistics(), self.link.take());
         if self.hub.connection.client.connection_state() != State::Connected {
             bail!("the connection is down");
@@ -138,23 +140,45 @@ impl Courier {
             self.hub.publish(Topic::Islands, &self.island, messages::encode(&status)).await?;
             link.status_due = Instant::now() + if status.evaluations == 0 { Duration::ZERO } else { STATUS_EVERY };
         }
-        let (messages, seen) = self.hub.read(Topic::Finds, link.seen).await?;
-        link.seen = seen;
-        messages.into_iter().for_each(|message| self.receive(message));
         self.link = Some(link);
+        self.count_traffic();
+        Ok(())
+    }
+
+    /// Fetches what is waiting. It may be dropped part-way.
+    async fn fetch(&mut self) -> Result<()> {
+        let Some(seen) = self.link.as_ref().map(|link| link.seen) else { return Ok(()) };
+        let (messages, seen) = self.hub.read(Topic::Finds, seen).await.inspect_err(|_| self.link = None)?;
+        self.link.iter_mut().for_each(|link| link.seen = seen);
+        messages.into_iter().for_each(|message| self.receive(message));
+        self.mailbox.lock().has_caught_up = true;
+        self.count_traffic();
+        Ok(())
+    }
+
+    fn count_traffic(&self) {
+        let statistics = self.hub.connection.client.statistics();
         let counts = &mut self.mailbox.lock().counts;
         counts.messages_sent = statistics.out_messages.load(Relaxed);
         (counts.bytes_sent, counts.bytes_received) =
             (statistics.out_bytes.load(Relaxed), statistics.in_bytes.load(Relaxed));
-        Ok(())
     }
 
-    /// Makes a round every second, and a last one when `leaving` fires.
+    /// Fetches and sends every second, and sends for a last time when `leaving` fires.
     pub async fn run(mut self, mut leaving: tokio::sync::oneshot::Receiver<()>) {
         let mut was_linked = true;
         loop {
-            let is_last = tokio::time::timeout(ROUND_EVERY, &mut leaving).await.is_ok();
-            let round = self.round().await;
+            let fetch_and_wait = async {
+                let fetched = self.fetch().await;
+                tokio::time::sleep(ROUND_EVERY).await;
+                fetched
+            };
+            let fetched = match select(pin!(fetch_and_wait), &mut leaving).await {
+                Either::Left((fetched, _)) => Some(fetched),
+                Either::Right(_) => None,
+            };
+            let is_last = fetched.is_none();
+            let round = self.send_news().await.and(fetched.unwrap_or(Ok(())));
             match (&round, was_linked) {
                 (Err(error), true) => self
                     .mailbox

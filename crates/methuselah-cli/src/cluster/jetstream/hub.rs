@@ -13,6 +13,8 @@ use std::time::{Duration, SystemTime};
 
 /// A stream is read in this many parts at once, so that a distant server is not waited for message by message.
 const PARTS: u64 = 32;
+/// Large messages are read in fewer, since a server drops a client that falls far behind.
+const BYTES_AT_ONCE: u64 = 500_000;
 const WEEK: Duration = Duration::from_secs(7 * 24 * 3600);
 
 #[derive(Clone, Copy)]
@@ -180,7 +182,9 @@ impl Hub {
         let [first, last] = ["first_seq", "last_seq"].map(|field| state[field].as_u64().unwrap_or(0));
         // A stream that has been made again counts from 1.
         let first = first.max(if last < seen { 1 } else { seen + 1 });
-        let length = (last + 1).saturating_sub(first).div_ceil(PARTS).max(1);
+        let [bytes, messages] = ["bytes", "messages"].map(|field| state[field].as_u64().unwrap_or(0).max(1));
+        let parts = (BYTES_AT_ONCE / bytes.div_ceil(messages)).clamp(1, PARTS);
+        let length = (last + 1).saturating_sub(first).div_ceil(parts).max(1);
         let parts = (first..=last).step_by(length as usize);
         let parts = parts.map(|start| self.read_part(topic, start..(start + length).min(last + 1)));
         Ok((futures_util::future::try_join_all(parts).await?.into_iter().flatten().collect(), last))

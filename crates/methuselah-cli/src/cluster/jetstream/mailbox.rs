@@ -30,6 +30,8 @@ pub struct Mailbox {
     pub counts: Migration,
     /// Whether the server has lost finds. The island then offers those of others too, who may have left.
     pub offers_migrants: bool,
+    /// Whether the finds that the server held at the start have been read.
+    pub has_caught_up: bool,
     /// Lines for the user.
     pub news: Vec<String>,
 }
@@ -60,8 +62,11 @@ impl Mailbox {
     }
 
     /// The best find, or else the parent with the most room, whose children lead furthest.
-    pub fn take_claim(&mut self) -> Option<Claim> {
-        self.inbox.pop().or_else(|| Some(self.parents_in.pop_last()?.1))
+    /// Those of islands that have made a false claim come last, and only if they are wanted.
+    pub fn take_claim(&mut self, wants_suspects: bool) -> Option<Claim> {
+        self.inbox
+            .pop_if(|claim| wants_suspects || !self.strikes.contains_key(&claim.island))
+            .or_else(|| Some(self.parents_in.pop_last()?.1))
     }
 
     pub fn reject(&mut self, claim: Claim) {
@@ -69,6 +74,7 @@ impl Mailbox {
         if self.strikes.len() >= MAX_LIARS {
             self.strikes.clear();
         }
+        self.parents_in.retain(|_, parent| parent.island != claim.island);
         *self.strikes.entry(claim.island).or_default() += 1;
         self.sort();
     }

@@ -4,6 +4,7 @@ use super::address::is_name;
 use crate::cluster::Terms;
 use crate::cluster::summary::Status;
 use methuselah::{Find, Pattern, Search, SearchOptions, Symmetry};
+use methuselah_run::store::as_shown;
 use methuselah_run::text::Number;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -86,8 +87,7 @@ pub fn history_of(find: &Find) -> String {
 
 impl Claim {
     pub fn new(island: &str, find: &Find, options: &SearchOptions) -> Self {
-        // On the plane the position means nothing, and may be anywhere.
-        let (x, y) = if options.universe.size().is_some() { find.pattern().position() } else { (0, 0) };
+        let (x, y) = as_shown(find.pattern(), options).position();
         Self {
             island: island.into(),
             score: find.score().map(Number),
@@ -120,9 +120,9 @@ impl Claim {
         self.parent.map(|parent| parent.promise).or(self.score.map(|score| score.0)).unwrap_or(f64::MIN)
     }
 
-    /// Has a search measure it, and take it in if the claim is true.
-    pub fn submit_to(&self, search: &mut Search) -> Result<(), methuselah::Error> {
-        search.admit_scored(self.pattern()?, self.score.map(|score| score.0))
+    /// Has a search measure it, and take it in if the claim is true. Returns false after a stop.
+    pub fn submit_to(&self, search: &mut Search, stop: impl Fn() -> bool + Sync) -> Result<bool, methuselah::Error> {
+        search.admit_scored_unless(self.pattern()?, self.score.map(|score| score.0), stop)
     }
 
     fn pattern(&self) -> Result<Pattern, methuselah::Error> {

@@ -41,7 +41,7 @@ pub fn survey(address: &Address) -> Result<Survey> {
     claims.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
     for claim in claims {
         if verified.top().count() < FINDS && verified.top().all(|find| history_of(find) != claim.history) {
-            rejected += u64::from(claim.submit_to(&mut verified).is_err());
+            rejected += u64::from(claim.submit_to(&mut verified, || false).is_err());
         }
     }
     islands.sort_by(|a, b| (b.is_active, &a.status.island).cmp(&(a.is_active, &b.status.island)));

@@ -13,13 +13,14 @@ use crate::error::Error;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-const VERSION: u32 = 2;
+/// Version 3 has the shape of version 2, with values that an older program would misread.
+const VERSION: u32 = 3;
 
 /// All that changes while a search runs.
 pub(super) struct Progress {
     pub algorithm: Box<dyn Algorithm>,
     pub tally: Tally,
-    /// One for each pattern in `from`. If they are missing, they are measured again.
+    /// One for each pattern in `from`, in order. The strategy is given them once all are here.
     pub starting_finds: Vec<Find>,
     /// The tally with a generation that was cut short. Nothing builds on it: the generation is
     /// run again in full, so that stopping never changes where a search goes.

@@ -132,6 +132,8 @@ fn conclude(jobs: &Jobs, reports: &mut [Report], batch: &Batch) -> Option<Step> 
         });
     }
     reports.iter().for_each(|report| step.statistics.merge(&report.statistics));
+    // One pattern can be a parent in several niches, and that is no sign of clones.
+    step.statistics.sample.dedup();
     step.statistics = step.statistics.with_bests_of(&Statistics::of(&step.finds, &context.problem.fitness));
     step.evaluations = reports.iter().map(|report| report.record.tries).sum();
     Some(step)

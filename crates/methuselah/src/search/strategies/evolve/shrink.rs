@@ -90,6 +90,46 @@ fn outline(cells: &[Cell]) -> (u64, Cell) {
     )
 }
 
+/// Cells that have some future, placed against its corner.
+struct Cluster {
+    /// The fewest cells come first, and then shapes in an order that differs from step to step.
+    rank: (usize, u64),
+    corner: Cell,
+    cells: Vec<Cell>,
+}
+
+/// The two quarter turns undo each other, and every other way undoes itself.
+fn undoing(way: u64) -> u64 {
+    if matches!(way, 5 | 6) { way ^ 3 } else { way }
+}
+
+/// The best shapes among clusters that have a part's future when that is turned one `way`.
+fn fewest_turned_back(clusters: &[&(Vec<Cell>, Cell)], way: u64, generation: u64) -> Vec<Cluster> {
+    let turned = |(cells, (left, top)): &(Vec<Cell>, Cell)| {
+        let cells: Vec<Cell> = cells.iter().map(|&(x, y)| turn((x - left, y - top), undoing(way))).collect();
+        let (hash, corner) = outline(&cells);
+        Cluster { rank: (cells.len(), scramble(hash ^ generation)), corner, cells }
+    };
+    let mut all: Vec<Cluster> = clusters.iter().map(|cluster| turned(cluster)).collect();
+    all.sort_unstable_by_key(|cluster| (cluster.rank, cluster.cells[0], cluster.corner));
+    all.dedup_by_key(|cluster| (cluster.rank, cluster.cells[0], cluster.corner));
+    let kept = all.chunk_by(|a, b| a.rank == b.rank).take(REPLACEMENTS_PER_PART).map(<[_]>::len).sum();
+    all.truncate(kept);
+    all
+}
+
+/// The best replacements for a part, from lists of clusters that each have an offset.
+fn fewest_for(part: &Part, matches: &[(&[Cluster], Cell)]) -> Vec<Vec<Cell>> {
+    let moved = |(x, y): Cell, (across, down): Cell| (x + across, y + down);
+    let placed = matches.iter().flat_map(|&(clusters, offset)| clusters.iter().map(move |cluster| (cluster, offset)));
+    let mut all: Vec<_> = placed.filter(|(cluster, _)| cluster.cells.len() <= part.cells.len()).collect();
+    all.sort_unstable_by_key(|&(one, offset)| (one.rank, moved(one.cells[0], offset), moved(one.corner, offset)));
+    all.dedup_by_key(|(cluster, offset)| (cluster.rank, moved(cluster.corner, *offset)));
+    let built =
+        all.into_iter().map(|(cluster, offset)| cluster.cells.iter().map(|&cell| moved(cell, offset)).collect());
+    part.dies().then(Vec::new).into_iter().chain(built).take(REPLACEMENTS_PER_PART).collect()
+}
+
 /// How far a pattern is past the limits, in cells and in rows.
 fn excess(pattern: &Pattern, problem: &Problem) -> usize {
     let (area, beyond) = (problem.frame.area, |side: u64, most: i64| side.saturating_sub(most as u64) as usize);
@@ -199,41 +239,37 @@ impl Shrinking {
             }
             Some(best)
         });
-        let mut replacements: Vec<Vec<Vec<Cell>>> =
-            parts.iter().map(|part| vec![Vec::new(); usize::from(part.dies())]).collect();
-        for (hash, (cluster, corner)) in found.iter().flatten() {
-            for &(place, way, target) in wanted[hash].iter().filter(|entry| cluster.len() <= parts[entry.0].cells.len())
-            {
-                // The two quarter turns undo each other, and every other way undoes itself.
-                let back = if matches!(way, 5 | 6) { way ^ 3 } else { way };
-                replacements[place].push(
-                    cluster
-                        .iter()
-                        .map(|&(x, y)| turn((x - corner.0 + target.0, y - corner.1 + target.1), back))
-                        .collect(),
-                );
+        if found.len() < CLUSTER_JOBS {
+            return None;
+        }
+        // Thousands of parts may have one future, such as a block, so its clusters are turned and ranked only once.
+        let futures: Vec<u64> = wanted.keys().copied().collect();
+        let ranked = batch.run(futures.len(), |_, _, place| {
+            let clusters: Vec<_> = found.iter().filter_map(|best| best.get(&futures[place])).collect();
+            Some([0, 1, 2, 3, 4, 5, 6, 7].map(|way| fewest_turned_back(&clusters, way, batch.generation)))
+        });
+        let mut matches: Vec<Vec<(&[Cluster], Cell)>> = vec![Vec::new(); parts.len()];
+        for (future, by_way) in futures.iter().zip(&ranked) {
+            for &(place, way, target) in &wanted[future] {
+                matches[place].push((&by_way[way as usize], turn(target, undoing(way))));
             }
         }
-        let fewest = |(place, mut all): (usize, Vec<Vec<Cell>>)| {
-            all.sort_unstable_by_key(|cells| {
-                (cells.len(), scramble(outline(cells).0 ^ batch.generation), cells.first().copied())
-            });
-            all.dedup_by_key(|cells| outline(cells));
-            all.into_iter().take(REPLACEMENTS_PER_PART).map(move |cells| (place, cells))
-        };
-        (found.len() == CLUSTER_JOBS).then(|| replacements.into_iter().enumerate().flat_map(fewest).collect())
+        let fewest = batch.run(parts.len(), |_, _, place| Some(fewest_for(&parts[place], &matches[place])));
+        let numbered = |(place, all): (usize, Vec<Vec<Cell>>)| all.into_iter().map(move |cells| (place, cells));
+        let is_whole = ranked.len() == futures.len() && fewest.len() == parts.len();
+        is_whole.then(|| fewest.into_iter().enumerate().flat_map(numbered).collect())
     }
 
     /// Makes each replacement, and each of `drift` changes of a few cells, that keeps the form's future. Changes that
     /// gain nothing, or even lose a little, open the way for others.
     fn improved(
-        engine: &mut Engine,
+        (engine, observer): (&mut Engine, Observer),
         form: &Pattern,
         mut changes: Vec<(&Part, &[Cell])>,
         drift: usize,
         problem: &Problem,
         rng: &mut Rng,
-    ) -> Pattern {
+    ) -> Option<Pattern> {
         let (goal, mut best, mut form) = (future(engine, form.cells(), REJOIN), form.clone(), form.clone());
         let mut attempt = |form: &mut Pattern, changed: Pattern, rng: &mut Rng| {
             let is_affordable = cost(&changed, problem) <= cost(form, problem)
@@ -247,13 +283,14 @@ impl Shrinking {
                 }
                 *form = changed;
             }
+            observer(engine).continue_value()
         };
         changes.sort_by_key(|(part, cells)| cells.len() as i64 - part.cells.len() as i64);
         for (part, cells) in changes {
             if part.cells.iter().all(|&cell| form.contains(cell)) {
                 let changed =
                     Pattern::of(form.iter().filter(|cell| !part.cells.contains(cell)).chain(cells.iter().copied()));
-                attempt(&mut form, changed, rng);
+                attempt(&mut form, changed, rng)?;
             }
         }
         for _ in 0..drift / (form.cells().len() + 20) {
@@ -262,9 +299,9 @@ impl Shrinking {
             let mut flips: Vec<Cell> = (0..rng.below(3)).map(|_| rng.cell(near)).collect();
             flips.extend(form.iter().filter(|&other| other == cell || (near.contains(other) && rng.chance(0.15))));
             let changed = form.flipped(&flips);
-            attempt(&mut form, changed, rng);
+            attempt(&mut form, changed, rng)?;
         }
-        best
+        Some(best)
     }
 
     fn improve_forms(&mut self, batch: &Batch) -> Option<bool> {
@@ -286,13 +323,13 @@ impl Shrinking {
         });
         let parts: Vec<Part> = Some(parts).filter(|parts| parts.len() == chosen.len())?.into_iter().flatten().collect();
         let replacements = Self::replacements(&parts, batch)?;
-        let forms = batch.run(chosen.len(), |engine, _, job| {
+        let forms = batch.run(chosen.len(), |engine, observer, job| {
             let changes = replacements
                 .iter()
                 .map(|(place, cells)| (&parts[*place], &cells[..]))
                 .filter(|change| change.0.form == chosen[job]);
             let (rng, drift) = (&mut batch.rng(FORMS_PER_STEP + CLUSTER_JOBS + job), DRIFT / chosen.len());
-            Some(Self::improved(engine, &self.forms[chosen[job]], changes.collect(), drift, problem, rng))
+            Self::improved((engine, observer), &self.forms[chosen[job]], changes.collect(), drift, problem, rng)
         });
         let least = |forms: &[Pattern]| chosen.iter().map(|&form| excess(&forms[form], problem)).min();
         let before = least(&self.forms);
@@ -316,7 +353,8 @@ impl Shrinking {
             _ if job == CANDIDATES + 1 => (Operator::Prune, cropped(&self.forms[0], problem, rng)?),
             _ => (Operator::Prune, cropped(some_form()?, problem, rng)?),
         };
-        Some(candidate).filter(|(_, pattern)| problem.admits(pattern))
+        Some(candidate)
+            .filter(|(operator, pattern)| problem.admits(pattern) && !problem.options.without.contains(operator))
     }
 
     /// The state after one more step, and the finds of that step. `None` after a stop.
