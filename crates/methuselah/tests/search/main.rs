@@ -1,6 +1,7 @@
 //! What every strategy must do.
 
 mod evolve;
+mod signatures;
 
 use methuselah::{
     Budget, Find, Generation, Measurer, Objective, Operator, Pattern, Rule, Search, SearchOptions, Selection,

@@ -1,0 +1,73 @@
+//! One hash for each kind of problem pins all that `evolve` finds. A commit that changes one on purpose says why.
+
+use super::*;
+
+/// A release whose signatures differ from the last one's has a higher version of `evolve`.
+const VERSION: u32 = 2;
+
+type Change = fn(&mut SearchOptions);
+
+/// Each is a search for lifespan in a box of 32, but for the change. It has a budget of evaluations.
+const CASES: [(&str, Change, u64, u64); 11] = [
+    ("wide box", |_| (), 12_000, 0x39ad_eca2_dfac_04ec),
+    ("small box", |options| options.box_size = (16, 16), 60_000, 0x03de_2bff_0057_5fc5),
+    ("tiny box", |options| options.box_size = (6, 6), 4000, 0x603a_3a4e_e8f0_fc76),
+    ("few cells", |options| (options.box_size, options.max_cells) = ((10, 10), Some(8)), 10_000, 0x5571_5199_0485_7761),
+    (
+        "diehard",
+        |options| (options.box_size, options.objective) = ((20, 20), Objective::Diehard),
+        20_000,
+        0xb845_e3b9_6a79_6cd4,
+    ),
+    (
+        "walls",
+        |options| (options.universe, options.objective) = (Universe::Walls(80, 60), Objective::TotalCells),
+        8000,
+        0x0f6e_500e_3439_8be0,
+    ),
+    ("symmetry", |options| options.symmetry = Symmetry::C2Corner, 4000, 0x1dd4_a227_e481_5e56),
+    ("formula", |options| options.fitness = "lifespan / initial_cells".parse().ok(), 5000, 0xd72b_5594_9a36_38c8),
+    (
+        "another rule",
+        |options| (options.rule, options.max_generations) = ("B36/S23".parse().unwrap(), 12_000),
+        8000,
+        0xae2e_deaf_955b_46c5,
+    ),
+    ("starting pattern", |options| options.from = vec!["b2o$2o$bo!".parse().unwrap()], 4000, 0xb568_684f_4474_3354),
+    (
+        "shrinking",
+        |options| (options.from, options.box_size) = (vec!["3o3b2o$2bo$bo!".parse().unwrap()], (5, 5)),
+        200,
+        0x46c3_3922_dd94_dcd2,
+    ),
+];
+
+/// FNV-1a, which unlike the standard library's hash is the same in every release of Rust.
+fn hash(text: &str) -> u64 {
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}
+
+fn signature(change: Change, evaluations: u64) -> u64 {
+    let mut options = SearchOptions::default();
+    (options.objective, options.box_size, options.seed) = (Objective::Lifespan, (32, 32), 1);
+    change(&mut options);
+    let mut search = Search::new(options).unwrap();
+    let row = |row: Generation| {
+        format!("{:?}\n", (row.evaluations, row.score_so_far, row.mean_lifespan, row.mean_total_cells, row.diversity))
+    };
+    let history: String = finish(&mut search, evaluations).into_iter().map(row).collect();
+    let finds = search.top().chain(search.best_by_cells()).flat_map(|find| search.ancestry(find).chain([find]));
+    let line = |find: &Find| format!("{} {} {:?} {:?}\n", find.id(), find.operator(), find.pattern(), find.score());
+    assert!(search.checkpoint().contains(&format!("\"strategy_version\":{VERSION},")));
+    hash(&(history + &finds.map(line).collect::<String>()))
+}
+
+#[test]
+fn evolve_finds_what_it_has_found() {
+    let differing = CASES.iter().filter_map(|&(name, change, evaluations, pinned)| {
+        let found = signature(change, evaluations);
+        (found != pinned).then(|| format!("{name}: {found:#018x}\n"))
+    });
+    let differing: String = differing.collect();
+    assert!(differing.is_empty(), "these signatures have changed:\n{differing}");
+}
