@@ -46,7 +46,7 @@ mod testing;
 pub use error::Error;
 pub use life::{Limit, Measurement, Measurer, Outcome, Simulation};
 pub use pattern::{Format, Pattern, PatternFile, Rule, Universe};
-#[cfg(feature = "job-times")]
+#[cfg(feature = "tuning")]
 #[doc(hidden)]
 pub use search::job_times::take_job_times;
 pub use search::{

@@ -1,8 +1,8 @@
 //! One thread's reusable machinery for running a pattern to its end.
 
-use super::measurement::{Limit, Measurement, Outcome};
+use super::measurement::{Halt, Limit, Measurement, Outcome};
 use super::populations::Populations;
-use super::settle::{Catalogue, Ending, Hashes, ReplayPoints, Resolution};
+use super::settle::{Catalogue, Ending, Hashes, ReplayPoints};
 use super::state::{LAUNCH_EVERY, LEG, State};
 use super::tiles::{Rows, Strip, WINDOW_SIDE, World, simd};
 use crate::error::Error;
@@ -44,13 +44,13 @@ pub(super) enum Fate {
     Undecided(Limit),
 }
 
-/// Why a run gave no figures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Halt {
-    /// The observer ended it.
-    Observer,
-    /// It began in mid-life, and the life may have been over by then.
-    BeganTooLate,
+pub(super) enum Resolution {
+    /// From the engine's present generation on, the pattern is these parts for ever.
+    Resolved {
+        ending: Ending,
+        period: u64,
+    },
+    Unresolved(Fate),
 }
 
 /// Is shown the engine after each leg of a run, and may end the run.

@@ -209,3 +209,12 @@ impl Measurement {
         Some(self.life?.fingerprint)
     }
 }
+
+/// Why a run gave no figures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Halt {
+    /// The observer ended it.
+    Observer,
+    /// It began in mid-life, and the life may have been over by then.
+    BeganTooLate,
+}

@@ -12,8 +12,8 @@ mod tiles;
 
 #[cfg(test)]
 pub(crate) use engine::unobserved;
-pub(crate) use engine::{Engine, Estimate, Halt, Observer, Setting, Snapshot};
-pub(crate) use measurement::Figures;
+pub(crate) use engine::{Engine, Estimate, Observer, Setting, Snapshot};
+pub(crate) use measurement::{Figures, Halt};
 pub use measurement::{Limit, Measurement, Outcome};
 pub use measurer::Measurer;
 pub(crate) use settle::separate;

@@ -27,10 +27,10 @@ mod rule;
 mod universe;
 
 pub use cells::Pattern;
-pub(crate) use cells::{Cell, turn};
+pub(crate) use cells::turn;
 pub(crate) use formats::apgcode;
 pub use formats::{Format, PatternFile};
-pub(crate) use rect::Rect;
+pub(crate) use rect::{Cell, Rect};
 pub use rule::Rule;
 pub(crate) use stored_as_text;
 pub use universe::Universe;

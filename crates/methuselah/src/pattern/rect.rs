@@ -1,4 +1,5 @@
-use super::Cell;
+/// A column and a row. Rows count downwards.
+pub(crate) type Cell = (i64, i64);
 
 /// A rectangle of cells. All four edges belong to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

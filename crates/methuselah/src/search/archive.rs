@@ -1,7 +1,8 @@
 //! The best finds so far, and their ancestors.
 
-use super::find::{Find, Operator};
+use super::find::Find;
 use super::fitness::Score;
+use super::options::Operator;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,8 +1,8 @@
 use super::checkpoint::{self, Progress, Restored};
 use super::engine_pool::{Batch, EnginePool};
-use super::find::{Find, Operator};
+use super::find::Find;
 use super::generation::Generation;
-use super::options::SearchOptions;
+use super::options::{Operator, SearchOptions};
 use super::problem::Problem;
 use super::strategies::{self, Chromosome, Promising, Step};
 use super::tally::Tally;
@@ -76,7 +76,7 @@ impl Search {
     }
 
     fn assemble(options: SearchOptions, progress: Progress) -> Result<Self, Error> {
-        let problem = Problem::new(options)?;
+        let problem = strategies::problem(options)?;
         Ok(Self { pool: EnginePool::new(problem.setting), problem, progress })
     }
 

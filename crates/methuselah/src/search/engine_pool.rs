@@ -54,9 +54,9 @@ pub(super) struct Batch<'a> {
 }
 
 /// Is given an engine, an observer to pass to it, and an index. It returns `None` if the observer ended a run.
-pub(super) trait Job<T>: Fn(&mut Engine, Observer, usize) -> Option<T> + Sync {}
+pub(super) trait JobFn<T>: Fn(&mut Engine, Observer, usize) -> Option<T> + Sync {}
 
-impl<T, F: Fn(&mut Engine, Observer, usize) -> Option<T> + Sync> Job<T> for F {}
+impl<T, F: Fn(&mut Engine, Observer, usize) -> Option<T> + Sync> JobFn<T> for F {}
 
 impl Batch<'_> {
     /// The random stream of one job of this step.
@@ -65,16 +65,16 @@ impl Batch<'_> {
     }
 
     /// The results of the jobs in order. After a stop there are fewer, but never with a gap.
-    pub fn run<T: Send>(&self, count: usize, job: impl Job<T>) -> Vec<T> {
+    pub fn run<T: Send>(&self, count: usize, job: impl JobFn<T>) -> Vec<T> {
         self.run_with_grace(count, 0, job)
     }
 
     /// For the little work that turns what has been run into results. A stop ends it only if it takes long.
-    pub fn conclude<T: Send>(&self, count: usize, job: impl Job<T>) -> Option<Vec<T>> {
+    pub fn conclude<T: Send>(&self, count: usize, job: impl JobFn<T>) -> Option<Vec<T>> {
         Some(self.run_with_grace(count, GRACE, job)).filter(|results| results.len() == count)
     }
 
-    fn run_with_grace<T: Send>(&self, count: usize, grace: u64, job: impl Job<T>) -> Vec<T> {
+    fn run_with_grace<T: Send>(&self, count: usize, grace: u64, job: impl JobFn<T>) -> Vec<T> {
         let next = AtomicUsize::new(0);
         // Claiming a few at a time keeps many threads from contending over tiny jobs.
         let claim = (count / 4096).max(1);
@@ -94,7 +94,7 @@ impl Batch<'_> {
                     if index >= count || (grace == 0 && (self.stop)()) {
                         return;
                     }
-                    #[cfg(feature = "job-times")]
+                    #[cfg(feature = "tuning")]
                     let _timer = super::job_times::Timer(std::time::Instant::now());
                     let result = job(&mut engine, &mut observer, index);
                     // A job may have lowered it.

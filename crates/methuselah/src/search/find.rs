@@ -1,38 +1,8 @@
 use super::fitness::{Fitness, Score};
-use super::options::named;
+use super::options::Operator;
 use crate::life::Measurement;
 use crate::pattern::Pattern;
 use serde::{Deserialize, Serialize};
-
-named! {
-    /// What made a find.
-    Operator {
-        /// It was given as a starting pattern.
-        Given = "given",
-        /// It came from another search.
-        Migrant = "migrant",
-        /// Random cells over the whole box.
-        Soup = "soup",
-        /// A small soup, which leaves room for later changes.
-        Core = "core",
-        /// A few small clusters of cells.
-        Pieces = "pieces",
-        /// Cells from two parents.
-        Crossover = "crossover",
-        /// A few cells of the parent flipped or moved.
-        Mutation = "mutation",
-        /// The parent with an object added where its activity arrives late.
-        Decoration = "decoration",
-        /// A change to the parent's own cells that only alters ash which is reached late. Only release 0.1.0 made these.
-        Reshape = "reshape",
-        /// A form of the parent with fewer cells, or in a smaller box.
-        Prune = "prune",
-        /// A pattern that grows into the parent.
-        Predecessor = "predecessor",
-        /// The search had made it, and got it back after it was restored from an earlier checkpoint.
-        Recovered = "recovered",
-    }
-}
 
 /// A pattern that a search has measured, and where it came from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -76,19 +76,19 @@ impl Fitness {
 
 fn values(formula: &Formula, life: &Figures, pattern: Pattern) -> Values {
     let (known, (x, y)) = (|value: Option<u64>| value.map_or(f64::NAN, |value| value as f64), pattern.position());
-    [
-        life.lifespan as f64,
-        life.period as f64,
-        pattern.population() as f64,
-        life.final_cells as f64,
-        life.peak_cells as f64,
-        life.peak_generation as f64,
-        life.total_cells as f64,
-        known(life.ships),
-        pattern.width() as f64,
-        pattern.height() as f64,
-        x as f64,
-        y as f64,
-        known(formula.uses("mcps").then(|| pattern.mcps()).flatten()),
-    ]
+    Values {
+        lifespan: life.lifespan as f64,
+        period: life.period as f64,
+        initial_cells: pattern.population() as f64,
+        final_cells: life.final_cells as f64,
+        peak_cells: life.peak_cells as f64,
+        peak_generation: life.peak_generation as f64,
+        total_cells: life.total_cells as f64,
+        ships: known(life.ships),
+        width: pattern.width() as f64,
+        height: pattern.height() as f64,
+        x: x as f64,
+        y: y as f64,
+        mcps: known(formula.uses("mcps").then(|| pattern.mcps()).flatten()),
+    }
 }

@@ -15,25 +15,23 @@ use std::{fmt, str::FromStr};
 const MAX_LENGTH: usize = 1000;
 const MAX_DEPTH: usize = 50;
 
-/// The figures that a formula can use, in the order of their values.
-pub(super) const FIGURES: [&str; 13] = [
-    "lifespan",
-    "period",
-    "initial_cells",
-    "final_cells",
-    "peak_cells",
-    "peak_generation",
-    "total_cells",
-    "ships",
-    "width",
-    "height",
-    "x",
-    "y",
-    "mcps",
-];
+macro_rules! figures {
+    ($($name:ident),*) => {
+        /// The figures that a formula can use. NaN stands for one that is unknown.
+        #[cfg_attr(test, derive(Default))]
+        pub(super) struct Values {
+            $(pub $name: f64,)*
+        }
 
-/// NaN stands for a figure that is unknown.
-pub(super) type Values = [f64; FIGURES.len()];
+        const FIGURES: &[&str] = &[$(stringify!($name)),*];
+        /// In the same order.
+        const READERS: &[fn(&Values) -> f64] = &[$(|values| values.$name),*];
+    };
+}
+
+figures! {
+    lifespan, period, initial_cells, final_cells, peak_cells, peak_generation, total_cells, ships, width, height, x, y, mcps
+}
 
 type Unary = fn(f64) -> f64;
 type Binary = fn(f64, f64) -> f64;
@@ -54,7 +52,7 @@ impl Term {
     fn value(&self, figures: &Values) -> f64 {
         match self {
             Self::Number(number) => *number,
-            Self::Figure(place) => figures[*place],
+            Self::Figure(place) => READERS[*place](figures),
             Self::Unary(function, term) => function(term.value(figures)),
             Self::Binary(function, terms) => {
                 let (left, right) = (terms[0].value(figures), terms[1].value(figures));
@@ -261,8 +259,8 @@ mod tests {
     use super::*;
 
     fn value(text: &str) -> f64 {
-        let mut figures = [f64::NAN; FIGURES.len()];
-        (figures[0], figures[2]) = (100.0, 5.0);
+        let figures =
+            Values { lifespan: 100.0, initial_cells: 5.0, ships: f64::NAN, mcps: f64::NAN, ..Values::default() };
         text.parse::<Formula>().unwrap().value(&figures)
     }
 

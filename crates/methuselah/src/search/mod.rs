@@ -9,8 +9,9 @@ mod find;
 mod fitness;
 mod formula;
 mod generation;
-#[cfg(feature = "job-times")]
+#[cfg(feature = "tuning")]
 pub(crate) mod job_times;
+mod named;
 mod options;
 mod problem;
 mod rng;
@@ -19,9 +20,9 @@ mod symmetry;
 mod tally;
 
 pub use driver::{Budget, Search};
-pub use find::{Find, Operator};
+pub use find::Find;
 pub use formula::Formula;
 pub use generation::Generation;
-pub use options::{Objective, SearchOptions, Selection, Strategy};
+pub use options::{Objective, Operator, SearchOptions, Selection, Strategy};
 pub use strategies::{Chromosome, Promising};
 pub use symmetry::Symmetry;

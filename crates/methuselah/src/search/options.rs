@@ -1,44 +1,39 @@
-use super::find::Operator;
 use super::formula::Formula;
+use super::named::named;
 use super::symmetry::Symmetry;
 use crate::life::{Measurement, Measurer, Outcome};
 use crate::pattern::{Pattern, Rule, Universe};
 use serde::{Deserialize, Serialize};
 
-/// Declares an enum that prints, parses and is stored by the names given.
-macro_rules! named {
-    ($(#[$doc:meta])* $type:ident { $($(#[$variant_doc:meta])* $variant:ident = $name:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
-        #[non_exhaustive]
-        pub enum $type {
-            $($(#[$variant_doc])* #[serde(rename = $name)] $variant,)*
-        }
-
-        impl $type {
-            /// The names that it prints as and parses from.
-            pub const NAMES: &'static [&'static str] = &[$($name),*];
-        }
-
-        impl std::fmt::Display for $type {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad(match self { $(Self::$variant => $name,)* })
-            }
-        }
-
-        impl std::str::FromStr for $type {
-            type Err = $crate::Error;
-
-            fn from_str(text: &str) -> Result<Self, $crate::Error> {
-                match text {
-                    $($name => Ok(Self::$variant),)*
-                    _ => Err($crate::Error::Options(format!("choose one of {}", Self::NAMES.join(", ")))),
-                }
-            }
-        }
-    };
+named! {
+    /// What made a find.
+    Operator {
+        /// It was given as a starting pattern.
+        Given = "given",
+        /// It came from another search.
+        Migrant = "migrant",
+        /// Random cells over the whole box.
+        Soup = "soup",
+        /// A small soup, which leaves room for later changes.
+        Core = "core",
+        /// A few small clusters of cells.
+        Pieces = "pieces",
+        /// Cells from two parents.
+        Crossover = "crossover",
+        /// A few cells of the parent flipped or moved.
+        Mutation = "mutation",
+        /// The parent with an object added where its activity arrives late.
+        Decoration = "decoration",
+        /// A change to the parent's own cells that only alters ash which is reached late. Only release 0.1.0 made these.
+        Reshape = "reshape",
+        /// A form of the parent with fewer cells, or in a smaller box.
+        Prune = "prune",
+        /// A pattern that grows into the parent.
+        Predecessor = "predecessor",
+        /// The search had made it, and got it back after it was restored from an earlier checkpoint.
+        Recovered = "recovered",
+    }
 }
-pub(super) use named;
 
 named! {
     /// How candidates are proposed.

@@ -3,7 +3,6 @@
 use super::fitness::Fitness;
 use super::options::SearchOptions;
 use super::rng::Rng;
-use super::strategies;
 use super::symmetry::Frame;
 use crate::error::Error;
 use crate::life::Setting;
@@ -32,8 +31,9 @@ pub(super) fn require(holds: bool, message: impl FnOnce() -> String) -> Result<(
 }
 
 impl Problem {
-    pub fn new(options: SearchOptions) -> Result<Self, Error> {
-        let SearchOptions { strategy, universe, symmetry, box_size: (width, height), .. } = options;
+    /// `usual_population` is given the most that the box allows.
+    pub fn new(options: SearchOptions, usual_population: fn(usize) -> usize) -> Result<Self, Error> {
+        let SearchOptions { universe, symmetry, box_size: (width, height), .. } = options;
         let mut setting = Setting::new(options.rule, universe)?;
         require(width.min(height) >= 1 && width.max(height) <= MAX_BOX_SIDE, || {
             format!("box {width}x{height}: each side must be from 1 to the limit of {MAX_BOX_SIDE}")
@@ -46,9 +46,9 @@ impl Problem {
         require(usable_width.min(usable_height) >= 1, || {
             format!("the box {width}x{height} is too small for the symmetry {symmetry}")
         })?;
-        let (area, kind) = (Rect::centred(usable_width, usable_height), strategies::kind(strategy));
+        let area = Rect::centred(usable_width, usable_height);
         let most = MAX_POPULATION.min(MAX_POPULATION_CELLS / area.area());
-        let population = options.population.map_or((kind.usual_population)(most), |population| population as usize);
+        let population = options.population.map_or(usual_population(most), |population| population as usize);
         require((1..=most).contains(&population), || {
             format!("population must be from 1 to the limit of {most} for this box")
         })?;
@@ -74,14 +74,10 @@ impl Problem {
             universe.grid().is_none() || !options.fitness.as_ref().is_some_and(|formula| formula.uses("ships")),
             || format!("the formula uses ships, but none escape from {universe}; leave them out, or use the plane"),
         )?;
-        (kind.check)(&options)?;
         (setting.max_generations, setting.max_population) = (options.max_generations, HEADROOM + area.area() as u64);
         let max_cells = options.max_cells.map_or(area.area(), |cells| cells.min(area.area() as u64) as usize);
         let (frame, fitness) = (Frame { area, symmetry }, Fitness::new(&options));
-        let problem = Self { options, frame, fitness, population, max_cells, setting };
-        let check = |pattern| if kind.can_shrink { problem.check_kind(pattern) } else { problem.check(pattern) };
-        problem.options.from.iter().try_for_each(check)?;
-        Ok(problem)
+        Ok(Self { options, frame, fitness, population, max_cells, setting })
     }
 
     /// One of the search's random streams, named by a path of numbers.
@@ -115,7 +111,7 @@ impl Problem {
     }
 
     /// The checks that no shrinking could satisfy.
-    fn check_kind(&self, pattern: &Pattern) -> Result<(), Error> {
+    pub fn check_kind(&self, pattern: &Pattern) -> Result<(), Error> {
         let symmetry = self.options.symmetry;
         if !symmetry.holds_for(pattern) {
             return Err(Error::Pattern(format!(

@@ -1,6 +1,6 @@
 //! Symmetries, and the box that folds and unfolds them.
 
-use super::options::named;
+use super::named::named;
 use super::rng::Rng;
 use crate::pattern::{Cell, Pattern, Rect};
 

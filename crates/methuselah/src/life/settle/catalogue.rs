@@ -1,6 +1,7 @@
 //! Quick recognition of small, common ships, learnt as they turn up under the rule in use.
 
-use super::mover::{Cycle, Mover, REACH};
+use super::mover::{Cycle, Mover};
+use super::objects::REACH;
 use crate::life::tiles::World;
 use crate::pattern::{Cell, Rect};
 use rustc_hash::FxHashMap;

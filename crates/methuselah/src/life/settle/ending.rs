@@ -4,7 +4,7 @@ use super::catalogue::Catalogue;
 use super::lanes::for_pairs_that_may_meet;
 use super::mover::{Cycle, Mover, Track, lcm};
 use super::objects::take_linked;
-use crate::life::engine::Halt;
+use crate::life::measurement::Halt;
 use crate::life::state::State;
 use crate::life::tiles::{CellSet, View, World};
 use crate::pattern::Rect;

@@ -5,10 +5,11 @@
 //! appear in one period must appear again in the next, from a puffer or from a gun that stays where it is. So the
 //! future of each part is known, and the pattern is growing if none is on course to meet another.
 
-use super::mover::{Cycle, REACH, lcm};
-use super::objects::{take_linked, touching_squares};
+use super::mover::{Cycle, lcm};
+use super::objects::{REACH, take_linked, touching_squares};
 use super::trend;
-use crate::life::engine::{Engine, Halt, Observer};
+use crate::life::engine::{Engine, Observer};
+use crate::life::measurement::Halt;
 use crate::life::tiles::{CellSet, World};
 use crate::pattern::{Cell, Pattern, Rect};
 use rustc_hash::{FxHashMap, FxHashSet};

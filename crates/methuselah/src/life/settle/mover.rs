@@ -1,13 +1,11 @@
 //! Spaceships and oscillators, known by formula for all time.
 
-use super::objects::separate;
+use super::objects::{REACH, separate};
 use crate::life::tiles::{CellSet, View, World};
 use crate::pattern::{Cell, Rect, Universe};
 use std::borrow::Cow;
 use std::sync::Arc;
 
-/// Cells further apart than this share no neighbour, so cannot affect each other.
-pub(crate) const REACH: i64 = 2;
 /// Cycles with more cells than this over all phases recompute a phase when it is needed.
 const STORED_CELLS: usize = 100_000;
 

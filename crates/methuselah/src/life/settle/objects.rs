@@ -1,8 +1,10 @@
 //! Splitting a periodic pattern into the objects that would behave the same on their own.
 
-use super::mover::REACH;
 use crate::life::tiles::CellSet;
 use crate::pattern::{Cell, Rect, Rule, Universe};
+
+/// Cells further apart than this share no neighbour, so cannot affect each other.
+pub(crate) const REACH: i64 = 2;
 use rustc_hash::FxHashMap;
 
 /// Disjoint sets of labels.

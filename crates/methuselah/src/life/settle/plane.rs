@@ -11,8 +11,8 @@ use super::ending::Ending;
 use super::growth::GrowthSchedule;
 use super::replicator;
 use super::trend::{self, MAX_PERIOD};
-use crate::life::engine::{Engine, Fate, Halt, MAX_TILES, Observer};
-use crate::life::measurement::Limit;
+use crate::life::engine::{Engine, Fate, MAX_TILES, Observer, Resolution};
+use crate::life::measurement::{Halt, Limit};
 use crate::life::state::{LEG, State};
 use crate::pattern::Rule;
 
@@ -37,15 +37,6 @@ const REPLICATORS_UNTIL: u64 = 65_536;
 /// Generations past the limit, in which common periods can show, and then in which ships can get clear of the ash.
 const GRACE: u64 = 80;
 const PERIODIC_GRACE: u64 = 2048;
-
-pub(crate) enum Resolution {
-    /// From the engine's present generation on, the pattern is these parts for ever.
-    Resolved {
-        ending: Ending,
-        period: u64,
-    },
-    Unresolved(Fate),
-}
 
 /// When to try a survey, the costly way to find parts of any period. Each one doubles the next one's window and the
 /// wait for it, which bounds their cost.

@@ -227,3 +227,9 @@ impl Layout {
         Rect::new((self.origin.0 + across * width, self.origin.1 + down * height), width, height)
     }
 }
+
+#[inline(always)]
+pub(super) fn around<'a>(all: &'a [Rows], index: usize, tile: &Tile) -> [&'a Rows; 9] {
+    let near = |direction: usize| &all[tile.links[direction] as usize];
+    [near(0), near(1), near(2), near(3), &all[index], near(4), near(5), near(6), near(7)]
+}

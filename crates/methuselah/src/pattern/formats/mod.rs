@@ -1,6 +1,7 @@
 //! Pattern files. `text` turns bytes into text, `detect` chooses a reader, and each format has a file.
 
 pub(crate) mod apgcode;
+mod bare;
 mod coordinates;
 mod detect;
 mod draft;
@@ -11,9 +12,8 @@ mod macrocell;
 mod nested;
 mod placement;
 mod plaintext;
-pub(super) mod rle;
+mod rle;
 mod table;
 mod text;
 
-pub(super) use draft::Draft;
 pub use file::{Format, PatternFile};

@@ -1,15 +1,15 @@
 //! The textbook genetic algorithm: selection, uniform crossover, bit flips, and whole generations.
 
+use super::algorithm::{Algorithm, Chromosome, Step, number};
 use super::selection::{Selector, fittest_first};
-use super::{Algorithm, Step, number};
 use crate::error::Error;
 use crate::pattern::Pattern;
 use crate::search::archive::Archive;
 use crate::search::engine_pool::Batch;
-use crate::search::find::{Find, Operator};
+use crate::search::find::Find;
 use crate::search::fitness::Score;
 use crate::search::generation::Statistics;
-use crate::search::options::SearchOptions;
+use crate::search::options::{Operator, SearchOptions};
 use crate::search::problem::{Problem, require};
 use crate::search::rng::Rng;
 use serde::{Deserialize, Serialize};
@@ -20,20 +20,6 @@ pub(in crate::search) struct Classic {
     pub population: Vec<Find>,
     /// Patterns from outside, which take the last places of the next generation.
     pub newcomers: Vec<Find>,
-}
-
-/// A member of a generation of the classic algorithm, with its part in breeding the next.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Chromosome<'a> {
-    /// Its cells, figures and parents.
-    pub find: &'a Find,
-    /// Its score. One that does not rank has 0 under an objective, and `None` under a formula.
-    pub fitness: Option<f64>,
-    /// The chance that one draw of a parent gives it.
-    pub probability: f64,
-    /// How often it is drawn for the next generation, which takes two draws for each child.
-    pub times_chosen: u64,
 }
 
 fn mate(parents: [&Pattern; 2], problem: &Problem, rng: &mut Rng) -> Pattern {
@@ -159,7 +145,8 @@ mod tests {
 
     /// The share of live cells in the children of a full or empty pair.
     fn live_share(full: [bool; 2], mutation: f64) -> f64 {
-        let problem = Problem::new(SearchOptions { mutation, ..SearchOptions::default() }).unwrap();
+        let problem =
+            crate::search::strategies::problem(SearchOptions { mutation, ..SearchOptions::default() }).unwrap();
         let parents = full.map(|full| Pattern::of(problem.frame.area.cells().filter(|_| full)));
         let cells: u64 = (0..1000)
             .map(|child| mate([&parents[0], &parents[1]], &problem, &mut Rng::new([child])).population())

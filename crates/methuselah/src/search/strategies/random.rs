@@ -1,12 +1,12 @@
 //! The baseline: fresh soups, and no inheritance.
 
-use super::{Algorithm, Step, number};
+use super::algorithm::{Algorithm, Step, number};
 use crate::error::Error;
 use crate::life::{Engine, Estimate, Measurement, Observer};
 use crate::search::engine_pool::Batch;
-use crate::search::find::{Find, Operator};
+use crate::search::find::Find;
 use crate::search::generation::Statistics;
-use crate::search::options::SearchOptions;
+use crate::search::options::{Operator, SearchOptions};
 use crate::search::problem::require;
 use serde::{Deserialize, Serialize};
 
@@ -104,7 +104,6 @@ mod tests {
     use super::*;
     use crate::life::unobserved;
     use crate::search::archive::Archive;
-    use crate::search::problem::Problem;
     use crate::{Budget, Objective, Search, Strategy};
 
     #[test]
@@ -119,7 +118,8 @@ mod tests {
                 population: Some(50),
                 ..SearchOptions::default()
             };
-            let (mut search, problem) = (Search::new(options.clone()).unwrap(), Problem::new(options).unwrap());
+            let (mut search, problem) =
+                (Search::new(options.clone()).unwrap(), crate::search::strategies::problem(options).unwrap());
             let (mut engine, mut archive) = (Engine::new(problem.setting), Archive::default());
             while let Some(generation) = search.step(Budget::new(None, Some(40)), || false) {
                 let mut best = (None, None, 0);

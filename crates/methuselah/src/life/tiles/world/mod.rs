@@ -6,20 +6,22 @@ mod directory;
 mod reached;
 mod stepping;
 mod watch;
+mod watched;
 
 use super::cell_set::CellSet;
 use super::grid::{Grid, TileShape, effective_rule};
 use super::logic::{LifeLogic, TableLogic};
 use super::narrow::{self, PLANE_SHAPE};
 use super::tile::{
-    DIRECTIONS, Edges, FIRST_TILE, HALO, Key, Layout, Rows, SIDE, Tile, UNMADE, WALL, columns, directions, take_lowest,
+    DIRECTIONS, Edges, FIRST_TILE, HALO, Key, Layout, Rows, SIDE, Tile, UNMADE, WALL, around, columns, directions,
+    take_lowest,
 };
 use crate::pattern::{Cell, Rect, Rule, Universe};
 use active_set::ActiveSet;
 use directory::Directory;
 use fearless_simd::{Level, dispatch};
 use std::sync::Arc;
-use watch::Watch;
+use watched::Watch;
 
 pub(crate) use watch::Strip;
 
@@ -223,7 +225,7 @@ impl World {
 
     pub fn rows(&self, index: usize, view: View) -> Rows {
         let all = if view == View::Previous { &self.older } else { &self.cells };
-        let (around, shape) = (stepping::around(all, index, &self.tiles[index]), self.shape(&self.tiles[index]));
+        let (around, shape) = (around(all, index, &self.tiles[index]), self.shape(&self.tiles[index]));
         match view {
             View::Now => all[index],
             _ if self.rule == Rule::LIFE => {

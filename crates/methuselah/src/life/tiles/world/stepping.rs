@@ -7,7 +7,7 @@ use crate::life::tiles::grid::{Grid, TileShape};
 use crate::life::tiles::logic::{LifeLogic, Logic, TableLogic};
 use crate::life::tiles::narrow::{self, PLANE_SHAPE};
 use crate::life::tiles::simd::is_wide;
-use crate::life::tiles::tile::{Edges, Rows, Stepped, Tile, UNMADE, WALL, directions};
+use crate::life::tiles::tile::{Edges, Stepped, Tile, UNMADE, WALL, around, directions};
 use crate::life::tiles::wide;
 use crate::pattern::Rule;
 use fearless_simd::{dispatch, mask32x8, prelude::*, u32x8};
@@ -15,12 +15,6 @@ use fearless_simd::{dispatch, mask32x8, prelude::*, u32x8};
 #[inline(always)]
 fn shape_of<'a>(tile: &Tile, grid: Option<&'a Grid>) -> &'a TileShape {
     grid.map_or(&PLANE_SHAPE, |grid| &grid.shapes[tile.shape as usize])
-}
-
-#[inline(always)]
-pub(super) fn around<'a>(all: &'a [Rows], index: usize, tile: &Tile) -> [&'a Rows; 9] {
-    let near = |direction: usize| &all[tile.links[direction] as usize];
-    [near(0), near(1), near(2), near(3), &all[index], near(4), near(5), near(6), near(7)]
 }
 
 #[inline(always)]

@@ -1,6 +1,7 @@
 //! Reporting when chosen cells are first alive.
 
 use super::World;
+use super::watched::Watch;
 use crate::life::tiles::tile::{FIRST_TILE, HALO, Rows, take_lowest};
 use crate::pattern::{Cell, Rect};
 use fearless_simd::dispatch;
@@ -10,30 +11,6 @@ use fearless_simd::dispatch;
 pub(crate) struct Strip {
     pub start: Cell,
     pub bits: u64,
-}
-
-/// The tiles that can be watched are the world's first, so these lists go by a tile's index.
-#[derive(Clone, Default)]
-pub(super) struct Watch {
-    /// The watched cells that have not been reported.
-    pub waiting: Vec<Rows>,
-    /// Every step adds its two generations to these.
-    pub alive: Vec<Rows>,
-    pub area: Option<Rect>,
-}
-
-impl Watch {
-    pub fn clear(&mut self) {
-        self.waiting.clear();
-        self.alive.clear();
-        self.area = None;
-    }
-
-    pub fn copy_from(&mut self, other: &Self) {
-        self.waiting.clone_from(&other.waiting);
-        self.alive.clone_from(&other.alive);
-        self.area = other.area;
-    }
 }
 
 impl World {

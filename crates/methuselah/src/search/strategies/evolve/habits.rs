@@ -3,7 +3,7 @@
 use super::shapes::Shapes;
 use crate::life::{Engine, Observer, Setting, separate};
 use crate::pattern::{Cell, Pattern, Rect, Rule, Universe};
-use crate::search::find::Operator;
+use crate::search::options::Operator;
 use crate::search::problem::Problem;
 use crate::search::rng::Rng;
 use std::collections::{BTreeMap, BTreeSet};

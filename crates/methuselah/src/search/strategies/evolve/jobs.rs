@@ -15,10 +15,10 @@ use super::{fresh, predecessor};
 use crate::life::{Engine, Halt, Observer};
 use crate::pattern::{Cell, Pattern, Rect, Universe};
 use crate::search::archive::TOP_FINDS;
-use crate::search::find::{Find, Operator};
 use crate::search::problem::Problem;
 use crate::search::rng::Rng;
 use crate::search::symmetry::Symmetry;
+use crate::search::{find::Find, options::Operator};
 use std::sync::{Arc, OnceLock};
 
 /// A fresh candidate costs as much as this many generations, and one more for each so many of its total cells.

@@ -28,14 +28,14 @@ mod tests;
 mod trial;
 mod tuning;
 
-use super::{Algorithm, Promising, Step, number};
+use super::algorithm::{Algorithm, Promising, Step, number};
 use crate::error::Error;
 use crate::search::archive::{Archive, TOP_FINDS};
 use crate::search::engine_pool::Batch;
-use crate::search::find::{Find, Operator};
 use crate::search::generation::Statistics;
 use crate::search::options::SearchOptions;
 use crate::search::problem::{Problem, require};
+use crate::search::{find::Find, options::Operator};
 use cache::Cache;
 use context::Context;
 use habits::Habits;

@@ -5,7 +5,7 @@ use super::promise::Promise;
 use super::recent::Recent;
 use super::tuning::{Pace, Tuning};
 use crate::pattern::{Cell, Pattern};
-use crate::search::find::Operator;
+use crate::search::options::Operator;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 

@@ -5,7 +5,7 @@ use super::niches::{Niche, Niches};
 use super::promise::{FINISHING, Valuer};
 use super::schedule::{FRESH, Schedule, Turn};
 use super::tuning::Pace;
-use crate::search::find::Operator;
+use crate::search::options::Operator;
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 use std::ops::Range;

@@ -155,21 +155,21 @@ impl<'a> Valuer<'a> {
                 let (initial, area) = (moment.initial_cells as f64 + OBJECT_CELLS, self.problem.frame.area);
                 let (width, height, ships) = (area.width() as f64, area.height() as f64, lifespan / 700.0);
                 let (x, y) = (area.left as f64, area.top as f64);
-                formula.value(&[
+                formula.value(&crate::search::formula::Values {
                     lifespan,
-                    2.0,
-                    initial,
-                    cells,
-                    cells,
-                    lifespan,
-                    total,
+                    period: 2.0,
+                    initial_cells: initial,
+                    final_cells: cells,
+                    peak_cells: cells,
+                    peak_generation: lifespan,
+                    total_cells: total,
                     ships,
                     width,
                     height,
                     x,
                     y,
-                    1.5 * initial,
-                ])
+                    mcps: 1.5 * initial,
+                })
             }
         }
     }

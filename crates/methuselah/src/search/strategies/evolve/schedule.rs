@@ -5,7 +5,7 @@ use super::niches::Niches;
 use super::promise::FINISHING;
 use super::tuning::Tuning;
 use crate::search::archive::Archive;
-use crate::search::find::Operator;
+use crate::search::options::Operator;
 use crate::search::problem::Problem;
 use serde::{Deserialize, Serialize};
 

@@ -7,9 +7,9 @@ use super::{fresh, predecessor};
 use crate::life::{Engine, Observer};
 use crate::pattern::{Cell, Pattern, Rect, turn};
 use crate::search::engine_pool::Batch;
-use crate::search::find::{Find, Operator};
 use crate::search::problem::Problem;
 use crate::search::rng::{Rng, scramble};
+use crate::search::{find::Find, options::Operator};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 

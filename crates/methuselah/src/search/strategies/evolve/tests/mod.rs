@@ -16,7 +16,6 @@ use super::trial::{Family, Trials};
 use crate::life::{Engine, Measurement, unobserved};
 use crate::pattern::{Cell, Pattern, Rect, Rule, Universe};
 use crate::search::archive::Archive;
-use crate::search::problem::Problem;
 use crate::search::rng::Rng;
 use crate::testing::*;
 use crate::{Objective, Operator, SearchOptions, Symmetry};
@@ -36,7 +35,8 @@ fn is_within_rounded_reach((x, y): Cell, cells: &[Cell]) -> bool {
 }
 
 fn with_context(options: SearchOptions, test: impl FnOnce(&Context, &mut Engine)) {
-    let (problem, archive, cache) = (&Problem::new(options).unwrap(), &Archive::default(), &Cache::default());
+    let (problem, archive, cache) =
+        (&crate::search::strategies::problem(options).unwrap(), &Archive::default(), &Cache::default());
     let habits = &Habits::of(problem);
     let valuer = Valuer::new(problem, habits);
     let (bars, histories) = (vec![f64::MIN; valuer.niches()], &Default::default());
@@ -224,7 +224,11 @@ fn additions_differ_keep_the_symmetry_and_do_not_depend_on_how_they_are_taken() 
 #[test]
 fn common_objects_come_from_the_rule() {
     let shapes = |rule: &str| {
-        let problem = Problem::new(SearchOptions { rule: rule.parse().unwrap(), ..SearchOptions::default() }).unwrap();
+        let problem = crate::search::strategies::problem(SearchOptions {
+            rule: rule.parse().unwrap(),
+            ..SearchOptions::default()
+        })
+        .unwrap();
         Habits::of(&problem).objects.into_iter().map(|object| Pattern::of(object.cells).to_string()).collect::<Vec<_>>()
     };
     let (life, two_by_two) = (shapes("Life"), shapes("B36/S125"));
