@@ -28,7 +28,7 @@ struct Flight {
     /// Until then, not even growth at the speed of light can reach it from the tiles.
     clear_until: u64,
     /// Whether that holds even if every cell in the tiles starts such growth, and not only those that are changing.
-    /// Another ship that lands can then do it no harm, unless that one meets a third.
+    /// Another ship that lands can then do it no harm, until that one meets a third.
     is_far: bool,
 }
 
@@ -117,22 +117,21 @@ impl State {
     fn land_ships(&mut self) {
         loop {
             let (now, flying) = (self.generation, self.flights.len());
-            let (mut index, mut may_collide) = (0, false);
+            let (mut index, mut landed) = (0, Vec::new());
             while let Some(flight) = self.flights.get_mut(index) {
                 let is_safe = flight.due >= now + LEG
                     && (flight.clear_until >= now + LEG || flight.is_clear(&self.world, now, flying));
                 if is_safe {
                     index += 1;
                 } else {
-                    may_collide |= flight.due != u64::MAX;
+                    landed.push((flight.ship.track.swept(now, now), flight.due));
                     self.land(index);
                 }
             }
-            if self.flights.len() == flying {
-                return;
+            let Some(first_due) = landed.iter().map(|&(_, due)| due).min() else { return };
+            for flight in self.flights.iter_mut().filter(|flight| !flight.is_far || flight.clear_until > first_due) {
+                flight.beware_of(&landed, now);
             }
-            let endangered = self.flights.iter_mut().filter(|flight| may_collide || !flight.is_far);
-            endangered.for_each(|flight| flight.clear_until = 0);
         }
     }
 
@@ -223,6 +222,16 @@ fn has_few_tiles(world: &World, flying: usize) -> bool {
 }
 
 impl Flight {
+    /// Each ship that has just landed has its place and its `due`. What comes of one spreads at most a cell a
+    /// generation, and no ship is faster.
+    fn beware_of(&mut self, landed: &[(Rect, u64)], now: u64) {
+        let own_place = self.ship.track.swept(now, now);
+        for &(place, due) in landed {
+            let arrival = now + (own_place.distance(place) - 2 * REACH).max(0) as u64 / 2;
+            self.clear_until = self.clear_until.min(if self.is_far { arrival.max(due) } else { arrival });
+        }
+    }
+
     /// `flying` is the number of flights.
     fn is_clear(&mut self, world: &World, now: u64, flying: usize) -> bool {
         let watched = world.watched_area();
