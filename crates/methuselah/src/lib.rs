@@ -46,10 +46,10 @@ mod testing;
 pub use error::Error;
 pub use life::{Limit, Measurement, Measurer, Outcome, Simulation};
 pub use pattern::{Format, Pattern, PatternFile, Rule, Universe};
-#[cfg(feature = "tuning")]
-#[doc(hidden)]
-pub use search::job_times::take_job_times;
 pub use search::{
     Budget, Chromosome, Find, Formula, Generation, Objective, Operator, Promising, Search, SearchOptions, Selection,
     Strategy, Symmetry,
 };
+#[cfg(feature = "tuning")]
+#[doc(hidden)]
+pub use search::{job_times::take_job_times, tuning_hooks};

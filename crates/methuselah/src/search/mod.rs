@@ -24,5 +24,7 @@ pub use find::Find;
 pub use formula::Formula;
 pub use generation::Generation;
 pub use options::{Objective, Operator, SearchOptions, Selection, Strategy};
+#[cfg(feature = "tuning")]
+pub use strategies::tuning_hooks;
 pub use strategies::{Chromosome, Promising};
 pub use symmetry::Symmetry;

@@ -14,6 +14,8 @@ use serde::de::DeserializeOwned;
 pub(super) use algorithm::{Algorithm, Step};
 pub use algorithm::{Chromosome, Promising};
 pub(super) use classic::Classic;
+#[cfg(feature = "tuning")]
+pub use evolve::tuning_hooks;
 pub(super) use random::Random;
 
 pub(super) fn kind(strategy: Strategy) -> Kind {

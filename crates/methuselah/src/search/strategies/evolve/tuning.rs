@@ -1,150 +1,380 @@
-//! The numbers that steer the sweep. Most were chosen by running random mixtures of values, and fitting each one's
-//! effect. A change here changes what a seed finds, and so needs a new version of the strategy.
+//! Every number that steers `evolve`. The `tuning` benchmark can set any of them. A change here changes the signatures,
+//! and so needs a new version of the strategy.
+//!
+//! *Work* is counted in generations run. A *size* of room is the side of a square with its area. A *tail* is what e times
+//! as many tries add to a lifespan.
 
-use super::promise::FINISHING;
-use crate::pattern::Universe;
-use crate::search::fitness::Fitness;
-use crate::search::options::Objective;
-use crate::search::problem::Problem;
-use crate::search::symmetry::Symmetry;
+macro_rules! tuning {
+    ($($(#[$doc:meta])* $name:ident: $type:ty = $default:expr,)*) => {
+        #[derive(Clone, Debug)]
+        pub struct Tuning {
+            $($(#[$doc])* pub $name: $type,)*
+        }
 
-/// On a grid up to this area, chaos soon runs out of space, so chains are short.
-const CRAMPED_GRID: usize = 200 * 200;
-/// A box up to this area soon runs out of common objects to place.
-const SMALL_BOX: usize = 20 * 20;
-/// The sides of a box that has room for a chain, and lies well inside a preview's window.
-pub(super) const SCREENED_SIDES: std::ops::RangeInclusive<i64> = 10..=20;
+        impl Default for Tuning {
+            fn default() -> Self {
+                Self { $($name: $default,)* }
+            }
+        }
 
-/// A size of room is the side of a square with its area. A tail is what e times as many tries add to a lifespan.
-#[derive(Clone, Copy)]
-pub(super) struct Tuning {
-    pub is_diehard: bool,
-    /// Whether roots, and the children that are to breed, have to pass a preview before they are run.
-    pub is_screened: bool,
-    /// The least size at which a parent breeds further parents, and the range of sizes in each niche above that.
-    pub least_breeding_size: f64,
-    pub niche_width: f64,
-    /// The size that gives a finishing parent children enough.
-    pub ample_size: f64,
-    /// A life is expected to go on for this many tails, and for this many more with each unit of size.
-    pub tails_to_come: f64,
-    pub tails_per_size: f64,
-    /// The tails that a parent's priority loses with each factor of e in its tries.
-    pub wear: f64,
-    /// The work for new roots in a sweep, as turns of a niche: this many, and this many more for each niche.
-    pub root_turns: (f64, f64),
-    /// The chance that an addition after the single common objects is grown, and is not a pair of those.
-    pub grown_share: f64,
-    /// A parent's objects go where activity arrives within this many generations.
-    pub window: u64,
-    /// The tails by which a variant of a parent that has been tried must lead it, to take its place.
-    pub variant_lead: f64,
-    /// See `History`.
-    pub lead_in: usize,
-    /// Finishing has this share of every step, so that there is always a good winner.
-    pub steady_finishing: f64,
-    /// The memory for prepared parents between steps. It changes only the speed.
-    pub kept_bytes: usize,
+        #[cfg(feature = "tuning")]
+        impl Tuning {
+            pub fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
+                match name {
+                    $(stringify!($name) => self.$name = value.parse().map_err(|error| format!("{name}: {error}"))?,)*
+                    _ => return Err(format!("{name} is none of {}", [$(stringify!($name)),*].join(", "))),
+                }
+                Ok(())
+            }
+        }
+    };
+}
+
+tuning! {
+    // Steps and jobs
+
+    /// Work. The first steps take about 3 ms, so that a short search has a history.
+    least_step: f64 = 30_000.0,
+    /// Work. A few seconds of one core, since a stop loses the step that it falls in.
+    largest_step: f64 = 12_000_000.0,
+    /// A niche learns from its children this many times in a turn.
+    steps_per_turn: f64 = 4.0,
+    /// Enough to spread a step over many threads.
+    jobs_per_step: f64 = 512.0,
+    /// Work. A smaller job would cost more to hand out than to do.
+    least_job: f64 = 4000.0,
+    /// Work in a step for each further candidate that is measured exactly, which keeps that a small share.
+    work_per_contender: f64 = 200_000.0,
+    /// Work in a step for each find from outside that is run, which keeps that a small share too.
+    work_per_arrival: f64 = 30_000.0,
+    /// Migrants are not taken while this many finds wait to be run.
+    most_waiting: usize = 256,
+
+    // Shares of the work
+
+    /// Each sweep is this many times the last, so that the early ones are not a large part of any budget.
+    sweep_growth: f64 = 1.6,
+    /// The turns that new roots have in a sweep: this many, and that many more for each niche.
+    root_turns: f64 = 0.0,
+    root_turns_per_niche: f64 = 0.2,
+    /// The same for finishing, which ends a sweep.
+    finishing_turns_per_niche: f64 = 0.15,
+    /// Finishing also has this share of every step, so that there is always a good winner.
+    steady_finishing: f64 = 0.1,
+    /// The least share of each source, and of the sweep. The rest follows who made the top finds.
+    soup_share: f64 = 0.004,
+    pieces_share: f64 = 0.002,
+    mutation_share: f64 = 0.002,
+    predecessor_share: f64 = 0.002,
+    sweep_share: f64 = 0.7,
+    /// The share of the roots that are mutations of the starting patterns, if there are any.
+    given_roots: f64 = 0.1,
+
+    // What things cost
+
+    /// Work. Starting a child from a snapshot.
+    child_overhead: f64 = 40.0,
+    /// Work. Making and loading a candidate that has no parent.
+    fresh_overhead: f64 = 60.0,
+    /// So many of such a candidate's total cells cost as much as a generation.
+    cells_per_generation: f64 = 300.0,
+    /// Work. Each stretch of a preview, and making a root for one.
+    preview_stretch_work: f64 = 0.7,
+    previewed_root_work: f64 = 1.5,
+
+    // Niches
+
+    /// Size. A smaller room holds no object.
+    least_size: f64 = 4.0,
+    /// Size. With less room, hardly any child leaves enough for another.
+    least_breeding_size: f64 = 6.0,
+    /// Size. About what one late change takes.
+    niche_width: f64 = 1.7,
+    /// All niches together hold at most this many parents, and about this many cells, which bounds a checkpoint.
+    most_parents: usize = 12_000,
+    most_parent_cells: usize = 1_500_000,
+    /// Parents in a niche, however small the search.
+    least_capacity: usize = 24,
+    /// Work in a turn for each parent that a niche holds. More parents would never be tried.
+    work_per_parent: f64 = 20_000.0,
+    /// Tails by which a variant must lead a parent that has been tried, to take its place and lose its tries.
+    variant_lead: f64 = f64::INFINITY,
+    /// Changes of population before a landmark that go into a history's hash. Many histories need more.
+    lead_in: usize = 0,
+    /// Cells of room with which a known history counts as new.
+    more_room: u32 = 4,
+    /// Bytes for prepared parents between steps. This changes only the speed.
+    prepared_bytes: usize = 256 << 20,
+
+    // What a parent may lead to
+
+    /// Chaos lasts this many times longer among ash than a fresh soup does.
+    tail_in_ash: f64 = 1.5,
+    /// A life is expected to go on for this many tails, and for that many more with each unit of size.
+    tails_to_come: f64 = 4.0,
+    tails_per_size: f64 = 0.45,
+    /// Size. A finishing parent with this much has children enough.
+    ample_size: f64 = 6.0,
+    /// Cells gained in a generation of chaos.
+    growth: f64 = 0.07,
+    /// Generations of chaos for each ship that escapes.
+    generations_per_ship: f64 = 700.0,
+    /// The cells of a typical object, and the size that it takes from the room.
+    object_cells: f64 = 5.0,
+    object_size: f64 = 2.0,
+
+    // Which parent is tried
+
+    /// Work that one parent may always have of a step.
+    least_parent_work: f64 = 60_000.0,
+    /// Children in a parent's first step, so that little is lost on one that turns out hopeless.
+    first_children: f64 = 48.0,
+    /// Until a parent has had, or should have had, about this much success, it is taken to be as good as any.
+    prior_success: f64 = 2.0,
+    /// Work. A parent is taken to have run children for this long, before its previews have shown anything.
+    prior_work: f64 = 100.0,
+    /// Tries. A guess at a parent's work for each try counts as much as this many real ones.
+    prior_tries: f64 = 20.0,
+    /// Wear sets in at about this many children.
+    fresh_children: f64 = 200.0,
+    /// Tails after which a child must come back to the room, to count as a success.
+    least_credited_delay: f64 = 0.2,
+    /// Tails that a finishing child must last to count, and that count as no gain.
+    least_credited_finish: f64 = 1.3,
+    usual_finish: f64 = 2.2,
+    /// See [`Pace`].
+    breeding_wear: f64 = 0.15,
+    finishing_wear: f64 = 0.15,
+    breeding_tries_per_child: f64 = 1.0,
+    parent_share: f64 = 1.0 / 24.0,
+    breeding_most_gain: f64 = 1.0,
+    finishing_most_gain: f64 = 1.0,
+    finishing_stretch: f64 = 1.0,
+
+    // When a child is dropped
+
+    /// A child that is to breed must keep this share of its parent's room, and lose no more than that size.
+    kept_room: f64 = 0.5,
+    most_size_lost: f64 = 10.0,
+    /// A life is given up after this many tails of its own, and no fewer than that many generations. Chaos hardly ever
+    /// lasts so long, and what does, such as a replicator, would take all the time.
+    patience_tails: f64 = 50.0,
+    least_patience: u64 = 8000,
+    /// Cells. A soup with more lasts as long as the longest of many small ones, and gets more patience.
+    wide_soup: u64 = 2000,
+    /// Generations before a child is first looked up among the known histories. A shorter curve says too little.
+    first_look_up: u64 = 256,
+    /// A preview has this many stretches of 8 generations. Later, too much has crossed its window's rim.
+    preview_stretches: usize = 8,
+
+    // Late changes
+
+    /// Generations. Objects go where activity arrives within so many.
+    arrival_span: u64 = 32,
+    /// The commonest kinds of ash that are tried first, since small objects wreck least.
+    common_kinds: usize = 15,
+    /// The chance that a change after the common objects is a grown still life, and not a pair of those.
+    grown_share: f64 = 0.3,
+    /// Cells. A still life that is grown for breeding stays about this near its first cell, so as to leave room.
+    breeding_radius: i64 = 3,
+    /// Cells between the objects of a pair, at most, so that both are hit.
+    pair_distance: i64 = 6,
+    /// A parent's random changes end after this many in a row that are not new, or at that many in all, since a longer
+    /// list would take too long to make again.
+    change_patience: u32 = 300,
+    most_random_changes: usize = 60_000,
+    /// The library has this many lots, each grown from that many attempts when it is first needed.
+    library_lots: usize = 32,
+    lot_attempts: usize = 1500,
+    /// The chance that a shape of the library is grown from two cells, and so may be two objects side by side.
+    two_part_shapes: f64 = 0.15,
+    /// Cells that a filling may use, up to 128. In Life each three about double the still lifes, so these hold billions.
+    filling_cells: usize = 100,
+
+    // Roots and other candidates without a parent
+
+    /// Cells a side. Small soups are cheap to run, and leave room.
+    least_core_side: i64 = 4,
+    largest_core_side: i64 = 8,
+    largest_previewed_side: i64 = 7,
+    /// About the density at which small soups live longest.
+    core_density: f64 = 0.4,
+    /// Cells that a root may have taken from the room by the end of its preview. Each job draws its own limit between
+    /// these, since roots that take few are few, and are soon all known.
+    least_root_loss: i64 = 55,
+    most_root_loss: i64 = 90,
+    /// Between walls, the chance that the box touches one, in each direction. A wall shelters the room.
+    against_wall: f64 = 0.95,
+    /// Cells of all the clusters of `pieces`, at most, and between two of them, so that they meet.
+    most_piece_cells: usize = 16,
+    piece_distance: i64 = 24,
+    /// The search for a predecessor flips this many cells in each of that many tries, for each generation back.
+    predecessor_flips: u64 = 12_000,
+    predecessor_tries: usize = 4,
+    most_generations_back: usize = 8,
+
+    // Diehards
+
+    /// Generations: a tail, what a live cell costs, and what one at rest costs besides. Ash is what spoils a diehard.
+    diehard_tail: f64 = 70.0,
+    cell_burden: f64 = 1.2,
+    resting_burden: f64 = 16.0,
+    /// Those costs count for this much more when the next child has to die.
+    finishing_burden: f64 = 1.5,
+    /// A diehard is dropped with more cells than this, or after that many generations away from its room.
+    diehard_cells: u32 = 100,
+    diehard_patience: u64 = 600,
+    /// Cells from the middle of the box to the fence, which is at least that far from the box. What gets there is
+    /// most likely a ship.
+    fence_radius: i64 = 38,
+    fence_margin: i64 = 20,
+
+    // Shrinking
+
+    /// Forms are taken from this many generations, and fewer once they have that many cells.
+    form_generations: usize = 256,
+    most_form_cells: usize = 100_000,
+    /// Generations within which a changed form must rejoin its history.
+    rejoin: u64 = 48,
+    /// Every so many steps work on many forms, and the others on the few that are nearest to fitting.
+    wide_step_every: u32 = 4,
+    wide_step_forms: usize = 128,
+    nearest_forms: usize = 16,
+    /// Random changes in a step, times the cells of the forms that they are made to.
+    drift: usize = 2_000_000,
+    /// The chance that a change which keeps the future is taken although it adds a cell, and the most cells that may
+    /// be added. Such changes open the way for others.
+    uphill: f64 = 0.25,
+    most_uphill: usize = 3,
+    /// Parts of a form that are tried in a step, their cells at most, and the replacements that are tried for each.
+    parts_per_form: usize = 40,
+    largest_part: usize = 40,
+    replacements_per_part: usize = 24,
+    /// Replacements are sought in this many jobs of that many random clusters, of up to so many cells.
+    cluster_jobs: usize = 128,
+    clusters_per_job: usize = 800,
+    largest_cluster: i64 = 9,
+    /// Predecessors, and cropped forms, that are measured in a step.
+    shrunk_candidates: usize = 3,
+    /// Steps without a gain that end the work on a pattern.
+    shrinking_patience: u32 = 60,
 }
 
 /// How the parents of one niche are used.
-#[derive(Clone, Copy)]
-pub(super) struct Pace {
+#[derive(Clone, Copy, Debug)]
+pub struct Pace {
+    /// The tails that a parent's priority loses with each factor of e in its tries.
     pub wear: f64,
-    /// About one of so many tries gets past the screen, if there is one.
+    /// About one of so many tries gets past the preview, if there is one.
     pub tries_per_child: f64,
-    /// No parent has more than this part of a large step, since making its additions is one job.
+    /// No parent has more than this part of a large step, since listing its changes is one job.
     pub parent_share: f64,
     /// A child counts for more the more tails it gains, up to this many.
     pub most_credited_gain: f64,
     /// The children's tail, over the rule's usual one.
     pub stretch: f64,
-}
-
-/// The screens lead to large objects, so cells must be free to spend.
-fn suits_screens(problem: &Problem) -> bool {
-    let (options, area) = (&problem.options, problem.frame.area);
-    let counts_cells =
-        options.fitness.as_ref().is_some_and(|formula| formula.uses("initial_cells") || formula.uses("mcps"));
-    (options.universe, options.symmetry) == (Universe::Plane, Symmetry::C1)
-        && [area.width(), area.height()].iter().all(|side| SCREENED_SIDES.contains(side))
-        && problem.max_cells >= area.area() / 2
-        && !counts_cells
+    /// How far a grown still life reaches at first.
+    pub radius: i64,
 }
 
 impl Tuning {
-    pub fn of(problem: &Problem) -> Self {
-        let usual = Self {
-            is_diehard: false,
-            is_screened: false,
-            least_breeding_size: 6.0,
-            niche_width: 1.7,
-            ample_size: 6.0,
-            tails_to_come: 4.0,
-            tails_per_size: 0.45,
-            wear: 0.15,
-            root_turns: (0.0, 0.2),
-            grown_share: 0.3,
-            window: 32,
-            variant_lead: f64::INFINITY,
-            lead_in: 0,
-            steady_finishing: 0.1,
-            kept_bytes: 256 << 20,
-        };
-        if matches!(problem.fitness, Fitness::Objective(Objective::Diehard)) {
-            Self {
-                is_diehard: true,
-                least_breeding_size: 5.0,
-                niche_width: 1.3,
-                tails_to_come: 0.0,
-                tails_per_size: 0.2,
-                wear: 0.6,
-                root_turns: (2.5, 0.0),
-                grown_share: if problem.frame.area.area() <= SMALL_BOX { 0.3 } else { 0.01 },
-                window: 12,
-                ..usual
-            }
-        } else if problem.options.universe.grid().is_some_and(|grid| grid.area() <= CRAMPED_GRID) {
-            Self { tails_to_come: 1.0, tails_per_size: 0.05, wear: 0.6, root_turns: (0.0, 0.6), ..usual }
-        } else if suits_screens(problem) {
-            Self {
-                is_screened: true,
-                least_breeding_size: 7.3,
-                ample_size: 8.0,
-                tails_per_size: 0.4,
-                root_turns: (0.0, 0.12),
-                variant_lead: 0.25,
-                lead_in: 16,
-                steady_finishing: 0.25,
-                // Screened children are so cheap that a step holds many more parents of its own.
-                kept_bytes: 96 << 20,
-                ..usual
-            }
-        } else {
-            usual
-        }
-    }
-
-    /// Finishing children may wreck the room, so there is nothing to screen them for.
-    pub fn screens(&self, niche: usize) -> bool {
-        self.is_screened && niche != FINISHING
-    }
-
-    pub fn pace(&self, niche: usize) -> Pace {
-        let usual = Pace {
-            wear: self.wear,
-            tries_per_child: 1.0,
-            parent_share: 1.0 / 24.0,
-            most_credited_gain: 1.0,
+    pub fn breeding(&self) -> Pace {
+        Pace {
+            wear: self.breeding_wear,
+            tries_per_child: self.breeding_tries_per_child,
+            parent_share: self.parent_share,
+            most_credited_gain: self.breeding_most_gain,
             stretch: 1.0,
-        };
-        match (self.is_screened, niche) {
-            (false, _) => usual,
-            // The latest few parents lead the rest by far. Their children live in a wide field of ash.
-            (true, FINISHING) => {
-                Pace { wear: 0.05, parent_share: 1.0 / 8.0, most_credited_gain: 1.5, stretch: 1.5, ..usual }
-            }
-            (true, _) => Pace { tries_per_child: 16.0, parent_share: 1.0 / 8.0, most_credited_gain: 2.0, ..usual },
+            radius: self.breeding_radius,
         }
+    }
+
+    /// No room need be left.
+    pub fn finishing(&self) -> Pace {
+        Pace {
+            wear: self.finishing_wear,
+            tries_per_child: 1.0,
+            parent_share: self.parent_share,
+            most_credited_gain: self.finishing_most_gain,
+            stretch: self.finishing_stretch,
+            radius: i64::MAX,
+        }
+    }
+
+    /// Diehards are short, so a parent is soon used up, and new roots matter more.
+    pub fn for_diehards(self) -> Self {
+        Self {
+            least_breeding_size: 5.0,
+            niche_width: 1.3,
+            tails_to_come: 0.0,
+            tails_per_size: 0.2,
+            breeding_wear: 0.6,
+            finishing_wear: 0.6,
+            root_turns: 2.5,
+            root_turns_per_niche: 0.0,
+            arrival_span: 12,
+            ..self
+        }
+    }
+
+    /// A wide box has common objects enough, and a large one would be hard to burn away.
+    pub fn for_diehards_in_a_wide_box(self) -> Self {
+        Self { grown_share: 0.01, ..self.for_diehards() }
+    }
+
+    /// Ash fills a grid, and no ship escapes.
+    pub fn for_a_grid(self) -> Self {
+        Self { growth: 0.01, ..self }
+    }
+
+    /// Chaos soon runs out of space, so chains of late changes are short.
+    pub fn for_a_cramped_grid(self) -> Self {
+        Self {
+            tails_to_come: 1.0,
+            tails_per_size: 0.05,
+            breeding_wear: 0.6,
+            finishing_wear: 0.6,
+            root_turns_per_niche: 0.6,
+            ..self
+        }
+    }
+
+    /// Tries are cheap, so a step holds many more parents. The latest few finishing parents lead the rest by far, and
+    /// their children live in a wide field of ash.
+    pub fn for_previews(self) -> Self {
+        Self {
+            least_breeding_size: 7.3,
+            ample_size: 8.0,
+            tails_per_size: 0.4,
+            root_turns_per_niche: 0.12,
+            variant_lead: 0.25,
+            lead_in: 16,
+            steady_finishing: 0.25,
+            prepared_bytes: 96 << 20,
+            breeding_tries_per_child: 16.0,
+            parent_share: 1.0 / 8.0,
+            breeding_most_gain: 2.0,
+            finishing_wear: 0.05,
+            finishing_most_gain: 1.5,
+            finishing_stretch: 1.5,
+            ..self
+        }
+    }
+
+    /// Little can be added to a parent, and small clusters do best.
+    pub fn for_few_cells(self) -> Self {
+        Self {
+            soup_share: 0.002,
+            pieces_share: 0.6,
+            mutation_share: 0.05,
+            predecessor_share: 0.03,
+            sweep_share: 0.02,
+            ..self
+        }
+    }
+
+    /// A root leaves little room, and full soups do best.
+    pub fn for_a_tiny_box(self) -> Self {
+        Self { soup_share: 0.3, pieces_share: 0.01, mutation_share: 0.01, sweep_share: 0.1, ..self }
     }
 }

@@ -1,0 +1,223 @@
+//! The state of the main search, and its step: plan, run, conclude, learn.
+
+use super::jobs::cache::Cache;
+use super::jobs::context::Context;
+use super::jobs::fresh::fresh;
+use super::jobs::prepared::PreparedCache;
+use super::jobs::result::{self, JobResult};
+use super::jobs::roots::{arrival, roots};
+use super::jobs::visits::{Ready, Visits};
+use super::population::{Histories, Niche, NicheId, Niches, Parent};
+use super::recipe::Recipe;
+use super::schedule::{Job, Plan, Schedule};
+use super::setup::Setup;
+use crate::life::{Engine, Observer};
+use crate::search::archive::TOP_FINDS;
+use crate::search::engine_pool::Batch;
+use crate::search::find::Find;
+use crate::search::generation::Statistics;
+use crate::search::strategies::algorithm::Step;
+
+#[derive(Default)]
+pub struct Caches {
+    prepared: PreparedCache,
+    lives: Cache,
+}
+
+/// The parts of the stored state that a step of the main search reads and changes.
+pub struct Breeder<'a> {
+    pub schedule: &'a mut Schedule,
+    pub niches: &'a mut Niches,
+    pub histories: &'a mut Histories,
+    pub waiting: &'a mut Vec<Find>,
+    pub caches: &'a mut Caches,
+    pub recipe: &'a Recipe,
+}
+
+/// The results of the jobs that the budget and a stop allow, and whether that is all of them. `run` is given a job's
+/// index, and the most candidates that it may judge.
+fn run_jobs(
+    count: usize,
+    batch: &Batch,
+    run: impl Fn(&mut Engine, Observer, usize, u64) -> Option<JobResult> + Sync,
+) -> (Vec<JobResult>, bool) {
+    let mut results = batch.run(count, |engine, observer, index| run(engine, observer, index, u64::MAX));
+    let (mut within, mut left) = (0, batch.max_evaluations as u64);
+    while let Some(rest) = results.get(within).and_then(|result| left.checked_sub(result.effort.tries)) {
+        (within, left) = (within + 1, rest);
+    }
+    if within == count {
+        return (results, true);
+    }
+    let is_over_budget = within < results.len();
+    results.truncate(within);
+    if is_over_budget && left > 0 {
+        results.extend(batch.run(1, |engine, observer, _| run(engine, observer, within, left)));
+    }
+    // A stop and a budget that end at the same count must give the same step.
+    results.truncate(results.iter().rposition(|result| result.effort.tries > 0).map_or(0, |last| last + 1));
+    (results, false)
+}
+
+/// Measures the candidates that matter exactly, and sums up the step. Returns `None` after a stop.
+fn conclude(
+    results: &mut [JobResult],
+    visits: &Visits,
+    step_work: f64,
+    batch: &Batch,
+    context: &Context,
+) -> Option<Step> {
+    let (fitness, mut step) = (&batch.problem.fitness, Step::default());
+    // The jobs that prepare the visits come first.
+    for (ready, &id) in visits.ready.iter().zip(&visits.ids).take(results.len()) {
+        let find = ready.get()?.as_ref()?.find.clone();
+        step.finds.extend(find.map(|find| Find { id, generation: batch.generation, ..find }));
+    }
+    step.parents = step.finds.clone();
+    step.finds.iter().for_each(|find| step.statistics.add(&find.measurement, find.score, fitness));
+
+    let contenders = results.iter_mut().flat_map(|result| std::mem::take(&mut result.contenders)).collect();
+    let count = TOP_FINDS.min(1 + (step_work / context.setup.tuning.work_per_contender) as usize);
+    let contenders = result::select(contenders, count, batch.archive);
+    let measurements =
+        batch.conclude(contenders.len(), |engine, observer, index| contenders[index].measure(engine, observer))?;
+    let last_id = visits.ids.iter().copied().fold(batch.last_id, u64::max);
+    for ((contender, measurement), id) in contenders.into_iter().zip(measurements).zip(last_id + 1..) {
+        let mut varied = batch.archive.top.iter().chain(batch.archive.by_cells.values()).chain(&context.given);
+        step.parents.extend(varied.find(|find| Some(find.id) == contender.descent.parent).cloned());
+        let find = contender.descent.find(contender.pattern, measurement, fitness);
+        step.finds.push(Find { id, generation: batch.generation, ..find });
+    }
+
+    results.iter().for_each(|result| step.statistics.merge(&result.statistics));
+    // One pattern can be a parent in several niches, and that is no sign of clones.
+    step.statistics.sample.dedup();
+    step.statistics = step.statistics.with_bests_of(&Statistics::of(&step.finds, fitness));
+    step.evaluations = results.iter().map(|result| result.effort.tries).sum();
+    Some(step)
+}
+
+impl Breeder<'_> {
+    fn context<'c>(&'c self, niches: &Niches, batch: &Batch<'c>) -> Context<'c> {
+        let (recipe, problem) = (self.recipe, batch.problem);
+        let mut given: Vec<Find> =
+            batch.starting_finds.iter().filter(|find| problem.allows(&find.pattern)).cloned().collect();
+        if given.is_empty() && recipe.descendants_only {
+            // It is the best form that shrinking has found.
+            given.extend(batch.archive.top.first().cloned());
+        }
+        let bar = |(_, niche): (_, &Niche)| match recipe.can_breed {
+            true => niche.bar.unwrap_or(f64::NEG_INFINITY),
+            false => f64::INFINITY,
+        };
+        Context {
+            setup: recipe.setup(problem),
+            recipe,
+            archive: batch.archive,
+            given,
+            cache: &self.caches.lives,
+            histories: self.histories,
+            bars: niches.iter().map(bar).collect(),
+        }
+    }
+
+    pub fn step(mut self, batch: &Batch) -> Step {
+        // A step that is cut short must leave even the first, empty niches unmade.
+        let first_niches = (self.niches.count() == 0).then(|| empty_niches(self.recipe.setup(batch.problem)));
+        let niches = first_niches.as_ref().unwrap_or(self.niches);
+        let context = &self.context(niches, batch);
+        let plan =
+            Plan::new(self.schedule, niches, &batch.archive.top, self.waiting.len(), context.tail(), self.recipe);
+        let visits = Visits::new(context, &plan, niches, &self.caches.prepared, batch.last_id);
+        let (mut results, is_complete) = run_jobs(plan.jobs.len(), batch, |engine, observer, index, limit| {
+            let rng = &mut batch.rng(index);
+            match plan.jobs[index] {
+                Job::Prepare { visit } => visits.prepare(engine, observer, visit),
+                Job::Children { visit, ref tries } => {
+                    let count = tries.len().min(limit as usize);
+                    visits.children(engine, observer, visit, tries.start..tries.start + count)
+                }
+                Job::Roots { work } => roots(engine, observer, work, limit, rng, context),
+                Job::Arrival { place } => arrival(engine, observer, &self.waiting[place], limit, context),
+                Job::Fresh { supply, work } => {
+                    fresh(engine, observer, &*self.recipe.supplies[supply].source, (work, limit), rng, context)
+                }
+            }
+        });
+        let Some(mut step) = conclude(&mut results, &visits, plan.step_work, batch, context) else {
+            return Step::default();
+        };
+        step.parents.extend_from_slice(&self.waiting[..plan.arrivals]);
+        if is_complete {
+            let Visits { ready, ids, .. } = visits;
+            let ready = ready.into_iter().filter_map(|ready| ready.into_inner()?).zip(ids).collect();
+            first_niches.into_iter().for_each(|niches| *self.niches = niches);
+            self.learn(plan, ready, results, batch);
+        }
+        Step { is_complete, ..step }
+    }
+
+    /// Takes in what a whole step has shown. Each visit's parent comes with the id of its find.
+    fn learn(&mut self, plan: Plan, ready: Vec<(Ready, u64)>, results: Vec<JobResult>, batch: &Batch) {
+        let tuning = &self.recipe.tuning;
+        *self.schedule = plan.schedule.clone();
+        let turn_work = self.charge(&plan, &results);
+        let mut offers: Vec<Vec<Parent>> = vec![Vec::new(); self.niches.count()];
+        for result in results {
+            result.offers.into_iter().for_each(|(niche, parent)| offers[niche.number()].push(parent));
+            result.histories.iter().for_each(|(history, room)| self.histories.insert(history, room));
+        }
+        let mut used_up = Vec::new();
+        for (visit, (ready, id)) in plan.visits.iter().zip(ready) {
+            let parent = &mut self.niches[visit.niche].parents[visit.place];
+            parent.find = Some(id);
+            parent.cursor = ready.cursor;
+            used_up.extend((ready.changes.len() < visit.tries.len()).then_some((visit.niche, parent.key)));
+            self.caches.prepared.insert(parent.key, ready.prepared, batch.generation);
+        }
+        used_up.into_iter().for_each(|(niche, key)| self.niches.retire(niche, key));
+        for (niche, offers) in (0..).map(NicheId::from).zip(offers) {
+            if !offers.is_empty() || plan.visits.iter().any(|visit| visit.niche == niche) {
+                self.niches.admit(niche, offers, self.capacity(niche).min(batch.problem.population), tuning);
+            }
+        }
+        self.waiting.drain(..plan.arrivals);
+        self.schedule.advance(turn_work, plan.step_work, self.niches, tuning);
+        self.caches.prepared.trim(self.niches, batch.generation, tuning.prepared_bytes);
+    }
+
+    /// Books each job's effort to whoever it was for, and returns the work of the turn.
+    fn charge(&mut self, plan: &Plan, results: &[JobResult]) -> f64 {
+        let mut turn_work = 0.0;
+        for (job, &JobResult { effort, .. }) in plan.jobs.iter().zip(results) {
+            if let Job::Children { visit, .. } = *job {
+                let niche = &mut self.niches[plan.visits[visit].niche];
+                niche.effort.add(effort);
+                niche.parents[plan.visits[visit].place].effort.add(effort);
+            }
+            match *job {
+                Job::Fresh { supply, .. } => self.schedule.supply_credits[supply] -= effort.work,
+                Job::Prepare { visit } | Job::Children { visit, .. } if plan.visits[visit].is_steady => {
+                    self.schedule.finishing_credit -= effort.work;
+                }
+                _ => turn_work += effort.work,
+            }
+        }
+        turn_work
+    }
+
+    /// As many parents as a turn can use, and memory allows.
+    fn capacity(&self, niche: NicheId) -> usize {
+        let tuning = &self.recipe.tuning;
+        let own_cells = self.niches[niche].parents.first().map_or(0, |parent| parent.pattern.cells().len());
+        let cells = own_cells.max(tuning.most_parent_cells / tuning.most_parents);
+        let most = (tuning.most_parent_cells / cells / self.niches.count()).max(tuning.least_capacity);
+        let useful = (self.schedule.turn_work / tuning.work_per_parent) as usize;
+        useful.clamp(tuning.least_capacity, most)
+    }
+}
+
+pub fn empty_niches(setup: Setup) -> Niches {
+    let size = setup.size(setup.problem.frame.area.area() as u32, 0);
+    Niches::up_to(NicheId::for_breeding(size, setup.tuning).unwrap_or(NicheId::Finishing))
+}

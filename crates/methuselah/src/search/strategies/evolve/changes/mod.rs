@@ -1,0 +1,13 @@
+//! Late changes: what a parent's children add to it. Each file but the first three is one kind of list.
+
+mod list;
+mod shared_past;
+mod site;
+
+pub mod common_objects;
+pub mod fillings;
+pub mod placements;
+
+pub use list::{Change, ChangeKind, ChangeList};
+pub use shared_past::SharedPast;
+pub use site::Site;

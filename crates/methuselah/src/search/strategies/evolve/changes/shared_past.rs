@@ -1,0 +1,44 @@
+use super::super::objects::{Object, Room};
+use super::site::Site;
+use crate::life::{Engine, Halt, Measurement, Observer, Snapshot};
+use crate::pattern::Pattern;
+use std::sync::Arc;
+
+/// A parent's life up to its generation, which all its children share. That of roots is an empty box.
+pub struct SharedPast {
+    /// The parent's.
+    pub key: u64,
+    pub pattern: Pattern,
+    pub generation: u64,
+    pub snapshot: Arc<Snapshot>,
+    pub site: Site,
+}
+
+impl SharedPast {
+    /// Puts the engine where a child leaves the shared past.
+    pub fn enter(&self, engine: &mut Engine, object: &Object) {
+        engine.restore(&self.snapshot);
+        engine.toggle(&object.cells, [object.cells.len() as u32, object.odd_population]);
+    }
+
+    /// Makes `room` that of a child there.
+    pub fn room_with(&self, object: &Object, room: &mut Room) {
+        room.copy_from(&self.site.room);
+        room.cut_around(object);
+    }
+
+    /// A child's starting pattern.
+    pub fn with(&self, object: &Object) -> Pattern {
+        Pattern::of(self.pattern.iter().chain(object.cells.iter().copied()))
+    }
+
+    /// A child's exact figures. `None` after a stop.
+    pub fn measure(&self, engine: &mut Engine, observer: Observer, object: &Object) -> Option<Measurement> {
+        self.enter(engine, object);
+        engine.watch([]);
+        match engine.finish(observer) {
+            Err(Halt::BeganTooLate) => engine.measure(self.with(object).cells(), observer).ok(),
+            result => result.ok(),
+        }
+    }
+}

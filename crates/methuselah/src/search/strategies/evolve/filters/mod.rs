@@ -1,0 +1,9 @@
+//! What drops a child early. A filter only chooses what is run, and never gives a figure.
+
+mod filter;
+
+pub mod known_history;
+pub mod lost_room;
+pub mod preview;
+
+pub use filter::{Filter, FilterKind, RunningChild, Verdict};

@@ -1,0 +1,29 @@
+use super::super::population::{Histories, JobLog};
+use super::super::recipe::Recipe;
+use super::super::setup::Setup;
+use super::cache::Cache;
+use crate::search::archive::Archive;
+use crate::search::find::Find;
+
+/// What every job of a step reads, and none changes.
+pub struct Context<'a> {
+    pub setup: Setup<'a>,
+    pub recipe: &'a Recipe,
+    pub archive: &'a Archive,
+    /// The starting patterns that keep to the limits.
+    pub given: Vec<Find>,
+    pub cache: &'a Cache,
+    pub histories: &'a Histories,
+    /// For each niche, the promise that a new parent must beat.
+    pub bars: Vec<f64>,
+}
+
+impl Context<'_> {
+    pub fn log(&self) -> JobLog<'_> {
+        JobLog::new(self.histories, self.setup.tuning)
+    }
+
+    pub fn tail(&self) -> f64 {
+        self.recipe.goal.tail(self.setup)
+    }
+}

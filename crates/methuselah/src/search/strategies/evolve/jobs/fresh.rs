@@ -1,0 +1,80 @@
+//! The job that runs a source's candidates for their own scores.
+
+use super::super::population::Descent;
+use super::super::sources::{Attempt, Request, Source};
+use super::cache::Cache;
+use super::context::Context;
+use super::result::{Contender, JobResult};
+use crate::life::{Engine, Measurement, Observer};
+use crate::pattern::Pattern;
+use crate::search::find::Find;
+use crate::search::rng::Rng;
+
+/// Beside the top list, the finds of this many of the smallest cell counts are varied.
+const SMALLEST_FINDS: usize = 8;
+
+fn measure(
+    engine: &mut Engine,
+    observer: Observer,
+    pattern: &Pattern,
+    parent: Option<&Find>,
+    context: &Context,
+) -> Option<Measurement> {
+    let setup = context.setup;
+    let usual_limit = setup.generation_limit(0);
+    let lasts_until = match parent.and_then(|parent| parent.measurement.lifespan()) {
+        Some(lifespan) if lifespan > usual_limit / 2 => Some(lifespan),
+        _ => (pattern.population() > setup.tuning.wide_soup).then_some(2 * usual_limit),
+    };
+    engine.set_max_generations(setup.generation_limit(lasts_until.unwrap_or(0)));
+    // All that is cached must have one limit.
+    if lasts_until.is_none() && context.recipe.uses_cache && Cache::suits(pattern.cells()) {
+        context.cache.measure(engine, observer, pattern.cells()).ok()
+    } else {
+        engine.measure(pattern.cells(), observer).ok()
+    }
+}
+
+/// It goes by the figures, so that a hit in the cache changes nothing. Those of an endless life are guessed.
+fn work_of(life: &Measurement, context: &Context) -> f64 {
+    let lifespan = life.lifespan().unwrap_or(10_000) as f64;
+    let total_cells = life.total_cells().unwrap_or(5_000_000) as f64;
+    // Tiny patterns mostly hit the cache.
+    let share = if life.initial_cells() < 10 { 0.1 } else { 1.0 };
+    share * (lifespan / 2.0 + total_cells / context.setup.tuning.cells_per_generation)
+}
+
+/// Judges at most `limit` candidates. Returns `None` after a stop.
+pub fn fresh(
+    engine: &mut Engine,
+    observer: Observer,
+    source: &dyn Source,
+    (work, limit): (f64, u64),
+    rng: &mut Rng,
+    context: &Context,
+) -> Option<JobResult> {
+    let (setup, archive, problem) = (context.setup, context.archive, context.setup.problem);
+    let own_source = source.for_job(setup, rng);
+    let source = own_source.as_deref().unwrap_or(source);
+    let finds = archive.top.iter().chain(archive.by_cells.values().take(SMALLEST_FINDS)).chain(&context.given);
+    let finds: Vec<&Find> = finds.filter(|find| source.varies_finds() && problem.allows(&find.pattern)).collect();
+    let (mut log, mut result) = (context.log(), JobResult::default());
+    while log.effort.work < work && log.effort.tries < limit {
+        log.effort.work += setup.tuning.fresh_overhead;
+        let parent = (!finds.is_empty()).then(|| finds[rng.rank(finds.len())]);
+        let area = problem.frame.area;
+        let request = Request { setup, area, near: area.corner(), find: parent.map(Find::pattern) };
+        let attempt = source.attempt(request, &mut log, rng);
+        log.effort.tries += u64::from(!matches!(attempt, Attempt::Failed));
+        let Attempt::Made(pattern) = attempt else { continue };
+        let likely = measure(engine, observer, &pattern, parent, context)?;
+        log.effort.work += work_of(&likely, context);
+        result.sample(&pattern);
+        let descent = Descent::new(source.operator(), parent);
+        let score = problem.fitness.score(&likely, || pattern.clone());
+        result.count(likely, score, context, || Contender { pattern, descent, likely, score, short_cut: None });
+    }
+    // Where nothing can be made, the failure counts, so that a budget is still spent.
+    log.effort.tries = log.effort.tries.max(1);
+    Some(result.with_log(log))
+}

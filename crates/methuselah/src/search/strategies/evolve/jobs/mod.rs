@@ -1,0 +1,10 @@
+//! Doing the jobs of a step. Each reads the state as it was before the step, so their order changes nothing.
+
+pub mod cache;
+pub mod context;
+pub mod fresh;
+pub mod prepared;
+pub mod result;
+pub mod roots;
+pub mod trials;
+pub mod visits;

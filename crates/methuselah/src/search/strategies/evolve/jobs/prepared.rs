@@ -1,0 +1,172 @@
+//! A parent made ready to have children: run to its generation, and held there as a snapshot.
+
+use super::super::changes::{ChangeList, SharedPast, Site};
+use super::super::filters::{Filter, FilterKind};
+use super::super::objects::{Object, REACH, Room, strips};
+use super::super::population::{NicheId, Niches, Parent};
+use super::context::Context;
+use crate::life::{Engine, Observer, Strip};
+use crate::pattern::{Cell, Pattern, Rect};
+use crate::search::symmetry::Frame;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+
+pub struct Prepared {
+    pub past: Arc<SharedPast>,
+    pub changes: Box<dyn ChangeList>,
+    pub filters: Vec<Box<dyn Filter>>,
+}
+
+/// The cells on the edge of a rectangle.
+fn outline(area: Rect) -> impl Iterator<Item = Cell> {
+    let across = (area.left..area.right + 1).flat_map(move |x| [(x, area.top), (x, area.bottom)]);
+    across.chain((area.top..area.bottom + 1).flat_map(move |y| [(area.left, y), (area.right, y)]))
+}
+
+/// Has the engine report the cells that would cut the room, or that lie on the fence.
+fn watch(engine: &mut Engine, room: &Room, frame: Frame, context: &Context) {
+    let grid = context.setup.problem.options.universe.grid();
+    let inside = |Strip { start: (x, y), bits }| {
+        let Some(grid) = grid else { return Some(Strip { start: (x, y), bits }) };
+        let (first, last) = ((grid.left - x).max(0), (grid.right - x).min(63));
+        let is_inside = first <= last && (grid.top..=grid.bottom).contains(&y);
+        is_inside.then(|| Strip { start: (x, y), bits: bits & u64::MAX << first & u64::MAX >> (63 - last) })
+    };
+    let fence = context.recipe.goal.fence(frame.area, context.setup).into_iter().flat_map(outline);
+    engine.watch(room.surroundings().chain(strips(fence)).filter_map(inside));
+}
+
+/// A box at generation 0, whose children are roots.
+pub fn empty_box(engine: &mut Engine, corner: Cell, context: &Context) -> SharedPast {
+    let (problem, recipe) = (context.setup.problem, context.recipe);
+    let area = Rect::new(corner, problem.frame.area.width(), problem.frame.area.height());
+    let (frame, level) = (Frame { area, ..problem.frame }, problem.setting.level);
+    let usable = area.overlap(recipe.room_limit.unwrap_or(area)).filter(|part| part.width().min(part.height()) > 0);
+    let mut room = usable.map_or_else(|| Room::empty(area, level), |part| Room::full(part, level));
+    if recipe.is_room_rounded {
+        room.round_corners(problem.options.rule);
+    }
+    let watched = recipe.goal.fence(area, context.setup).unwrap_or(area.grown(REACH));
+    engine.load_watching(problem.options.universe.grid().and_then(|grid| grid.overlap(watched)).unwrap_or(watched));
+    watch(engine, &room, frame, context);
+    let site = Site { frame, room, front: Vec::new(), spare_cells: problem.max_cells };
+    SharedPast { key: 0, pattern: Pattern::default(), generation: 0, snapshot: engine.snapshot(), site }
+}
+
+pub fn filters_for(
+    past: &SharedPast,
+    kinds: &[FilterKind],
+    engine: &mut Engine,
+    context: &Context,
+) -> Vec<Box<dyn Filter>> {
+    kinds.iter().map(|kind| kind(engine, past, context.setup)).collect()
+}
+
+impl Prepared {
+    /// The result is the same with the parent that it was `bred_from` or without. The engine is left a little past the
+    /// parent's generation.
+    pub fn new(
+        engine: &mut Engine,
+        observer: Observer,
+        (niche, parent): (NicheId, &Parent),
+        bred_from: Option<&Self>,
+        context: &Context,
+    ) -> Option<Self> {
+        let (setup, stage, empty) = (context.setup, context.recipe.stage(niche), &mut None);
+        let short_cut = bred_from.and_then(|earlier| Some((&*earlier.past, earlier.change_in(parent, context)?)));
+        let (earlier, object) = short_cut.unwrap_or_else(|| {
+            (empty.insert(empty_box(engine, parent.corner, context)), Object::still(parent.pattern.cells().to_vec()))
+        });
+        let (frame, mut room) = (earlier.site.frame, earlier.site.room.clone());
+        earlier.enter(engine, &object);
+        room.cut_around(&object);
+        context.recipe.goal.run_to(engine, observer, parent.generation, &mut room)?;
+        watch(engine, &room, frame, context);
+        let snapshot = engine.snapshot();
+
+        engine.step_to(parent.generation + setup.tuning.arrival_span);
+        let near = |distance| room.cells_near(engine.first_alive(), distance);
+        // An object that activity touches is sure to matter. One that it only comes near may not.
+        let front = Some(near(1)).filter(|front| !front.is_empty()).unwrap_or_else(|| near(REACH));
+        let spare_cells = setup.problem.max_cells.saturating_sub(parent.pattern.cells().len());
+        let site = Site { frame, room, front, spare_cells };
+        let past = SharedPast {
+            key: parent.key,
+            pattern: parent.pattern.clone(),
+            generation: parent.generation,
+            snapshot,
+            site,
+        };
+        Some(Self {
+            changes: (stage.changes)(&past.site, niche.pace(setup.tuning), setup.problem.rng([0, parent.key]), setup),
+            filters: filters_for(&past, &stage.filters, engine, context),
+            past: Arc::new(past),
+        })
+    }
+
+    /// What one of this parent's children has added to it.
+    pub fn change_in(&self, child: &Parent, context: &Context) -> Option<Object> {
+        let SharedPast { pattern, generation, site, .. } = &*self.past;
+        let added: Vec<Cell> = child.pattern.iter().filter(|&cell| !pattern.contains(cell)).collect();
+        let is_child = (child.descent.diverges_at, child.corner) == (Some(*generation), site.frame.area.corner())
+            && added.len() + pattern.cells().len() == child.pattern.cells().len()
+            && added.iter().all(|&cell| site.room.contains(cell));
+        is_child.then(|| Object::of(added, context.setup.problem.options.rule))?
+    }
+
+    fn bytes(&self) -> usize {
+        let filters: usize = self.filters.iter().map(|filter| filter.bytes()).sum();
+        self.past.snapshot.bytes() + self.changes.bytes() + filters + self.past.site.room.bounds().area() / 2
+    }
+}
+
+struct Entry {
+    prepared: Arc<Prepared>,
+    bytes: usize,
+    /// The search generation that last used it.
+    used: u64,
+}
+
+/// Prepared parents, by key. Keeping them saves time and changes nothing else.
+#[derive(Default)]
+pub struct PreparedCache {
+    entries: FxHashMap<u64, Entry>,
+    bytes: usize,
+}
+
+impl PreparedCache {
+    pub fn get(&self, key: u64) -> Option<&Arc<Prepared>> {
+        self.entries.get(&key).map(|entry| &entry.prepared)
+    }
+
+    /// One that is ready for this very parent, and not for a variant that had its key.
+    pub fn get_for(&self, parent: &Parent) -> Option<&Arc<Prepared>> {
+        self.get(parent.key).filter(|_| parent.effort.tries > 0)
+    }
+
+    pub fn insert(&mut self, key: u64, prepared: Arc<Prepared>, used: u64) {
+        let bytes = prepared.bytes();
+        self.bytes += bytes;
+        self.bytes -= self.entries.insert(key, Entry { prepared, bytes, used }).map_or(0, |old| old.bytes);
+    }
+
+    /// Keeps about `most_bytes`: the latest, and before the rest those that parents yet to be tried were bred from.
+    pub fn trim(&mut self, niches: &Niches, now: u64, most_bytes: usize) {
+        if self.bytes <= most_bytes {
+            return;
+        }
+        let untried = niches.parents().filter(|parent| parent.effort.tries == 0);
+        let needed: FxHashSet<u64> = untried.filter_map(|parent| parent.bred_from).collect();
+        let mut order: Vec<_> = self
+            .entries
+            .iter()
+            .map(|(key, entry)| (entry.used == now, needed.contains(key), entry.used, *key))
+            .collect();
+        order.sort_unstable();
+        for (.., key) in order {
+            if self.bytes > most_bytes / 4 * 3 {
+                self.bytes -= self.entries.remove(&key).map_or(0, |entry| entry.bytes);
+            }
+        }
+    }
+}

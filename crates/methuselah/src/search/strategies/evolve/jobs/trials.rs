@@ -1,0 +1,273 @@
+//! Running the children of one shared past, and offering each moment at which one could be a parent in turn.
+
+use super::super::changes::{Change, SharedPast};
+use super::super::filters::Filter;
+use super::super::goals::{ChildRun, End, Moment};
+use super::super::objects::Object;
+use super::super::population::{Cursor, Descent, Effort, NicheId, Parent, PopulationCurve, Promise};
+use super::super::recipe::Novelty;
+use super::context::Context;
+use super::result::{Contender, JobResult};
+use crate::life::{Engine, Estimate, Measurement, Observer};
+use crate::pattern::Pattern;
+use crate::search::rng::scramble;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+
+/// The work of a life that is not seen to end is taken to be this many tails.
+const ENDLESS_TAILS: u64 = 8;
+
+/// Whose children they are.
+#[derive(Clone, Copy)]
+pub enum Lineage {
+    Roots,
+    /// The only child has come from outside. It may be a find already, and is known to last until some generation.
+    Arrival {
+        find: Option<u64>,
+        lasts_until: u64,
+    },
+    Parent {
+        niche: NicheId,
+        promise: Promise,
+    },
+}
+
+/// A child that has got somewhere.
+struct Success {
+    /// Over its parent, in scales.
+    gain: f64,
+    generation: u64,
+    population: u32,
+    room: u32,
+}
+
+pub struct Trials<'a> {
+    context: &'a Context<'a>,
+    past: &'a Arc<SharedPast>,
+    filters: &'a [Box<dyn Filter>],
+    lineage: Lineage,
+    pub child: ChildRun<'a>,
+    pub result: JobResult,
+    /// The places of the offers, by key.
+    offered: FxHashMap<u64, usize>,
+    /// The generation and population of each.
+    successes: FxHashSet<(u64, u32)>,
+}
+
+impl<'a> Trials<'a> {
+    pub fn new(
+        context: &'a Context<'a>,
+        past: &'a Arc<SharedPast>,
+        filters: &'a [Box<dyn Filter>],
+        lineage: Lineage,
+    ) -> Self {
+        let mut child = ChildRun::new(past, filters, context.log(), context.setup);
+        child.is_find = matches!(lineage, Lineage::Arrival { .. });
+        let (result, offered, successes) = Default::default();
+        Self { context, past, filters, lineage, child, result, offered, successes }
+    }
+
+    pub fn effort(&mut self) -> &mut Effort {
+        &mut self.child.log.effort
+    }
+
+    pub fn finish(self) -> JobResult {
+        self.result.with_log(self.child.log)
+    }
+
+    /// Runs a child, unless a filter drops it first. Returns `None` after a stop.
+    pub fn try_change(
+        &mut self,
+        engine: &mut Engine,
+        observer: Observer,
+        change: &Change,
+        descent: Descent,
+    ) -> Option<()> {
+        if self.filters.iter().all(|filter| filter.passes(change, &mut self.child.log, self.context.setup)) {
+            return self.run(engine, observer, &change.object(), descent);
+        }
+        self.effort().tries += 1;
+        Some(())
+    }
+
+    /// Runs the shared past with `object` added. Returns `None` after a stop.
+    pub fn run(&mut self, engine: &mut Engine, observer: Observer, object: &Object, descent: Descent) -> Option<()> {
+        let (setup, goal, since) = (self.context.setup, &self.context.recipe.goal, self.past.generation);
+        self.child.begin(engine, object);
+        engine.set_max_generations(setup.generation_limit(match self.lineage {
+            Lineage::Arrival { lasts_until, .. } => lasts_until,
+            _ => since,
+        }));
+        let end = match self.child.is_dropped(engine) {
+            true => End::Dropped(since),
+            false => goal.run(engine, observer, &mut self.child)?,
+        };
+        self.charge(&end);
+        if !matches!(&end, End::Ran(estimate) if !goal.can_breed(&estimate.likely)) {
+            self.offer_moments(engine, object, descent);
+        }
+        match end {
+            End::Ran(estimate) if !self.child.is_find => self.count(engine, observer, estimate, object, descent),
+            _ => Some(()),
+        }
+    }
+
+    /// When the engine proves an end depends on its insides, so work goes by the results alone.
+    fn charge(&mut self, end: &End) {
+        let since = self.past.generation;
+        let last_generation = match end {
+            End::Ran(estimate) => {
+                estimate.likely.lifespan().unwrap_or(since + ENDLESS_TAILS * self.context.tail() as u64)
+            }
+            End::Dropped(generation) => *generation,
+            End::Unchanged => since,
+        };
+        let last_moment = self.child.moments.last().map_or(since, |moment| moment.generation);
+        let work = self.context.setup.tuning.child_overhead + (last_generation.max(last_moment) - since) as f64;
+        self.effort().add(Effort { tries: 1, work, ..Effort::default() });
+    }
+
+    fn history_key(&self, engine: &Engine, generation: u64) -> u64 {
+        PopulationCurve::until(generation, engine, self.past.generation, self.context.setup.tuning).key()
+    }
+
+    /// Adds to the parent's effort the chance that such a child leads further, unless another has done just the same.
+    fn credit(&mut self, success: Success, niche: NicheId, engine: &Engine) {
+        let is_new = match self.context.recipe.novelty {
+            Novelty::WithinJob => self.successes.insert((success.generation, success.population)),
+            Novelty::WithinRun => self.child.log.is_new(self.history_key(engine, success.generation), success.room),
+        };
+        if is_new {
+            let most = niche.pace(self.context.setup.tuning).most_credited_gain;
+            self.effort().success += libm::exp(success.gain.min(most));
+        }
+    }
+
+    fn promise(&self, moment: &Moment, size: f64, niche: NicheId) -> Promise {
+        let (setup, tuning) = (self.context.setup, self.context.setup.tuning);
+        let size = if niche == NicheId::Finishing { size.min(tuning.ample_size) } else { size };
+        let remaining = self.context.tail() * (tuning.tails_to_come + tuning.tails_per_size * size);
+        self.context.recipe.goal.promise(moment, remaining, niche, setup).unwrap_or(Promise::LEAST)
+    }
+
+    /// A child never has a roomier niche than its parent.
+    fn breeding_niche(&self, size: f64) -> Option<NicheId> {
+        let own = NicheId::for_breeding(size, self.context.setup.tuning)?;
+        match self.lineage {
+            Lineage::Parent { niche: NicheId::Finishing, .. } => None,
+            Lineage::Parent { niche, .. } => Some(own.min(niche)),
+            _ => Some(own),
+        }
+    }
+
+    fn offer_moments(&mut self, engine: &Engine, object: &Object, descent: Descent) {
+        let (setup, tail) = (self.context.setup, self.context.tail());
+        // A later parent's children would mostly run into the generation limit.
+        let limit = setup.problem.options.max_generations;
+        let latest = limit - (4 * tail as u64).min(limit / 2);
+        let mut pattern: Option<Pattern> = None;
+        let mut best: Option<(f64, Moment)> = None;
+        for place in 0..self.child.moments.len() {
+            let mut moment = self.child.moments[place];
+            let size = setup.size(moment.room, moment.initial_cells);
+            if size < setup.tuning.least_size || moment.generation > latest {
+                continue;
+            }
+            moment.total_cells = engine.total_cells_before(moment.generation);
+            let breeding = self.breeding_niche(size);
+            let is_late = (moment.generation - self.past.generation) as f64 >= setup.tuning.least_credited_delay * tail;
+            for niche in breeding.into_iter().chain([NicheId::Finishing]) {
+                let promise = self.promise(&moment, size, niche);
+                let is_roomiest = niche == breeding.unwrap_or(NicheId::Finishing);
+                if is_roomiest && is_late && best.is_none_or(|(score, _)| promise.score > score) {
+                    best = Some((promise.score, moment));
+                }
+                if promise.score > self.context.bars[niche.number()] {
+                    let past = self.past;
+                    let pattern = || pattern.get_or_insert_with(|| past.with(object)).clone();
+                    self.offer(engine, (niche, promise), moment.generation, descent, pattern);
+                }
+            }
+        }
+        if let Lineage::Parent { niche: niche @ NicheId::Breeding(_), promise } = self.lineage
+            && let Some((score, Moment { generation, population, room, .. })) = best
+        {
+            let gain = (score - promise.score) / promise.scale;
+            self.credit(Success { gain, generation, population, room }, niche, engine);
+        }
+    }
+
+    /// Of the variants of one history, only the most promising is kept.
+    fn offer(
+        &mut self,
+        engine: &Engine,
+        (niche, promise): (NicheId, Promise),
+        generation: u64,
+        descent: Descent,
+        pattern: impl FnOnce() -> Pattern,
+    ) {
+        let key = scramble(self.history_key(engine, generation) ^ niche.number() as u64);
+        let offers = &mut self.result.offers;
+        let place = *self.offered.entry(key).or_insert(offers.len());
+        if offers.get(place).is_some_and(|(_, variant)| variant.promise.score >= promise.score) {
+            return;
+        }
+        let parent = Parent {
+            key,
+            pattern: pattern(),
+            corner: self.past.site.frame.area.corner(),
+            generation,
+            promise,
+            descent,
+            bred_from: matches!(self.lineage, Lineage::Parent { .. }).then_some(self.past.key),
+            find: if let Lineage::Arrival { find, .. } = self.lineage { find } else { None },
+            effort: Effort::default(),
+            cursor: Cursor::default(),
+        };
+        match offers.get_mut(place) {
+            Some((_, variant)) => *variant = parent,
+            None => offers.push((niche, parent)),
+        }
+    }
+
+    fn credit_finish(&mut self, life: &Measurement, engine: &Engine) {
+        let tuning = self.context.setup.tuning;
+        let Some((lifespan, cells)) = life.lifespan().zip(life.final_cells()) else { return };
+        let tails =
+            lifespan.saturating_sub(self.past.generation) as f64 / (self.context.tail() * tuning.finishing_stretch);
+        if tails > tuning.least_credited_finish {
+            let success =
+                Success { gain: tails - tuning.usual_finish, generation: lifespan, population: cells as u32, room: 0 };
+            self.credit(success, NicheId::Finishing, engine);
+        }
+    }
+
+    /// For a child that has run to its end.
+    fn count(
+        &mut self,
+        engine: &mut Engine,
+        observer: Observer,
+        Estimate { mut likely, ceiling }: Estimate,
+        object: &Object,
+        descent: Descent,
+    ) -> Option<()> {
+        let (context, past) = (self.context, self.past);
+        if let Lineage::Parent { niche: NicheId::Finishing, .. } = self.lineage {
+            self.credit_finish(&likely, engine);
+        }
+        let fitness = &context.setup.problem.fitness;
+        let score = |life: &Measurement| fitness.score(life, || past.with(object));
+        let best = self.result.best_score(context);
+        // An estimate can be short, and that must never lose the winner.
+        if ceiling.is_some_and(|ceiling| fitness.bound(&ceiling) > best) && score(&likely) <= best {
+            let exact = past.measure(engine, observer, object)?;
+            likely = if score(&exact) > best { exact } else { likely };
+        }
+        let score = score(&likely);
+        self.result.count(likely, score, context, || {
+            let short_cut = context.recipe.goal.can_resume().then(|| (past.clone(), object.clone()));
+            Contender { pattern: past.with(object), descent, likely, score, short_cut }
+        });
+        Some(())
+    }
+}

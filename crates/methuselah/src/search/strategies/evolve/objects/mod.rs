@@ -1,0 +1,13 @@
+//! The room, and the things that can be put in it.
+
+mod library;
+mod object;
+mod room;
+mod rule_sample;
+mod still_life;
+
+pub use library::{Shape, cells_of};
+pub use object::{Object, hash};
+pub use room::{REACH, Room, strips};
+pub use rule_sample::RuleSample;
+pub use still_life::{Grower, MAX_RADIUS};

@@ -1,0 +1,58 @@
+//! What a job has spent, and which histories it has met.
+
+use super::super::tuning::Tuning;
+use super::recent::Recent;
+use serde::{Deserialize, Serialize};
+
+/// Hashes of where the latest previews and children stood, with the room that each had left.
+pub type Histories = Recent<100_000>;
+
+/// What some candidates have cost, and what has come of them.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Effort {
+    pub tries: u64,
+    pub work: f64,
+    /// The part of that work which went to previews.
+    #[serde(rename = "screening")]
+    pub previewing: f64,
+    /// The sum of their chances of leading to a gain, each against that of its parent.
+    pub success: f64,
+}
+
+impl Effort {
+    pub fn add_preview(&mut self, work: f64) {
+        self.work += work;
+        self.previewing += work;
+    }
+
+    pub fn add(&mut self, other: Self) {
+        self.tries += other.tries;
+        self.work += other.work;
+        self.previewing += other.previewing;
+        self.success += other.success;
+    }
+}
+
+pub struct JobLog<'a> {
+    pub effort: Effort,
+    /// Those that this job was the first to meet.
+    pub histories: Histories,
+    earlier: &'a Histories,
+    more_room: u32,
+}
+
+impl<'a> JobLog<'a> {
+    pub fn new(earlier: &'a Histories, tuning: &Tuning) -> Self {
+        Self { effort: Effort::default(), histories: Histories::default(), earlier, more_room: tuning.more_room }
+    }
+
+    /// Notes a history, unless it is known with about as much room.
+    pub fn is_new(&mut self, history: u64, room: u32) -> bool {
+        let known = self.earlier.get(history).max(self.histories.get(history));
+        let is_new = known.is_none_or(|known| room >= known + self.more_room);
+        if is_new {
+            self.histories.insert(history, room);
+        }
+        is_new
+    }
+}

@@ -1,0 +1,12 @@
+//! The parents, their niches, and what is remembered of their children.
+
+mod curve;
+mod job_log;
+mod niches;
+mod parent;
+mod recent;
+
+pub use curve::PopulationCurve;
+pub use job_log::{Effort, Histories, JobLog};
+pub use niches::{Niche, NicheId, Niches};
+pub use parent::{Cursor, Descent, Parent, Promise};

@@ -1,0 +1,172 @@
+//! The parents, kept apart by the room that they have left. Within a niche, later is better.
+
+use super::super::tuning::{Pace, Tuning};
+use super::job_log::Effort;
+use super::parent::Parent;
+use super::recent::Recent;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use std::ops::{Index, IndexMut};
+
+/// The keys of this many used parents are remembered, so that their variants are not taken up again.
+const RETIRED: usize = 20_000;
+
+/// They are in the order of their room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "usize", into = "usize")]
+pub enum NicheId {
+    /// Its children may wreck the room, since they only have to score.
+    Finishing,
+    /// Its children are to be parents. The level counts from 0.
+    Breeding(usize),
+}
+
+impl From<usize> for NicheId {
+    fn from(number: usize) -> Self {
+        number.checked_sub(1).map_or(Self::Finishing, Self::Breeding)
+    }
+}
+
+impl From<NicheId> for usize {
+    fn from(id: NicheId) -> Self {
+        id.number()
+    }
+}
+
+impl NicheId {
+    /// The niche in which a parent with a room of this size breeds, if there is one.
+    pub fn for_breeding(size: f64, tuning: &Tuning) -> Option<Self> {
+        let above = size - tuning.least_breeding_size;
+        (above >= 0.0).then(|| Self::Breeding((above / tuning.niche_width) as usize))
+    }
+
+    /// Its place among all the niches.
+    pub fn number(self) -> usize {
+        match self {
+            Self::Finishing => 0,
+            Self::Breeding(level) => level + 1,
+        }
+    }
+
+    pub fn pace(self, tuning: &Tuning) -> Pace {
+        match self {
+            Self::Finishing => tuning.finishing(),
+            Self::Breeding(_) => tuning.breeding(),
+        }
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Niche {
+    pub parents: Vec<Parent>,
+    /// Of recent children.
+    #[serde(rename = "record")]
+    pub effort: Effort,
+    /// The promise that a new parent must beat.
+    pub bar: Option<f64>,
+}
+
+impl Niche {
+    /// The promise, raised or lowered by how its children have done for their cost, and lowered as they are used up.
+    pub fn priority(&self, parent: &Parent, planned_tries: u64, pace: Pace, tuning: &Tuning) -> f64 {
+        let Effort { tries, work, previewing, success } = parent.effort;
+        let expected = work * self.effort.success / self.effort.work.max(1.0);
+        let luck = libm::log((success + tuning.prior_success) / (expected + tuning.prior_success));
+        // That no child gets past the preview shows long before the lack of success does.
+        let hopelessness = -libm::log1p(-previewing / (work + tuning.prior_work));
+        let children = (tries + planned_tries) as f64 / pace.tries_per_child;
+        let wear = pace.wear * libm::log1p(children / tuning.fresh_children);
+        parent.promise.score + parent.promise.scale * (luck - wear - hopelessness)
+    }
+
+    /// The work that a parent's next try is likely to take.
+    pub fn work_per_try(&self, parent: &Parent, guess: f64, tuning: &Tuning) -> f64 {
+        let mean = |effort: Effort, prior: f64| {
+            (effort.work + tuning.prior_tries * prior) / (effort.tries as f64 + tuning.prior_tries)
+        };
+        mean(parent.effort, mean(self.effort, guess))
+    }
+
+    /// Called as a sweep reaches the niche, so that its effort follows its present parents.
+    pub fn fade_effort(&mut self) {
+        let Effort { tries, work, previewing, success } = self.effort;
+        self.effort =
+            Effort { tries: tries / 4, work: work / 4.0, previewing: previewing / 4.0, success: success / 4.0 };
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Niches {
+    niches: Vec<Niche>,
+    retired: Recent<RETIRED>,
+}
+
+impl Index<NicheId> for Niches {
+    type Output = Niche;
+
+    fn index(&self, id: NicheId) -> &Niche {
+        &self.niches[id.number()]
+    }
+}
+
+impl IndexMut<NicheId> for Niches {
+    fn index_mut(&mut self, id: NicheId) -> &mut Niche {
+        &mut self.niches[id.number()]
+    }
+}
+
+impl Niches {
+    /// Empty ones, from finishing up to `roomiest`.
+    pub fn up_to(roomiest: NicheId) -> Self {
+        Self { niches: (0..=roomiest.number()).map(|_| Niche::default()).collect(), retired: Recent::default() }
+    }
+
+    pub fn count(&self) -> usize {
+        self.niches.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (NicheId, &Niche)> {
+        (0..).map(NicheId::from).zip(&self.niches)
+    }
+
+    pub fn parents(&self) -> impl Iterator<Item = &Parent> {
+        self.niches.iter().flat_map(|niche| &niche.parents)
+    }
+
+    /// For a parent that has had all its children.
+    pub fn retire(&mut self, id: NicheId, key: u64) {
+        self[id].parents.retain(|parent| parent.key != key);
+        self.retired.insert(key, 0);
+    }
+
+    /// Adds new parents to a niche, and then keeps about its best `capacity`.
+    pub fn admit(&mut self, id: NicheId, offers: Vec<Parent>, capacity: usize, tuning: &Tuning) {
+        let niche = &mut self.niches[id.number()];
+        let mut places: FxHashMap<u64, usize> = niche.parents.iter().map(|parent| parent.key).zip(0..).collect();
+        for offer in offers.into_iter().filter(|offer| self.retired.get(offer.key).is_none()) {
+            let place = *places.entry(offer.key).or_insert(niche.parents.len());
+            let Some(variant) = niche.parents.get_mut(place) else {
+                niche.parents.push(offer);
+                continue;
+            };
+            let lead = if variant.effort.tries == 0 { 0.0 } else { tuning.variant_lead };
+            if offer.promise.score > variant.promise.score + lead * variant.promise.scale {
+                *variant = offer;
+            }
+        }
+        // With some slack, a niche need not be sorted at every step.
+        if niche.parents.len() <= capacity + capacity / 4 {
+            niche.bar = niche.bar.filter(|_| niche.parents.len() >= capacity / 2);
+            return;
+        }
+        let parents = std::mem::take(&mut niche.parents).into_iter();
+        let mut ranked: Vec<(f64, Parent)> =
+            parents.map(|parent| (niche.priority(&parent, 0, id.pace(tuning), tuning), parent)).collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for (_, dropped) in ranked.split_off(capacity).iter().filter(|(_, parent)| parent.effort.tries > 0) {
+            self.retired.insert(dropped.key, 0);
+        }
+        niche.bar = ranked.last().map(|last| last.0);
+        niche.parents = ranked.into_iter().map(|(_, parent)| parent).collect();
+    }
+}

@@ -1,0 +1,75 @@
+use super::job_log::Effort;
+use crate::life::Measurement;
+use crate::pattern::{Cell, Pattern};
+use crate::search::find::Find;
+use crate::search::fitness::Fitness;
+use crate::search::options::Operator;
+use serde::{Deserialize, Serialize};
+
+/// Where a pattern came from, which is what its find will say.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Descent {
+    pub operator: Operator,
+    /// The id of its parent's find.
+    pub parent: Option<u64>,
+    pub origin: Option<usize>,
+    pub diverges_at: Option<u64>,
+}
+
+impl Descent {
+    /// Of a candidate that shares no past with its parent, if it has one.
+    pub fn new(operator: Operator, parent: Option<&Find>) -> Self {
+        Self { operator, parent: parent.map(Find::id), origin: parent.and_then(Find::origin), diverges_at: None }
+    }
+
+    pub fn find(self, pattern: Pattern, measurement: Measurement, fitness: &Fitness) -> Find {
+        let find = Find::new(self.operator, pattern, measurement, fitness);
+        Find { parents: self.parent.into_iter().collect(), origin: self.origin, diverges_at: self.diverges_at, ..find }
+    }
+}
+
+/// What a parent may lead to, in the units of the score.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Promise {
+    /// The score that its best descendant might have.
+    pub score: f64,
+    /// What e times as many tries would add to that.
+    pub scale: f64,
+}
+
+impl Promise {
+    /// Behind every other, for a parent of which nothing can be foreseen. It is finite, since it is stored as JSON.
+    pub const LEAST: Self = Self { score: -1e300, scale: 1.0 };
+}
+
+/// How far a list of late changes has got. Only that list reads it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Cursor(pub u128);
+
+impl Cursor {
+    fn is_at_start(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// A pattern, and a generation at which activity is about to enter its room.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Parent {
+    /// Equal for variants of one history at one moment, in one niche. No other parent has it.
+    pub key: u64,
+    pub pattern: Pattern,
+    /// The top-left cell of its box.
+    pub corner: Cell,
+    pub generation: u64,
+    pub promise: Promise,
+    pub descent: Descent,
+    /// The key of the parent that it was bred from, whose snapshot is a short cut to its own.
+    #[serde(rename = "source")]
+    pub bred_from: Option<u64>,
+    /// The id of its find, once it has been measured.
+    pub find: Option<u64>,
+    #[serde(rename = "record")]
+    pub effort: Effort,
+    #[serde(rename = "last_filling", default, skip_serializing_if = "Cursor::is_at_start")]
+    pub cursor: Cursor,
+}

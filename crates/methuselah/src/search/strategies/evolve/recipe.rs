@@ -1,0 +1,247 @@
+//! The one place that asks what kind of problem it is. It chooses the tuning and the parts.
+
+use super::changes::{ChangeKind, common_objects, fillings, placements};
+use super::filters::{FilterKind, known_history, lost_room, preview};
+use super::goals::{Diehard, Goal, LongLife, Projection};
+use super::objects::{REACH, RuleSample};
+use super::population::NicheId;
+use super::setup::Setup;
+use super::sources::Source;
+use super::sources::core::Core;
+use super::sources::mutation::Mutation;
+use super::sources::pieces::Pieces;
+use super::sources::predecessor::Predecessor;
+use super::sources::previewed_core::PreviewedCore;
+use super::sources::siting::Siting;
+use super::sources::soup::Soup;
+use super::tuning::Tuning;
+use crate::error::Error;
+use crate::pattern::{Rect, Universe};
+use crate::search::fitness::Fitness;
+use crate::search::options::{Objective, Operator, SearchOptions};
+use crate::search::problem::{Problem, require};
+use crate::search::symmetry::Symmetry;
+
+/// The area up to which a grid is cramped, a box is tiny, and a box is not wide. The box's is that of one image.
+const CRAMPED_GRID: usize = 200 * 200;
+const TINY_BOX: usize = 9 * 9;
+const NARROW_BOX: usize = 20 * 20;
+/// Of one image.
+const FEW_CELLS: usize = 14;
+/// The sides of a box that has room for a chain of late changes, and lies well inside a preview's window.
+const PREVIEWED_SIDES: std::ops::RangeInclusive<i64> = 10..=placements::LARGEST_SIDE;
+
+/// How the parents of a niche have children.
+pub struct Stage {
+    pub changes: ChangeKind,
+    pub filters: Vec<FilterKind>,
+}
+
+/// A source whose candidates are run for their own scores.
+pub struct Supply {
+    pub source: Box<dyn Source>,
+    pub least_share: f64,
+    /// False if the options leave it out.
+    pub is_used: bool,
+}
+
+/// Among which children a success must be new, to count for its parent.
+#[derive(Clone, Copy)]
+pub enum Novelty {
+    WithinJob,
+    /// Cheap children come to the same histories again and again.
+    WithinRun,
+}
+
+pub struct Recipe {
+    pub tuning: Tuning,
+    pub sample: RuleSample,
+    pub goal: Box<dyn Goal>,
+    /// A stored run knows these by their places, so a new one goes last.
+    pub supplies: Vec<Supply>,
+    /// Whether those may be looked up in the cache, which takes no heed of where a pattern lies.
+    pub uses_cache: bool,
+
+    /// Whether there is anything for roots and niches to do, and whether there are late changes.
+    pub has_sweep: bool,
+    pub can_breed: bool,
+    /// Until the top list is full, any root may be a find, and a small budget must end with some.
+    pub first_roots: Option<Box<dyn Source>>,
+    pub roots: Option<Box<dyn Source>>,
+    /// Roots that vary the starting patterns, and whether there may be no others.
+    pub given_roots: Option<Box<dyn Source>>,
+    pub descendants_only: bool,
+    pub siting: Siting,
+    pub root_filters: Vec<FilterKind>,
+    /// For finds from outside, which are run to find their moments.
+    pub arrival_filters: Vec<FilterKind>,
+    pub breeding: Stage,
+    pub finishing: Stage,
+    pub novelty: Novelty,
+
+    /// The cells that can be room, if not all can.
+    pub room_limit: Option<Rect>,
+    pub is_room_rounded: bool,
+}
+
+fn is_diehard(problem: &Problem) -> bool {
+    matches!(problem.fitness, Fitness::Objective(Objective::Diehard))
+}
+
+/// Previews lead to large objects, so cells must be free to spend.
+fn suits_previews(problem: &Problem) -> bool {
+    let (options, area) = (&problem.options, problem.frame.area);
+    let counts_cells =
+        options.fitness.as_ref().is_some_and(|formula| formula.uses("initial_cells") || formula.uses("mcps"));
+    (options.universe, options.symmetry) == (Universe::Plane, Symmetry::C1)
+        && [area.width(), area.height()].iter().all(|side| PREVIEWED_SIDES.contains(side))
+        && problem.max_cells >= area.area() / 2
+        && !counts_cells
+        && !is_diehard(problem)
+}
+
+pub fn tuning_for(problem: &Problem) -> Tuning {
+    let (grid, area) = (problem.options.universe.grid(), problem.frame.area.area());
+    let tuning = if grid.is_some() { Tuning::default().for_a_grid() } else { Tuning::default() };
+    let tuning = match grid {
+        _ if is_diehard(problem) && area <= NARROW_BOX => tuning.for_diehards(),
+        _ if is_diehard(problem) => tuning.for_diehards_in_a_wide_box(),
+        Some(grid) if grid.area() <= CRAMPED_GRID => tuning.for_a_cramped_grid(),
+        _ if suits_previews(problem) => tuning.for_previews(),
+        _ => tuning,
+    };
+    let images = problem.frame.symmetry.order();
+    match (problem.max_cells / images, area / images) {
+        (cells, area) if cells <= FEW_CELLS && cells < area => tuning.for_few_cells(),
+        (_, ..=TINY_BOX) => tuning.for_a_tiny_box(),
+        _ => tuning,
+    }
+}
+
+fn goal_for(problem: &Problem) -> Box<dyn Goal> {
+    let projection = match &problem.fitness {
+        Fitness::Objective(Objective::Diehard) => return Box::new(Diehard),
+        Fitness::Objective(Objective::Lifespan) => Projection::Figure(|life| life.lifespan),
+        Fitness::Objective(Objective::TotalCells) => Projection::Figure(|life| life.total_cells),
+        Fitness::Objective(Objective::PeakCells) => Projection::Figure(|life| life.peak_cells),
+        Fitness::Objective(Objective::FinalCells) => Projection::Figure(|life| life.final_cells),
+        Fitness::Formula(formula) => Projection::Formula(formula.clone()),
+    };
+    Box::new(LongLife { projection, allows_screening: problem.fitness.allows_screening() })
+}
+
+fn is_used(source: &dyn Source, options: &SearchOptions) -> bool {
+    !options.without.contains(&source.operator()) && (source.varies_finds() || !options.descendants_only)
+}
+
+fn supplies_for(options: &SearchOptions, tuning: &Tuning) -> Vec<Supply> {
+    let pieces = if options.symmetry == Symmetry::C1 { Pieces::Centred } else { Pieces::Symmetric };
+    let sources: Vec<(Box<dyn Source>, f64)> = vec![
+        (Box::new(Soup), tuning.soup_share),
+        (Box::new(pieces), tuning.pieces_share),
+        (Box::new(Mutation), tuning.mutation_share),
+        (Box::new(Predecessor), tuning.predecessor_share),
+    ];
+    let supply = |(source, least_share): (Box<dyn Source>, f64)| Supply {
+        is_used: is_used(&*source, options),
+        source,
+        least_share,
+    };
+    sources.into_iter().map(supply).collect()
+}
+
+/// The `preferred` source of roots, or else pieces, as far as the options allow.
+fn roots_for(options: &SearchOptions, preferred: Box<dyn Source>) -> Option<Box<dyn Source>> {
+    let pieces = if options.symmetry == Symmetry::C1 { Pieces::InTheCorner } else { Pieces::Symmetric };
+    [preferred, Box::new(pieces)].into_iter().find(|source| is_used(&**source, options))
+}
+
+fn siting_for(options: &SearchOptions) -> Siting {
+    match (options.universe, options.universe.grid()) {
+        _ if options.symmetry != Symmetry::C1 => Siting::Symmetric,
+        (Universe::Walls(..), Some(grid)) => Siting::AgainstWalls(grid),
+        _ => Siting::InTheCorner,
+    }
+}
+
+/// Refuses options that would leave nothing to work with.
+pub fn check(options: &SearchOptions) -> Result<(), Error> {
+    if options.descendants_only {
+        return require(is_used(&Mutation, options), || {
+            "descendants-only needs mutation, for when the room is used up".into()
+        });
+    }
+    let has_fresh = supplies_for(options, &Tuning::default()).iter().any(Supply::is_fresh);
+    require(has_fresh || is_used(&Core, options), || {
+        "evolve needs a source of fresh patterns; keep core, pieces or soup".into()
+    })
+}
+
+impl Supply {
+    fn is_fresh(&self) -> bool {
+        self.is_used && !self.source.varies_finds()
+    }
+}
+
+impl Recipe {
+    pub fn new(problem: &Problem, tuning: Tuning) -> Self {
+        let options = &problem.options;
+        let sample = RuleSample::of(problem, &tuning);
+        let supplies = supplies_for(options, &tuning);
+        let can_breed = !sample.objects.is_empty() && !options.without.contains(&Operator::Decoration);
+        // Without late changes a sweep is only its roots, which are needed only if there is no other source.
+        let needs_roots = [Operator::Soup, Operator::Pieces].iter().all(|source| options.without.contains(source));
+        let usual = Self {
+            goal: goal_for(problem),
+            supplies,
+            uses_cache: options.universe == Universe::Plane,
+            has_sweep: can_breed || needs_roots,
+            can_breed,
+            first_roots: roots_for(options, Box::new(Core)),
+            roots: roots_for(options, Box::new(Core)),
+            given_roots: is_used(&Mutation, options).then(|| Box::new(Mutation) as _),
+            descendants_only: options.descendants_only,
+            siting: siting_for(options),
+            root_filters: vec![lost_room::of_root],
+            arrival_filters: vec![lost_room::all],
+            breeding: Stage { changes: common_objects::list, filters: vec![lost_room::of_parent] },
+            finishing: Stage { changes: common_objects::list, filters: Vec::new() },
+            novelty: Novelty::WithinJob,
+            // No reach is followed across the seam of a torus, so there the room keeps away from it.
+            room_limit: options.universe.grid().map(|grid| match options.universe {
+                Universe::Torus(..) => grid.grown(-REACH),
+                _ => grid,
+            }),
+            is_room_rounded: false,
+            tuning,
+            sample,
+        };
+        if is_diehard(problem) {
+            // A child that has no room left may still die.
+            let breeding = Stage { filters: Vec::new(), ..usual.breeding };
+            Self { root_filters: Vec::new(), arrival_filters: Vec::new(), breeding, ..usual }
+        } else if suits_previews(problem) {
+            Self {
+                roots: roots_for(options, Box::new(PreviewedCore::default())),
+                breeding: Stage { changes: placements::list, filters: vec![preview::filter, lost_room::of_parent] },
+                finishing: Stage { changes: fillings::list, filters: vec![known_history::filter] },
+                novelty: Novelty::WithinRun,
+                is_room_rounded: true,
+                ..usual
+            }
+        } else {
+            usual
+        }
+    }
+
+    pub fn setup<'a>(&'a self, problem: &'a Problem) -> Setup<'a> {
+        Setup { problem, tuning: &self.tuning, sample: &self.sample }
+    }
+
+    pub fn stage(&self, niche: NicheId) -> &Stage {
+        match niche {
+            NicheId::Finishing => &self.finishing,
+            NicheId::Breeding(_) => &self.breeding,
+        }
+    }
+}

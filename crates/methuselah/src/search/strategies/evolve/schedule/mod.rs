@@ -1,0 +1,8 @@
+//! Who gets the work of a step, and how that is cut into jobs. It depends on the stored state alone.
+
+mod plan;
+mod shares;
+mod turns;
+
+pub use plan::{Job, Plan};
+pub use turns::Schedule;

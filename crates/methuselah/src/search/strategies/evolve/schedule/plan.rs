@@ -1,0 +1,163 @@
+//! Dividing one step's work into jobs.
+
+use super::super::population::{Niche, NicheId, Niches};
+use super::super::recipe::Recipe;
+use super::super::tuning::Tuning;
+use super::shares::Shares;
+use super::turns::{Schedule, Turn};
+use crate::search::find::Find;
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+/// A parent that has children in this step.
+pub struct Visit {
+    pub niche: NicheId,
+    /// Among the niche's parents.
+    pub place: usize,
+    /// The numbers of its late changes that are tried.
+    pub tries: Range<usize>,
+    /// Whether it is paid for by the steady share of finishing, and not by the turn.
+    pub is_steady: bool,
+}
+
+pub enum Job {
+    /// Gets a visit's parent and its late changes ready.
+    Prepare {
+        visit: usize,
+    },
+    /// Tries some of those, counted from the visit's first.
+    Children {
+        visit: usize,
+        tries: Range<usize>,
+    },
+    Roots {
+        work: f64,
+    },
+    /// Runs one of the finds from outside that are waiting, to find its moments.
+    Arrival {
+        place: usize,
+    },
+    Fresh {
+        supply: usize,
+        work: f64,
+    },
+}
+
+pub struct Plan {
+    /// With this step funded.
+    pub schedule: Schedule,
+    pub step_work: f64,
+    pub visits: Vec<Visit>,
+    /// Those that others wait for come first, and the shortest last.
+    pub jobs: Vec<Job>,
+    /// How many of the waiting finds are run.
+    pub arrivals: usize,
+    job_work: f64,
+}
+
+/// A parent's place in its niche, in the order of priority.
+#[derive(PartialEq)]
+struct Bid {
+    priority: f64,
+    place: usize,
+}
+
+impl Eq for Bid {}
+
+impl Ord for Bid {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.priority.total_cmp(&other.priority).then(other.place.cmp(&self.place))
+    }
+}
+
+impl PartialOrd for Bid {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Plan {
+    /// `tail` is the goal's, and `waiting` counts the finds from outside.
+    pub fn new(schedule: &Schedule, niches: &Niches, top: &[Find], waiting: usize, tail: f64, recipe: &Recipe) -> Self {
+        let (mut schedule, tuning) = (schedule.clone(), &recipe.tuning);
+        let step_work = schedule.fund(&Shares::new(recipe, top), tuning);
+        let mut plan = Self {
+            schedule: schedule.clone(),
+            step_work,
+            visits: Vec::new(),
+            jobs: Vec::new(),
+            arrivals: if recipe.has_sweep {
+                waiting.min((step_work / tuning.work_per_arrival) as usize + 3)
+            } else {
+                0
+            },
+            job_work: (step_work / tuning.jobs_per_step).max(tuning.least_job),
+        };
+        let (turn_work, steady_work) = match schedule.turn {
+            Turn::Niche(NicheId::Finishing) => (schedule.sweep_credit + schedule.finishing_credit, 0.0),
+            _ => (schedule.sweep_credit, schedule.finishing_credit),
+        };
+        plan.visit(NicheId::Finishing, &niches[NicheId::Finishing], steady_work, tail, tuning);
+        plan.visits.iter_mut().for_each(|visit| visit.is_steady = true);
+        match schedule.turn {
+            Turn::Niche(id) => plan.visit(id, &niches[id], turn_work, tail, tuning),
+            Turn::Roots => plan.jobs.extend(plan.split(turn_work).map(|work| Job::Roots { work })),
+        }
+        let last_jobs = std::mem::take(&mut plan.jobs);
+        plan.jobs.extend((0..plan.visits.len()).map(|visit| Job::Prepare { visit }));
+        plan.jobs.extend((0..plan.arrivals).map(|place| Job::Arrival { place }));
+        for (supply, &credit) in schedule.supply_credits.iter().enumerate() {
+            if credit >= tuning.least_job / 4.0 {
+                plan.jobs.extend(plan.split(credit).map(|work| Job::Fresh { supply, work }));
+            }
+        }
+        plan.jobs.extend(last_jobs);
+        plan
+    }
+
+    fn split(&self, work: f64) -> impl Iterator<Item = f64> + use<> {
+        let count = (work / self.job_work).ceil().max(0.0);
+        std::iter::repeat_n(work / count, count as usize)
+    }
+
+    /// Gives `work` to a niche's parents, a job at a time, each to the one with the highest priority then.
+    fn visit(&mut self, id: NicheId, niche: &Niche, mut work: f64, tail: f64, tuning: &Tuning) {
+        if work <= 0.0 {
+            return;
+        }
+        let pace = id.pace(tuning);
+        let bid = |place: usize, planned: usize| Bid {
+            priority: niche.priority(&niche.parents[place], planned as u64, pace, tuning),
+            place,
+        };
+        let mut bids: BinaryHeap<Bid> = (0..niche.parents.len()).map(|place| bid(place, 0)).collect();
+        let mut visit_of = vec![None; niche.parents.len()];
+        // Most children that are to breed are dropped early.
+        let child_work = if id == NicheId::Finishing { tail } else { tail / 4.0 };
+        let guess = (child_work + tuning.child_overhead) / pace.tries_per_child;
+        let parent_work = (pace.parent_share * self.step_work).max(tuning.least_parent_work);
+        while work > 0.0
+            && let Some(Bid { place, .. }) = bids.pop()
+        {
+            let parent = &niche.parents[place];
+            let done = parent.effort.tries as usize;
+            let visit = *visit_of[place].get_or_insert_with(|| {
+                self.visits.push(Visit { niche: id, place, tries: done..done, is_steady: false });
+                // A new parent is measured first.
+                work -= if done == 0 { tail } else { 0.0 };
+                self.visits.len() - 1
+            });
+            let per_try = niche.work_per_try(parent, guess, tuning);
+            let planned = self.visits[visit].tries.len();
+            // A parent's tries at most treble in a step.
+            let trebling = (tuning.first_children * pace.tries_per_child) as usize + 2 * done;
+            let most = trebling.min((parent_work / per_try) as usize + 1);
+            let count = ((self.job_work / per_try).ceil() as usize).min(most - planned);
+            self.jobs.push(Job::Children { visit, tries: planned..planned + count });
+            self.visits[visit].tries.end += count;
+            work -= count as f64 * per_try;
+            bids.extend((planned + count < most).then(|| bid(place, planned + count)));
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! What every part must do. The parts are taken from the recipes, so a new one is tested without a change here.
+
+use super::super::goals::{ChildRun, Moment};
+use super::*;
+
+fn problems() -> impl Iterator<Item = SearchOptions> {
+    let usual = options("Life", "plane", "C1", 36);
+    let more = [
+        SearchOptions { objective: Objective::Diehard, ..usual.clone() },
+        SearchOptions { max_cells: Some(40), ..usual.clone() },
+        SearchOptions { without: vec![Operator::Core], fitness: "total_cells".parse().ok(), ..usual },
+    ];
+    long_life_problems().into_iter().filter(|options| options.rule == Rule::LIFE).chain(more)
+}
+
+fn check_source(source: &dyn Source, context: &Context) {
+    let (problem, frame) = (context.setup.problem, context.setup.problem.frame);
+    let find = frame.unfold([(-1, -1), (0, -1), (1, -1), (-1, 0), (0, 0)]);
+    let made = || -> Vec<Pattern> {
+        let (rng, log) = (&mut Rng::new([2]), &mut context.log());
+        let own_source = source.for_job(context.setup, rng);
+        let request = request(context, Some(&find).filter(|_| source.varies_finds()));
+        let attempts =
+            (0..3000).filter_map(|_| match own_source.as_deref().unwrap_or(source).attempt(request, log, rng) {
+                Attempt::Made(pattern) => Some(pattern),
+                _ => None,
+            });
+        attempts.take(8).collect()
+    };
+    let (patterns, operator) = (made(), source.operator());
+    assert!(patterns.len() == 8 && patterns.iter().any(|other| *other != patterns[0]), "{operator} makes too little");
+    assert!(patterns.iter().all(|pattern| problem.admits(pattern)), "{operator} breaks the limits");
+    assert!(patterns == made(), "{operator} does not go by its random stream alone");
+}
+
+#[test]
+fn every_source_makes_patterns_that_keep_to_the_limits() {
+    for options in problems() {
+        with_context(options, |context, _| {
+            let Recipe { supplies, first_roots, roots, given_roots, .. } = context.recipe;
+            let sources = supplies
+                .iter()
+                .map(|supply| &supply.source)
+                .chain([first_roots, roots, given_roots].into_iter().flatten());
+            // A symmetric predecessor is too rare to count on.
+            let is_rare =
+                |operator| operator == Operator::Predecessor && context.setup.problem.frame.symmetry != Symmetry::C1;
+            sources.filter(|source| !is_rare(source.operator())).for_each(|source| check_source(&**source, context));
+        });
+    }
+}
+
+fn check_changes(family: &Family, context: &Context, engine: &mut Engine) {
+    let (problem, past) = (context.setup.problem, &family.prepared.past);
+    let mut fresh =
+        || Prepared::new(engine, &mut |_| Continue(()), (family.niche, family.parent), None, context).unwrap();
+    let cells = |changes: &[Change]| -> Vec<Vec<Cell>> {
+        objects_of(changes).into_iter().map(|object| fitted(object.cells, Universe::Plane)).collect()
+    };
+    let all = first_changes(&fresh(), 0..1200, context);
+
+    for object in objects_of(&all).iter().step_by(7) {
+        assert!(object.envelope().all(|cell| past.site.room.contains(cell)));
+        assert!(object.envelope().any(|cell| past.site.front.contains(&cell)));
+        assert!(problem.admits(&past.with(object)));
+        let even = fitted(object.cells.clone(), Universe::Plane);
+        let odd = naive::step(&even, problem.options.rule, Universe::Plane);
+        assert!(
+            naive::step(&odd, problem.options.rule, Universe::Plane) == even
+                && odd.len() == object.odd_population as usize
+        );
+    }
+    // In parts, of which one is asked for twice, and the last from a list that is made anew.
+    let (first, second, mut cursor) = (fresh(), fresh(), Cursor::default());
+    let take =
+        |list: &Prepared, numbers, cursor: &mut Cursor| list.changes.take(numbers, cursor, &past.site, context.setup);
+    take(&first, 0..700, &mut Cursor::default());
+    let parts =
+        [take(&first, 0..10, &mut cursor), take(&first, 10..900, &mut cursor), take(&second, 900..1200, &mut cursor)];
+    assert!(cells(&parts.concat()) == cells(&all), "the changes depend on how they are taken");
+}
+
+/// A filter may drop a child, and must change nothing else. Returns how many children ran to their end.
+fn check_filters(family: &Family, context: &Context, engine: &mut Engine) -> usize {
+    let Prepared { past, filters, .. } = family.prepared;
+    let lineage = Lineage::Parent { niche: family.niche, promise: family.parent.promise };
+    let mut run = |filters, change: &Change| {
+        let mut trials = Trials::new(context, past, filters, lineage);
+        trials.try_change(engine, &mut |_| Continue(()), change, ROOT).unwrap();
+        let result = trials.finish();
+        assert!(result.effort.tries == 1 && result.effort.work > 0.0);
+        let offers: Vec<u64> = result.offers.iter().map(|offer| offer.1.generation).collect();
+        (result.contenders.first().map(|contender| contender.likely), offers, result.effort.work)
+    };
+    let mut survivors = 0;
+    for change in &first_changes(family.prepared, 0..8, context) {
+        let (plain, filtered) = (run(&[], change), run(filters, change));
+        assert!(filtered == run(filters, change), "a filter remembers something outside the log");
+        assert!(filtered.0.is_none() || filtered.0 == plain.0);
+        survivors += usize::from(filtered.0.is_some() || !filtered.1.is_empty());
+    }
+    survivors
+}
+
+fn check_goal(family: &Family, context: &Context, engine: &mut Engine) {
+    let (goal, past) = (&context.recipe.goal, &family.prepared.past);
+    let mut child = ChildRun::new(past, &[], context.log(), context.setup);
+    for object in family.objects.iter().take(3) {
+        child.begin(engine, object);
+        goal.run(engine, &mut |_| Continue(()), &mut child).unwrap();
+        let Some(&moment) = child.moments.last() else { continue };
+        let mut room = past.site.room.clone();
+        past.enter(engine, object);
+        room.cut_around(object);
+        goal.run_to(engine, &mut |_| Continue(()), moment.generation, &mut room).unwrap();
+        assert_eq!((room.area(), engine.population()), (moment.room, moment.population));
+        let promise = |moment| goal.promise(&moment, 100.0, family.niche, context.setup).unwrap();
+        let later = Moment { generation: moment.generation + 500, total_cells: moment.total_cells + 5000, ..moment };
+        assert!(promise(later).score > promise(moment).score && promise(moment).scale > 0.0);
+    }
+}
+
+#[test]
+fn every_list_of_changes_filter_and_goal_keeps_its_contract() {
+    for options in problems() {
+        let mut survivors = 0;
+        for_each_family(options, |family, context, engine| {
+            check_changes(&family, context, engine);
+            survivors += check_filters(&family, context, engine);
+            check_goal(&family, context, engine);
+        });
+        assert!(survivors > 0, "the filters drop every child");
+    }
+}

@@ -1,0 +1,91 @@
+//! Previews and the knowing of histories, against full runs.
+
+use super::super::filters::lost_room::least_room;
+use super::super::filters::{known_history, preview};
+use super::super::population::PopulationCurve;
+use super::super::sources::previewed_core::PreviewedCore;
+use super::*;
+
+#[test]
+fn the_preview_nearly_always_sees_what_a_child_takes_from_the_room() {
+    let (mut agreed, mut passed, mut all) = (0, 0, 0);
+    for_each_family(small_box("Life"), |Family { niche, prepared, .. }, context, engine| {
+        if niche == NicheId::Finishing {
+            return;
+        }
+        let (past, setup) = (&prepared.past, context.setup);
+        let (filter, mut room) = (preview::filter(engine, past, setup), past.site.room.clone());
+        let corner = past.site.frame.area.grown(6).corner();
+        engine.restore(&past.snapshot);
+        engine.step_to(past.generation + 64);
+        let parents_own = engine.window(corner);
+        for change in &first_changes(prepared, 0..400, context) {
+            past.enter(engine, &change.object());
+            past.room_with(&change.object(), &mut room);
+            engine.step_to(past.generation + 64);
+            room.cut(engine.first_alive().iter().copied());
+            let is_useful =
+                room.area() >= least_room(past.site.room.area(), setup.tuning) && engine.window(corner) != parents_own;
+            let log = &mut context.log();
+            let passes = filter.passes(change, log, setup);
+            assert!(!filter.passes(change, log, setup), "it passed twice");
+            (agreed, passed, all) = (agreed + u32::from(passes == is_useful), passed + u32::from(passes), all + 1);
+        }
+    });
+    assert!(agreed > all * 9 / 10 && (all / 10..all * 9 / 10).contains(&passed), "{agreed} and {passed} of {all}");
+}
+
+#[test]
+fn a_root_that_passes_lies_in_the_corner_and_has_left_the_room_that_was_seen() {
+    with_context(small_box("Life"), |context, _| {
+        let (area, rng) = (context.setup.problem.frame.area, &mut Rng::new([3]));
+        let (source, mut checked) = (PreviewedCore::default().for_job(context.setup, rng).unwrap(), 0);
+        for _ in 0..2000 {
+            let mut log = context.log();
+            let Attempt::Made(root) = source.attempt(request(context, None), &mut log, rng) else { continue };
+            let cells = root.cells().to_vec();
+            let bounds = Rect::around(&cells).unwrap();
+            assert_eq!(bounds.corner(), area.corner());
+            let history = naive::history(fitted(cells, Universe::Plane), Rule::LIFE, Universe::Plane);
+            let ever_alive = fitted(history.take(65).flatten().collect(), Universe::Plane);
+            // Further out, it may have met the window's rim.
+            if bounds.grown(9).encloses(Rect::around(&ever_alive).unwrap()) {
+                let room = area.cells().filter(|&cell| !is_within_rounded_reach(cell, &ever_alive)).count();
+                assert_eq!(log.histories.iter().map(|(_, room)| room as usize).collect::<Vec<_>>(), [room]);
+                checked += 1;
+            }
+        }
+        assert!(checked > 10, "{checked}");
+    });
+}
+
+#[test]
+fn a_child_that_repeats_another_is_dropped() {
+    with_context(small_box("Life"), |context, engine| {
+        let past = empty_past(context, engine);
+        let filters = [known_history::filter(engine, &past, context.setup)];
+        let lineage = Lineage::Parent { niche: NicheId::Finishing, promise: Promise { score: 0.0, scale: 1.0 } };
+        let mut trials = Trials::new(context, &past, &filters, lineage);
+        let mut work = |rle: &str, way| {
+            let pattern = rle.parse::<Pattern>().unwrap().turned(way).placed(past.site.frame.area.corner());
+            let before = trials.effort().work;
+            trials.run(engine, &mut |_| Continue(()), &Object::still(pattern.cells().to_vec()), ROOT).unwrap();
+            trials.effort().work - before
+        };
+        let (r_pentomino, acorn) = ("b2o$2o$bo!", "bo$3bo$2o2b3o!");
+        let works = [work(r_pentomino, 0), work(acorn, 0), work(r_pentomino, 3), work(acorn, 5)];
+        assert!(works[0] > 1103.0 && works[1] > 5206.0 && works[2].max(works[3]) < 400.0, "{works:?}");
+    });
+}
+
+#[test]
+fn unrelated_histories_have_other_keys() {
+    let rng = &mut Rng::new([8]);
+    let key = |_| {
+        let walk = std::iter::successors(Some(5000), |cells| Some(cells + rng.below(9) as u32 - 4));
+        let lead_in = tuning_for(&problem(small_box("Life")).unwrap()).lead_in;
+        PopulationCurve { populations: &walk.take(300).collect::<Vec<_>>(), since: 0, lead_in }.key()
+    };
+    // A landmark near the start has a short lead-in.
+    assert!((0..3000).map(key).collect::<BTreeSet<_>>().len() > 2990);
+}

@@ -1,0 +1,109 @@
+//! Who is kept, and who gets the work.
+
+use super::super::population::{Effort, Niches};
+use super::super::schedule::{Job, Plan, Schedule};
+use super::super::tuning::Tuning;
+use super::*;
+
+const LOW: NicheId = NicheId::Breeding(0);
+
+fn parent(key: u64, score: f64) -> Parent {
+    Parent {
+        key,
+        pattern: Pattern::default(),
+        corner: (0, 0),
+        generation: score as u64,
+        promise: Promise { score, scale: 1000.0 },
+        descent: ROOT,
+        bred_from: None,
+        find: None,
+        effort: Effort::default(),
+        cursor: Cursor::default(),
+    }
+}
+
+fn scores(niches: &Niches) -> Vec<f64> {
+    niches[LOW].parents.iter().map(|parent| parent.promise.score).collect()
+}
+
+#[test]
+fn a_full_niche_keeps_its_best_and_never_takes_back_one_that_it_has_tried() {
+    let (mut niches, tuning) = (Niches::up_to(LOW), &Tuning::default());
+    let tried = Parent { effort: Effort { tries: 1, ..Effort::default() }, ..parent(1, 100.0) };
+    niches.admit(LOW, vec![tried, parent(2, 400.0), parent(3, 200.0), parent(4, 300.0)], 2, tuning);
+    assert_eq!((scores(&niches), niches[LOW].bar), (vec![400.0, 300.0], Some(300.0)));
+    niches.admit(LOW, vec![parent(1, 900.0), parent(3, 800.0)], 2, tuning);
+    assert_eq!(scores(&niches), [800.0, 400.0]);
+}
+
+#[test]
+fn a_variant_replaces_a_parent_that_has_been_tried_only_if_it_leads_by_enough() {
+    let (mut niches, tuning) = (Niches::up_to(LOW), &Tuning { variant_lead: 0.25, ..Tuning::default() });
+    niches.admit(LOW, vec![parent(1, 100.0), parent(1, 101.0), parent(1, 99.0)], 9, tuning);
+    niches[LOW].parents[0].effort.tries = 1;
+    niches.admit(LOW, vec![parent(1, 350.0)], 9, tuning);
+    assert_eq!(scores(&niches), [101.0]);
+    niches.admit(LOW, vec![parent(1, 352.0)], 9, tuning);
+    assert_eq!(scores(&niches), [352.0]);
+}
+
+#[test]
+fn priority_rises_with_success_and_falls_with_wear_and_with_failed_previews() {
+    let (mut niches, tuning) = (Niches::up_to(LOW), &Tuning::default());
+    niches[LOW].effort = Effort { work: 1e6, success: 100.0, ..Effort::default() };
+    let usual = Effort { tries: 500, work: 1e5, previewing: 0.0, success: 10.0 };
+    let priority = |effort| niches[LOW].priority(&Parent { effort, ..parent(1, 0.0) }, 0, tuning.breeding(), tuning);
+    assert!(priority(Effort { success: 20.0, ..usual }) > priority(usual));
+    assert!(priority(Effort { tries: 5000, ..usual }) < priority(usual));
+    assert!(priority(Effort { previewing: 9e4, ..usual }) < priority(usual));
+}
+
+/// The plans of many steps, in which every job does just what it is given, and the niches stay as they are.
+fn for_each_plan(mut visit: impl FnMut(&Plan, &Niches)) {
+    with_context(options("Life", "walls:300x300", "C1", 24), |context, _| {
+        let (mut niches, mut schedule, tuning) =
+            (empty_niches(context.setup), Schedule::default(), context.setup.tuning);
+        for id in [NicheId::Finishing, LOW, NicheId::Breeding(3)] {
+            niches.admit(id, (0..40).map(|key| parent(key, 1000.0 * key as f64)).collect(), 99, tuning);
+        }
+        for _ in 0..150 {
+            let plan = Plan::new(&schedule, &niches, &[], 0, 1000.0, context.recipe);
+            visit(&plan, &niches);
+            schedule = plan.schedule.clone();
+            schedule.supply_credits.fill(0.0);
+            schedule.advance(schedule.sweep_credit, plan.step_work, &mut niches, tuning);
+        }
+    });
+}
+
+#[test]
+fn a_plan_tries_each_change_once_and_begins_with_the_best_parent() {
+    for_each_plan(|plan, niches| {
+        let mut next = vec![0; plan.visits.len()];
+        for (place, job) in plan.jobs.iter().enumerate() {
+            assert_eq!(matches!(job, Job::Prepare { visit } if *visit == place), place < plan.visits.len());
+            if let Job::Children { visit, tries } = job {
+                assert!(tries.start == next[*visit] && !tries.is_empty());
+                next[*visit] = tries.end;
+            }
+        }
+        assert!(plan.visits.iter().map(|visit| visit.tries.len()).eq(next));
+        for visits in plan.visits.chunk_by(|a, b| a.niche == b.niche) {
+            assert_eq!(visits[0].place, niches[visits[0].niche].parents.len() - 1);
+        }
+    });
+}
+
+#[test]
+fn a_sweep_goes_from_roots_down_the_niches_that_have_parents_and_grows() {
+    let (mut turns, mut sizes) = (Vec::new(), Vec::new());
+    for_each_plan(|plan, _| {
+        assert_eq!(plan.visits[0].niche, NicheId::Finishing);
+        let has_roots = plan.jobs.iter().any(|job| matches!(job, Job::Roots { .. }));
+        turns.push(plan.visits.last().map(|visit| visit.niche).filter(|_| !has_roots));
+        sizes.push(plan.step_work);
+    });
+    turns.dedup();
+    assert_eq!(turns[..5], [None, Some(NicheId::Breeding(3)), Some(LOW), Some(NicheId::Finishing), None]);
+    assert!(sizes.is_sorted() && sizes[149] > 2.0 * sizes[0]);
+}

@@ -1,0 +1,108 @@
+//! Each way of not running a pattern in full, against running it in full.
+
+use super::*;
+
+#[test]
+fn a_child_is_its_parent_and_its_object_until_the_parents_generation() {
+    for options in long_life_problems() {
+        let (SearchOptions { rule, universe, .. }, mut short_cuts) = (options.clone(), 0);
+        for_each_family(options, |Family { niche, parent, prepared, bred_from, objects }, context, engine| {
+            let at_generation = |pattern: &Pattern| {
+                let mut simulation = crate::Simulation::new(pattern, rule, universe).unwrap();
+                simulation.advance(parent.generation).unwrap();
+                simulation.pattern()
+            };
+            let cells = at_generation(&parent.pattern);
+            for object in objects {
+                assert_eq!(
+                    at_generation(&prepared.past.with(object)),
+                    Pattern::of(cells.iter().chain(object.cells.clone()))
+                );
+            }
+            let plain = Prepared::new(engine, &mut |_| Continue(()), (niche, parent), None, context).unwrap();
+            let (site, plain) = (&prepared.past.site, &plain.past.site);
+            assert_eq!((&site.front, site.room.area()), (&plain.front, plain.room.area()));
+            short_cuts += usize::from(bred_from.is_some_and(|earlier| earlier.change_in(parent, context).is_some()));
+        });
+        assert!(short_cuts > 0, "no parent was prepared from a snapshot");
+    }
+}
+
+#[test]
+fn a_child_resumed_from_a_snapshot_has_the_figures_of_a_full_run() {
+    for options in long_life_problems() {
+        let (mut resumed, mut children) = (0, 0);
+        for_each_family(options, |Family { prepared, objects, .. }, context, engine| {
+            let mut other = Engine::new(context.setup.problem.setting);
+            for object in objects {
+                let (past, exact) = (&prepared.past, measure(&mut other, &prepared.past.with(object)));
+                assert_eq!(past.measure(engine, &mut |_| Continue(()), object), Some(exact));
+                past.enter(engine, object);
+                if let Ok(estimate) = engine.estimate(&mut |_| Continue(())) {
+                    let (likely, ceiling) = (estimate.likely, estimate.ceiling.unwrap_or(estimate.likely));
+                    for figure in [Measurement::lifespan, Measurement::total_cells, Measurement::peak_cells] {
+                        assert!(
+                            (figure(&likely)..=figure(&ceiling)).contains(&figure(&exact))
+                                || exact.lifespan().is_none()
+                        );
+                    }
+                    resumed += u32::from(past.generation >= 200);
+                }
+                children += 1;
+            }
+        });
+        assert!(resumed > children / 2, "only {resumed} of {children} children went on from a late snapshot");
+    }
+}
+
+#[test]
+fn a_diehard_dies_when_the_naive_simulator_says() {
+    let mut deaths = 0;
+    for universe in [Universe::Plane, Universe::Walls(30, 31), Universe::Torus(40, 33)] {
+        let options =
+            SearchOptions { objective: Objective::Diehard, box_size: (24, 24), universe, ..SearchOptions::default() };
+        with_context(options, |context, engine| {
+            let (area, rng) = (context.setup.problem.frame.area, &mut Rng::new([6]));
+            let past = empty_past(context, engine);
+            for _ in 0..300 {
+                let corner = rng.cell(Rect::new(area.corner(), 19, 19));
+                let soup = fitted(rng.soup(Rect::new(corner, 5, 5), 0.4), universe);
+                let mut trials = Trials::new(context, &past, &[], Lineage::Roots);
+                trials.run(engine, &mut |_| Continue(()), &Object::still(soup.clone()), ROOT).unwrap();
+                let history: Vec<usize> =
+                    naive::history(soup, Rule::LIFE, universe).map(|cells| cells.len()).take(60).collect();
+                let found = trials
+                    .result
+                    .contenders
+                    .first()
+                    .and_then(|dead| dead.likely.lifespan().zip(dead.likely.total_cells()));
+                let expected = history
+                    .iter()
+                    .position(|&cells| cells == 0)
+                    .map(|last| (last as u64, history.iter().sum::<usize>() as u64));
+                assert_eq!(found.filter(|found| found.0 < 60), expected);
+                deaths += usize::from(expected.is_some());
+            }
+        });
+    }
+    assert!(deaths > 100);
+}
+
+#[test]
+fn the_cache_gives_the_figures_of_a_full_run_in_every_orientation() {
+    let (cache, rng, mut engine) =
+        (Cache::default(), &mut Rng::new([1]), Engine::new(setting(Rule::LIFE, Universe::Plane)));
+    for way in 0..3000 {
+        let pattern = Pattern::of(rng.soup(Rect::new((way as i64 % 60, 9), 5, 5), 0.42));
+        let expected = measure(&mut engine, &pattern);
+        for cells in [pattern.clone(), pattern.turned(way % 8)] {
+            let mut cached = unobserved(|observer| cache.measure(&mut engine, observer, cells.cells()));
+            if let Some((life, exact)) =
+                cached.life.as_mut().zip(expected.life).filter(|(life, _)| life.lifespan < 1024)
+            {
+                life.fingerprint = exact.fingerprint;
+            }
+            assert_eq!(cached, expected, "{pattern:?}");
+        }
+    }
+}
