@@ -176,13 +176,8 @@ impl Search {
         self.progress.tally.last_gain = self.progress.tally.generations;
     }
 
-    /// Offers a find from another search. It is refused if it breaks the limits, or if it does not
-    /// have the score that is claimed when it is measured here.
-    pub fn admit(&mut self, pattern: Pattern, claimed_score: u64) -> Result<(), Error> {
-        self.admit_scored(pattern, Some(claimed_score as f64))
-    }
-
-    /// As [`admit`](Self::admit), for any [`Find::score`]: one with a fraction or a sign, or none.
+    /// Offers a find from another search. It is refused if it breaks the limits, or if it does not have the
+    /// [`score`](Find::score) that is claimed when it is measured here.
     pub fn admit_scored(&mut self, pattern: Pattern, claimed_score: Option<f64>) -> Result<(), Error> {
         self.admit_scored_unless(pattern, claimed_score, || false).map(drop)
     }

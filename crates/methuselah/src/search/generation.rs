@@ -18,9 +18,7 @@ pub struct Generation {
     pub evaluations: u64,
     /// False if the budget or a stop cut it short. A search that goes on runs it again in full.
     pub is_complete: bool,
-    /// The best score of the whole search so far, as a whole number.
-    pub best_score: Option<u64>,
-    /// The same, with any fraction and sign.
+    /// The best score of the whole search so far.
     pub score_so_far: Option<f64>,
     /// The highest score of this generation.
     pub highest_score: Option<f64>,
@@ -147,7 +145,6 @@ impl Statistics {
             number,
             evaluations,
             is_complete,
-            best_score: best.map(|score| score.value() as u64),
             score_so_far: best.map(Score::value),
             highest_score,
             mean_score,

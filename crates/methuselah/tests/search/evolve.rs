@@ -16,7 +16,7 @@ fn by_lifespan(strategy: Strategy, side: u32, seed: u64) -> SearchOptions {
 }
 
 #[test]
-fn in_a_screened_box_too_threads_stops_and_budgets_change_nothing() {
+fn in_a_small_box_too_threads_stops_and_budgets_change_nothing() {
     let options = options(Strategy::Evolve, |options| options.box_size = (16, 13));
     let on = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     let mut search = Search::new(options.clone()).unwrap();
@@ -32,7 +32,7 @@ fn in_a_screened_box_too_threads_stops_and_budgets_change_nothing() {
 }
 
 #[test]
-fn a_small_budget_gives_a_winner_in_a_screened_box() {
+fn a_small_budget_gives_a_winner_in_a_small_box() {
     for seed in 1..=8 {
         assert!(run(by_lifespan(Strategy::Evolve, 16, seed), 10).best().is_some(), "{seed}");
     }

@@ -157,7 +157,8 @@ fn patience_ends_a_search_that_gains_nothing() {
                 .unwrap(),
             u64::MAX,
         );
-        let level = history.iter().filter(|generation| generation.best_score == history[history.len() - 1].best_score);
+        let level =
+            history.iter().filter(|generation| generation.score_so_far == history[history.len() - 1].score_so_far);
         assert_eq!(level.count(), 4, "{strategy}");
     }
 }
@@ -167,9 +168,10 @@ fn a_migrant_is_measured_before_it_is_believed() {
     for strategy in STRATEGIES {
         let mut search = run(options(strategy, |options| options.objective = Objective::Lifespan), 10);
         assert!(
-            search.admit("3o!".parse().unwrap(), 99_999).is_err() && search.admit("20o!".parse().unwrap(), 20).is_err()
+            search.admit_scored("3o!".parse().unwrap(), Some(99_999.0)).is_err()
+                && search.admit_scored("20o!".parse().unwrap(), Some(20.0)).is_err()
         );
-        search.admit("o3b3o$3o2bo$bo!".parse().unwrap(), 17_331).unwrap();
+        search.admit_scored("o3b3o$3o2bo$bo!".parse().unwrap(), Some(17_331.0)).unwrap();
         assert_eq!(search.best().unwrap().operator(), Operator::Migrant);
         finish(&mut search, 200);
         assert!(search.best().unwrap().measurement().lifespan() >= Some(17_331));
@@ -289,6 +291,7 @@ fn a_formula_is_maximised_by_every_strategy() {
         let history = finish(&mut search, 2000);
         assert_sound(&search);
         assert!(search.top().all(|find| find.score() == Some(expected(find))), "{strategy}: {text}");
+        assert!(search.best().unwrap().score() > history[0].score_so_far, "{strategy} gains nothing by {text}");
         assert_eq!(
             history.iter().filter_map(|generation| generation.highest_score).reduce(f64::max),
             search.best().unwrap().score()
@@ -296,30 +299,22 @@ fn a_formula_is_maximised_by_every_strategy() {
     }
 }
 
-/// Random soups do not depend on the score, so one search can be checked by the soups of another.
+/// Chance gives no gain here: a soup has about 54 cells, and hardly ever under 30 or over 78.
 #[test]
-fn screening_loses_no_winner_of_a_formula_that_falls_as_a_figure_rises() {
-    let random = |formula: &str, population| {
-        options(Strategy::Random, |options| {
-            (options.fitness, options.population) = (formula.parse().ok(), Some(population))
-        })
+fn a_formula_steers_selection() {
+    let best = |strategy, formula: &str| {
+        let change = |options: &mut SearchOptions| {
+            (options.fitness, options.selection) = (formula.parse().ok(), Selection::Tournament);
+            options.universe = Universe::Walls(20, 20);
+        };
+        run(options(strategy, change), 2000).best().unwrap().pattern().population()
     };
-    for formula in ["-lifespan", "1 / total_cells", "-abs(lifespan - 500)", "-peak_cells * final_cells"] {
-        let mut search = Search::new(random(formula, 1)).unwrap();
-        let history = finish(&mut search, 600);
-        // With one soup in a generation, each row has a soup's exact figures.
-        let mut by_objective = Search::new(random("", 1)).unwrap();
-        assert!(
-            finish(&mut by_objective, 600)
-                .iter()
-                .map(|row| row.best_lifespan)
-                .eq(history.iter().map(|row| row.best_lifespan))
-        );
-        assert_eq!(search.best().unwrap().score(), history.iter().filter_map(|row| row.highest_score).reduce(f64::max));
-    }
-    let mut search = Search::new(random("-abs(lifespan - 500)", 1)).unwrap();
-    let nearest = finish(&mut search, 600).iter().map(|row| row.best_lifespan.abs_diff(500)).min().unwrap();
-    assert_eq!(search.best().unwrap().score(), Some(-(nearest as f64)));
+    assert!(best(Strategy::Classic, "-initial_cells") < 20 && best(Strategy::Classic, "initial_cells") > 88);
+    // Only late changes make a life so long so soon.
+    let change =
+        |options: &mut SearchOptions| (options.fitness, options.box_size) = ("-1 / lifespan".parse().ok(), (48, 48));
+    let late = run(options(Strategy::Evolve, change), 8000).best().unwrap().diverges_at();
+    assert!(late > Some(6000), "{late:?}");
 }
 
 #[test]

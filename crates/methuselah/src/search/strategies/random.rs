@@ -104,15 +104,20 @@ mod tests {
     use super::*;
     use crate::life::unobserved;
     use crate::search::archive::Archive;
+    use crate::search::fitness::Score;
     use crate::{Budget, Objective, Search, Strategy};
 
     #[test]
     fn screening_picks_the_same_winners_as_exact_measurement() {
         use Objective::{Diehard, FinalCells, Lifespan, PeakCells, TotalCells};
-        for (objective, seed) in [Lifespan, TotalCells, PeakCells, FinalCells, Diehard].into_iter().zip(0..) {
+        let objectives = [Lifespan, TotalCells, PeakCells, FinalCells, Diehard].map(|objective| (objective, ""));
+        // A formula may fall as a figure rises, so an upper bound on the figures is none on the score.
+        let formulas = ["-abs(lifespan - 500)", "1 / total_cells"].map(|formula| (Lifespan, formula));
+        for ((objective, formula), seed) in objectives.into_iter().chain(formulas).zip(0..) {
             let options = SearchOptions {
                 strategy: Strategy::Random,
                 objective,
+                fitness: formula.parse().ok(),
                 seed,
                 box_size: (6, 6),
                 population: Some(50),
@@ -122,23 +127,26 @@ mod tests {
                 (Search::new(options.clone()).unwrap(), crate::search::strategies::problem(options).unwrap());
             let (mut engine, mut archive) = (Engine::new(problem.setting), Archive::default());
             while let Some(generation) = search.step(Budget::new(None, Some(40)), || false) {
-                let mut best = (None, None, 0);
+                let mut best = (None, None, problem.fitness.unranked());
                 for index in 0..50 {
                     let soup = problem.soup(&mut problem.rng([generation.number, index]));
                     let life = unobserved(|observer| engine.measure(soup.cells(), observer));
                     best = (
                         best.0.max(life.lifespan()),
                         best.1.max(life.total_cells()),
-                        best.2.max(objective.score(&life).unwrap_or(0)),
+                        best.2.max(problem.fitness.score(&life, || soup.clone())),
                     );
                     archive.consider(&Find::new(Operator::Soup, soup, life, &problem.fitness));
                 }
-                let highest = generation.highest_score.unwrap() as u64;
+                let highest = generation.highest_score.and_then(Score::new);
                 assert_eq!((Some(generation.best_lifespan), Some(generation.best_total_cells), highest), best);
             }
             let figures = |find: &Find| (find.pattern.clone(), find.measurement);
             let exact = archive.top.iter().chain(archive.by_cells.values());
-            assert!(search.top().chain(search.best_by_cells()).map(figures).eq(exact.map(figures)), "{objective}");
+            assert!(
+                search.top().chain(search.best_by_cells()).map(figures).eq(exact.map(figures)),
+                "{objective} {formula}"
+            );
         }
     }
 }
