@@ -14,5 +14,9 @@ def measure_many(
 ) -> tuple[dict[str, bytes | list[str | None]], list[str]]: ...
 def stills(given: _Given, conditions: _Conditions) -> str: ...
 def search(
-    keywords: str, starts: Sequence[str | Path], folder: Path, threads: int | None, stop: threading.Event | None
+    options: Sequence[str],
+    starts: Sequence[str | Path],
+    folder: Path,
+    threads: int | None,
+    stop: threading.Event | None,
 ) -> tuple[str, list[str]]: ...

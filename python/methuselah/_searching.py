@@ -53,16 +53,17 @@ class Run:
         return f"<p>{summary}</p><div>{self.best._repr_svg_()}</div><div>{self._chart}</div>"
 
 
-def _option_texts(name: str, value: object) -> list[str]:
+def _as_options(name: str, value: object) -> list[str]:
+    flag = "--" + name.replace("_", "-")
     if name in ("descendants_only", "log_population"):
         if isinstance(value, str) or value not in (0, 1):
             raise ValueError(f"{name} must be True or False")
-        return ["true" if value else "false"]
+        return [flag] if value else []
     if name == "box" and isinstance(value, tuple | list):
-        return ["x".join(map(str, value))]
+        return [f"{flag}={'x'.join(map(str, value))}"]
     if name == "without" and isinstance(value, tuple | list):
-        return [str(one) for one in value]
-    return [str(int(value) if isinstance(value, float) and value.is_integer() else value)]
+        return [f"{flag}={one}" for one in value]
+    return [f"{flag}={int(value) if isinstance(value, float) and value.is_integer() else value}"]
 
 
 def _starting_patterns(patterns: object) -> list[str | Path]:
@@ -142,11 +143,12 @@ def search(
         raise ValueError("fitness is a formula in a string; for a function of your own, build on measure_many")
     if log_population and out is None:
         raise ValueError("log_population writes population.csv in the run folder, so it needs out")
-    keywords = {name: _option_texts(name, value) for name, value in given.items() if name not in ("from_", "out", "stop")}
+    own = ("from_", "threads", "out", "stop")
+    options = [option for name, value in given.items() if name not in own for option in _as_options(name, value)]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch if out is None else out)
         starts = _starting_patterns(from_)
-        text, warnings = _core.search(json.dumps(keywords), starts, folder, _input.count("threads", threads), stop)
+        text, warnings = _core.search(options, starts, folder, _input.count("threads", threads), stop)
     _input.warn(warnings)
     result = json.loads(text)
     history, chart = _read_history(result.pop("history")), result.pop("chart")

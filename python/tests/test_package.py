@@ -1,5 +1,7 @@
 import contextlib
+import inspect
 import multiprocessing
+import os
 import re
 import runpy
 import signal
@@ -177,3 +179,11 @@ def test_a_search_in_a_thread_can_be_queried_and_stopped(tmp_path):
         assert saved() > 0
         assert search.result().evaluations == saved()
     assert '"status":"stopped"' in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif("METHUSELAH" not in os.environ, reason="needs the program")
+def test_every_option_of_a_search_is_a_keyword():
+    manual = subprocess.run([os.environ["METHUSELAH"], "search", "-h"], capture_output=True, text=True, check=True)
+    flags = set(re.findall(r"(?m)^ +--([a-z-]+)", manual.stdout)) - {"cluster", "watch", "port", "quiet", "json"}
+    keywords = set(inspect.signature(methuselah.search).parameters) - {"stop"}
+    assert flags == {keyword.rstrip("_").replace("_", "-") for keyword in keywords}

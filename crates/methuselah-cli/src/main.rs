@@ -1,6 +1,5 @@
 //! The `methuselah` command.
 
-mod args;
 mod cli;
 mod cluster;
 mod commands;
@@ -12,6 +11,7 @@ mod sitting;
 mod statistics;
 mod summary;
 mod terminal;
+mod threads;
 
 use clap::{CommandFactory, Parser};
 use cli::{Cli, Command};

@@ -1,83 +1,40 @@
 //! A search with its run folder, from keywords.
 
-use crate::workers::{self, value_error};
-use anyhow::{Context, Result, anyhow, ensure};
+use crate::workers;
+use anyhow::Result;
+use clap::Parser;
 use methuselah::Find;
 use methuselah_run::clock::Clock;
 use methuselah_run::figures::Figures;
-use methuselah_run::input::Laws;
-use methuselah_run::limits::{Limits, parse_time};
+use methuselah_run::limits::Limits;
 use methuselah_run::report::{self, Status};
-use methuselah_run::request::{ClassicRequest, Request, Start, parse_box, parse_crossover};
+use methuselah_run::request::{Request, StartingPattern};
 use methuselah_run::session::{self, FrontEnd};
 use methuselah_run::store::{Record, Run, Saving};
 use methuselah_run::text::Number;
 use methuselah_run::wording;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use serde_json::{Map, Value, json};
-use std::fmt::Display;
+use serde_json::json;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
-/// Each keyword as the text that its option would have on the command line, or as a list of such.
-struct Keywords(Map<String, Value>);
+/// The keywords, as the options that they stand for.
+#[derive(clap::Parser)]
+#[command(no_binary_name = true, disable_help_flag = true)]
+struct Keywords {
+    #[command(flatten)]
+    request: Request,
+    #[arg(long)]
+    log_population: bool,
+    #[command(flatten)]
+    limits: Limits,
+}
 
-impl Keywords {
-    fn all<T, E: Display>(&self, name: &str, parse: impl Fn(&str) -> Result<T, E>) -> Result<Vec<T>> {
-        let values = self.0.get(name).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str);
-        values.map(|text| parse(text).map_err(|error| anyhow!("{name}: {error}"))).collect()
-    }
-
-    fn one<T, E: Display>(&self, name: &str, parse: impl Fn(&str) -> Result<T, E>) -> Result<Option<T>> {
-        Ok(self.all(name, parse)?.pop())
-    }
-
-    fn get<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>> {
-        self.one(name, str::parse)
-    }
-
-    fn count<T: FromStr>(&self, name: &str) -> Result<Option<T>> {
-        self.one(name, |text| text.parse().map_err(|_| format!("{text} is not a whole number from 0, or is too large")))
-    }
-
-    fn request(&self, from: Vec<Start>) -> Result<Request> {
-        Ok(Request {
-            strategy: self.get("strategy")?,
-            objective: self.get("objective")?,
-            fitness: self.get("fitness")?,
-            box_size: self.one("box", parse_box)?,
-            max_cells: self.count("max_cells")?,
-            symmetry: self.get("symmetry")?,
-            laws: Laws { rule: self.get("rule")?, universe: self.get("universe")? },
-            from,
-            descendants_only: self.get("descendants_only")?.unwrap_or(false),
-            density: self.get("density")?,
-            population: self.count("population")?,
-            patience: self.count("patience")?,
-            max_generations: self.count("max_generations")?,
-            seed: self.count("seed")?,
-            without: self.all("without", str::parse)?,
-            classic: ClassicRequest {
-                mutation: self.get("mutation")?,
-                crossover: self.one("crossover", parse_crossover)?,
-                selection: self.get("selection")?,
-                tournament_size: self.count("tournament_size")?,
-                truncation: self.get("truncation")?,
-                elite: self.count("elite")?,
-                log_population: self.get("log_population")?.unwrap_or(false),
-            },
-        })
-    }
-
-    fn limits(&self) -> Result<Limits> {
-        let (evaluations, generations) = (self.count("evaluations")?, self.count("generations")?);
-        let is_valid = |limit: &u64| (1..=i64::MAX as u64).contains(limit);
-        ensure!(
-            evaluations.iter().chain(&generations).all(is_valid),
-            "evaluations and generations must be from 1 to 2^63 - 1"
-        );
-        Ok(Limits { time: self.one("time", parse_time)?, evaluations, generations })
-    }
+/// Without the usage of a command line, which a Python user has not typed.
+fn keyword_error(error: clap::Error) -> PyErr {
+    let text = error.to_string();
+    let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+    PyValueError::new_err(cause.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 struct Warnings(Vec<String>);
@@ -89,7 +46,7 @@ impl FrontEnd for Warnings {
 }
 
 #[derive(FromPyObject)]
-pub enum StartingPattern {
+pub enum GivenPattern {
     Text(String),
     Path(PathBuf),
 }
@@ -101,7 +58,7 @@ fn run(request: &Request, limits: Limits, folder: &Path, clock: &Clock) -> Resul
     let resolved = clock.wait_for("reading the starting patterns", move || owned.resolve())?;
     let mut search = resolved.start(|| clock.is_up())?;
     let mut warnings = Warnings(resolved.warnings(&search));
-    let log_population = request.classic.log_population;
+    let log_population = request.log_population;
     let mut run = Run::create(
         folder,
         &search,
@@ -131,19 +88,19 @@ fn run(request: &Request, limits: Limits, folder: &Path, clock: &Clock) -> Resul
 #[pyfunction]
 pub fn search(
     python: Python,
-    keywords: &str,
-    from: Vec<StartingPattern>,
+    keywords: Vec<String>,
+    from: Vec<GivenPattern>,
     folder: PathBuf,
     threads: Option<usize>,
     event: Option<Py<PyAny>>,
 ) -> PyResult<(String, Vec<String>)> {
-    let keywords = Keywords(serde_json::from_str(keywords).context("the keywords").map_err(value_error)?);
+    let Keywords { request, log_population, limits } = Keywords::try_parse_from(keywords).map_err(keyword_error)?;
     let start = |(start, place)| match start {
-        StartingPattern::Text(text) => Start::Text { label: format!("from/{place}.rle"), text },
-        StartingPattern::Path(path) => Start::Path(path),
+        GivenPattern::Text(text) => StartingPattern::Text { label: format!("from/{place}.rle"), text },
+        GivenPattern::Path(path) => StartingPattern::Path(path),
     };
-    let request = keywords.request(from.into_iter().zip(1..).map(start).collect()).map_err(value_error)?;
-    let limits = keywords.limits().map_err(value_error)?.for_new(request.patience);
+    let request = Request { from: from.into_iter().zip(1..).map(start).collect(), log_population, ..request };
+    let limits = limits.for_new(request.choices.patience);
     workers::run_until(python, threads, event, |interrupted| {
         run(&request, limits, &folder, &Clock::start(limits.time, interrupted))
     })

@@ -33,21 +33,21 @@ pub struct Figures {
     #[serde(skip_serializing_if = "Option::is_none")]
     mcps: Option<Option<u64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    census: Option<Vec<Object>>,
+    census: Option<Vec<CensusEntry>>,
 }
 
 #[derive(Clone, Serialize)]
-pub struct Object {
+pub struct CensusEntry {
     apgcode: String,
     name: Option<&'static str>,
     count: u64,
 }
 
 /// An object has its name from Life in any rule in which it has the same shape and period.
-pub fn named(census: Vec<(String, u64)>) -> Vec<Object> {
+pub fn named(census: Vec<(String, u64)>) -> Vec<CensusEntry> {
     census
         .into_iter()
-        .map(|(apgcode, count)| Object { name: known_patterns::object_name(&apgcode), apgcode, count })
+        .map(|(apgcode, count)| CensusEntry { name: known_patterns::object_name(&apgcode), apgcode, count })
         .collect()
 }
 
@@ -175,7 +175,7 @@ impl Figures {
         if let Some(name) = self.relative_of {
             line("known", format!("it ends as {name} does, so it is that pattern or a relative of it"));
         }
-        for (place, Object { apgcode, name, count }) in self.census.iter().flatten().enumerate() {
+        for (place, CensusEntry { apgcode, name, count }) in self.census.iter().flatten().enumerate() {
             line(
                 if place == 0 { "census" } else { "" },
                 format!("{count:>5}  {apgcode:<20} {}", name.unwrap_or_default()).trim_end().into(),

@@ -10,10 +10,14 @@ use std::path::Path;
 pub(crate) const NO_WINNER: &str = "the run has no winner yet; `methuselah resume` goes on with it";
 
 /// What the user has chosen, which takes precedence over a file.
-#[derive(Clone, Copy, Default)]
+#[derive(clap::Args, Clone, Copy, Default)]
 pub struct Laws {
-    pub rule: Option<Rule>,
+    /// plane, walls:WxH or torus:WxH [default: the pattern file's, or plane]
+    #[arg(long, value_name = "U")]
     pub universe: Option<Universe>,
+    /// A two-state rule without B0 [default: the pattern file's, or B3/S23]
+    #[arg(long, value_name = "R")]
+    pub rule: Option<Rule>,
 }
 
 /// A pattern, placed in the universe that it is to run in.

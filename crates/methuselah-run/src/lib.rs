@@ -1,5 +1,4 @@
-//! A search with its run folder: what every front end of methuselah shares. It needs no terminal, and parses no
-//! arguments.
+//! A search with its run folder: what every front end of methuselah shares. It needs no terminal.
 //!
 //! **This crate is internal.** Its interface may change in any release. Programs should use the `methuselah` crate.
 
@@ -11,6 +10,7 @@ pub mod files;
 pub mod input;
 mod known_patterns;
 pub mod limits;
+pub mod options;
 pub mod report;
 pub mod request;
 pub mod session;

@@ -4,17 +4,28 @@ use std::time::Duration;
 const USUAL_TIME: Duration = Duration::from_secs(30);
 
 /// The first of these that is reached ends a run.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(clap::Args, Clone, Copy, Default, PartialEq)]
+#[command(next_help_heading = "Budget (the first that is reached ends the run)")]
 pub struct Limits {
-    /// From the start of this sitting.
+    /// Time from this start, such as 90s, 20m or 2d
+    #[arg(long, value_name = "T", value_parser = parse_time)]
     pub time: Option<Duration>,
-    /// These two are totals for the run.
+    /// Candidates evaluated, in total for the run
+    #[arg(long, value_name = "N", value_parser = parse_count)]
     pub evaluations: Option<u64>,
+    /// Search generations, in total for the run
+    #[arg(long, value_name = "N", value_parser = parse_count)]
     pub generations: Option<u64>,
 }
 
+/// SQLite holds nothing larger.
+fn parse_count(text: &str) -> Result<u64, &'static str> {
+    let count = text.parse().ok().filter(|count| (1..=i64::MAX as u64).contains(count));
+    count.ok_or("write a whole number from 1 to 2^63 - 1")
+}
+
 /// Seconds, or a time with its units.
-pub fn parse_time(text: &str) -> Result<Duration, &'static str> {
+fn parse_time(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds
         .or_else(|| humantime::parse_duration(text).ok())

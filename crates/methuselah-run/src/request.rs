@@ -1,54 +1,36 @@
 //! A search as a user asks for it, with the defaults and refusals that every front end shares.
 
 use crate::input::{self, Contents, Input, Laws};
+use crate::options::{Choices, Role};
 use crate::store::Source;
 use crate::text::Number;
 use crate::{UsageError, store, usage, wording};
 use anyhow::{Context, Result, bail};
-use methuselah::{Formula, Objective, Operator, Outcome, Search, SearchOptions, Selection, Strategy, Symmetry};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use methuselah::{Operator, Outcome, Search, SearchOptions, Selection, Strategy};
 use std::path::PathBuf;
 
 const USUAL_SIDE: u64 = 16;
 const MAX_SIDE: u32 = 512;
 
-/// The options of the classic strategy. Giving any of them selects it.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct ClassicRequest {
-    pub mutation: Option<f64>,
-    pub crossover: Option<f64>,
-    pub selection: Option<Selection>,
-    pub tournament_size: Option<u32>,
-    pub truncation: Option<f64>,
-    pub elite: Option<u32>,
-    pub log_population: bool,
-}
-
-/// A pattern to start from: a file or a run folder, or the text of one with a name for it.
+/// A file or a run folder, or the text of a pattern with a name for it.
 #[derive(Clone)]
-pub enum Start {
+pub enum StartingPattern {
     Path(PathBuf),
     Text { label: String, text: String },
 }
 
-/// Each is `None` or empty unless the user gave it.
-#[derive(Clone, Default)]
+#[derive(clap::Args, Clone, Default)]
 pub struct Request {
-    pub strategy: Option<Strategy>,
-    pub objective: Option<Objective>,
-    pub fitness: Option<Formula>,
-    pub box_size: Option<(u32, u32)>,
-    pub max_cells: Option<u64>,
-    pub symmetry: Option<Symmetry>,
-    pub laws: Laws,
-    pub from: Vec<Start>,
-    pub descendants_only: bool,
-    pub density: Option<f64>,
-    pub population: Option<u32>,
-    pub patience: Option<u64>,
-    pub max_generations: Option<u64>,
-    pub seed: Option<u64>,
-    pub without: Vec<Operator>,
-    pub classic: ClassicRequest,
+    #[command(flatten)]
+    pub choices: Choices,
+    /// Pattern files or run folders to start from. A run also gives its problem, limits included. The result is never
+    /// worse than those that keep to --box and --max-cells, and evolve looks for smaller forms of the others
+    #[arg(long, value_name = "FILE", num_args = 1.., value_parser = PathBufValueParser::new().map(StartingPattern::Path))]
+    pub from: Vec<StartingPattern>,
+    /// It belongs to a run, so a comparison does not offer it.
+    #[arg(skip)]
+    pub log_population: bool,
 }
 
 /// A request with its files read and its defaults filled in.
@@ -60,23 +42,6 @@ pub struct Resolved {
     pub warnings: Vec<String>,
 }
 
-/// One side, or the width and the height.
-pub fn parse_box(text: &str) -> Result<(u32, u32), &'static str> {
-    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    width.parse().ok().zip(height.parse().ok()).ok_or("write one side, such as 16, or both, such as 20x10")
-}
-
-/// Its range is checked with the other options.
-pub fn parse_probability(text: &str) -> Result<f64, &'static str> {
-    text.parse().map_err(|_| "write a probability from 0 to 1, with a point, such as 0.02")
-}
-
-pub fn parse_crossover(text: &str) -> Result<f64, &'static str> {
-    text.parse().map_err(
-        |_| "crossover is uniform, so write the probability that each cell comes from the second parent, such as 0.5",
-    )
-}
-
 pub fn random_number() -> Result<u64> {
     getrandom::u32()
         .map(u64::from)
@@ -84,28 +49,36 @@ pub fn random_number() -> Result<u64> {
 }
 
 impl Request {
-    pub fn chosen_strategy(&self) -> Strategy {
-        self.strategy.unwrap_or(if self.classic == ClassicRequest::default() {
-            Strategy::Evolve
-        } else {
-            Strategy::Classic
-        })
+    /// The flag of each option that was given and belongs to one strategy, with that strategy.
+    fn strategy_options(&self) -> impl Iterator<Item = (&'static str, Strategy)> {
+        let own = self.choices.given().into_iter().filter_map(|(flag, role)| match role {
+            Role::Of(strategy) => Some((flag, strategy)),
+            _ => None,
+        });
+        own.chain(self.log_population.then_some(("log-population", Strategy::Classic)))
+    }
+
+    fn chosen_strategy(&self) -> Strategy {
+        let is_classic = self.strategy_options().any(|(_, strategy)| strategy == Strategy::Classic);
+        self.choices.strategy.unwrap_or(if is_classic { Strategy::Classic } else { Strategy::Evolve })
+    }
+
+    fn laws(&self) -> Laws {
+        Laws { rule: self.choices.rule, universe: self.choices.universe }
     }
 
     /// An option that would have no effect is refused, so that nobody thinks that it had one.
     pub fn refuse_unused(&self) -> Result<()> {
-        let (strategy, classic) = (self.chosen_strategy(), self.classic);
-        if strategy != Strategy::Classic && classic != ClassicRequest::default() {
+        let (strategy, choices) = (self.chosen_strategy(), &self.choices);
+        if let Some((flag, own)) = self.strategy_options().find(|&(_, own)| own != strategy) {
             usage(format!(
-                "--mutation, --crossover, --selection, --elite and --log-population belong to the classic strategy, not to {strategy}; use --strategy classic"
+                "options such as --{flag} belong to the {own} strategy, not to {strategy}; use --strategy {own}"
             ))
-        } else if strategy != Strategy::Evolve && !self.without.is_empty() {
-            usage(format!("--without belongs to the evolve strategy, not to {strategy}"))
-        } else if classic.tournament_size.is_some() && classic.selection != Some(Selection::Tournament) {
+        } else if choices.tournament_size.is_some() && choices.selection != Some(Selection::Tournament) {
             usage("--tournament-size needs --selection tournament")
-        } else if classic.truncation.is_some() && classic.selection != Some(Selection::Truncation) {
+        } else if choices.truncation.is_some() && choices.selection != Some(Selection::Truncation) {
             usage("--truncation needs --selection truncation")
-        } else if self.objective.is_some() && self.fitness.is_some() {
+        } else if choices.objective.is_some() && choices.fitness.is_some() {
             usage("--fitness takes the place of --objective; give only one of them")
         } else {
             Ok(())
@@ -118,25 +91,25 @@ impl Request {
         for start in &self.from {
             let (path, contents) = match start {
                 // `runs/*` also gives the folders of `compare`.
-                Start::Path(path) if path.is_dir() && !store::is_run(path) => {
+                StartingPattern::Path(path) if path.is_dir() && !store::is_run(path) => {
                     left_out.push((path, "the folder holds no run"));
                     continue;
                 }
-                Start::Path(path) => (path.clone(), input::read_all(path, self.laws)),
-                Start::Text { label, text } => (
+                StartingPattern::Path(path) => (path.clone(), input::read_all(path, self.laws())),
+                StartingPattern::Text { label, text } => (
                     label.into(),
-                    self.laws.read(text.as_bytes()).map(|file| Contents { files: vec![file], run: None }),
+                    self.laws().read(text.as_bytes()).map(|file| Contents { files: vec![file], run: None }),
                 ),
             };
             match (contents.with_context(|| input::label(&path))?, start) {
-                (contents, Start::Path(path)) if contents.files.is_empty() => {
+                (contents, StartingPattern::Path(path)) if contents.files.is_empty() => {
                     left_out.push((path, "the run has no winner yet"));
                 }
                 (contents, _) => starts.push((path, contents)),
             }
         }
         if let Some((path, _)) = left_out.first().filter(|_| starts.is_empty()) {
-            input::read_file(path, self.laws).with_context(|| input::label(path))?;
+            input::read_file(path, self.laws()).with_context(|| input::label(path))?;
         }
         warnings.extend(left_out.iter().map(|(path, why)| format!("{}: {why}, and is left out", input::label(path))));
         Ok(starts)
@@ -144,17 +117,13 @@ impl Request {
 
     /// A run's problem, with what the user has chosen in its place.
     fn problem_over(&self, run: &SearchOptions) -> SearchOptions {
-        let mut options = SearchOptions::default();
-        options.rule = self.laws.rule.unwrap_or(run.rule);
-        options.universe = self.laws.universe.unwrap_or(run.universe);
-        options.box_size = self.box_size.unwrap_or(run.box_size);
-        options.max_cells = self.max_cells.or(run.max_cells);
-        options.symmetry = self.symmetry.unwrap_or(run.symmetry);
-        options.max_generations = self.max_generations.unwrap_or(run.max_generations);
-        (options.objective, options.fitness) = match (self.objective, &self.fitness) {
-            (None, None) => (run.objective, run.fitness.clone()),
-            (objective, fitness) => (objective.unwrap_or(options.objective), fitness.clone()),
-        };
+        let mut options = self.choices.over(run);
+        // Either takes the place of the other.
+        match (self.choices.objective, &options.fitness) {
+            (Some(_), _) => options.fitness = None,
+            (_, Some(_)) => options.objective = SearchOptions::default().objective,
+            _ => {}
+        }
         options
     }
 
@@ -163,12 +132,8 @@ impl Request {
         let mut runs = starts.iter().filter_map(|(path, start)| Some((path, self.problem_over(start.run.as_ref()?))));
         let Some((first_path, mut first)) = runs.next() else { return Ok(None) };
         for (path, other) in runs {
-            let parts = wording::problem(&first).into_iter().zip(wording::problem(&other));
-            let differences: Vec<String> =
-                parts.filter(|(own, other)| own != other).map(|(own, other)| format!("{other}, not {own}")).collect();
-            if !differences.is_empty() {
-                let (path, first_path, differences) =
-                    (path.display(), first_path.display(), differences.join(", and "));
+            if let Some(differences) = wording::differences(&other, &first) {
+                let (path, first_path) = (path.display(), first_path.display());
                 bail!(
                     "{path} is a run of another problem than {first_path}: it has {differences}; give the options that you want"
                 );
@@ -185,7 +150,7 @@ impl Request {
         let starts = self.read_starts(&mut warnings)?;
         let inherited = self.problem_of_runs(&starts)?;
         let mut laws =
-            inherited.as_ref().map_or(self.laws, |run| Laws { rule: Some(run.rule), universe: Some(run.universe) });
+            inherited.as_ref().map_or(self.laws(), |run| Laws { rule: Some(run.rule), universe: Some(run.universe) });
         for (path, file) in starts.iter().flat_map(|(path, start)| start.files.iter().map(move |file| (path, file))) {
             let input = Input::new(file, laws).with_context(|| input::label(path))?;
             laws = Laws { rule: Some(input.rule), universe: Some(input.universe) };
@@ -203,24 +168,14 @@ impl Request {
             usual.box_size = (side.min(grid_width), side.min(grid_height));
             self.problem_over(&usual)
         });
-        let classic = self.classic;
         (options.from, options.strategy) = (from, self.chosen_strategy());
-        if let (Strategy::Classic, None, Some(cells)) = (options.strategy, self.max_cells, options.max_cells) {
+        if let (Strategy::Classic, None, Some(cells)) = (options.strategy, self.choices.max_cells, options.max_cells) {
             let area = options.box_size.0.saturating_mul(options.box_size.1);
             return usage(format!(
                 "the run of --from has max-cells {cells}, which the classic strategy cannot keep to; --max-cells {area} lifts it"
             ));
         }
-        options.mutation = classic.mutation.unwrap_or(options.mutation);
-        options.crossover = classic.crossover.unwrap_or(options.crossover);
-        options.selection = classic.selection.unwrap_or(options.selection);
-        options.tournament_size = classic.tournament_size.unwrap_or(options.tournament_size);
-        options.truncation = classic.truncation.unwrap_or(options.truncation);
-        options.elite = classic.elite.unwrap_or(options.elite);
-        (options.density, options.population) = (self.density, self.population);
-        (options.patience, options.without) = (self.patience, self.without.clone());
-        options.descendants_only = self.descendants_only;
-        options.seed = self.seed.map_or_else(random_number, Ok)?;
+        options.seed = self.choices.seed.map_or_else(random_number, Ok)?;
         Ok(Resolved { options, sources, warnings })
     }
 }

@@ -86,3 +86,9 @@ pub fn problem(options: &SearchOptions) -> [String; 7] {
         format!("max-generations {}", options.max_generations),
     ]
 }
+
+/// What the problem of `one` has, in place of what that of `other` has.
+pub fn differences(one: &SearchOptions, other: &SearchOptions) -> Option<String> {
+    let differing = problem(one).into_iter().zip(problem(other)).filter(|(one, other)| one != other);
+    differing.map(|(one, other)| format!("{one}, not {other}")).reduce(|all, next| format!("{all}, and {next}"))
+}

@@ -2,6 +2,7 @@
 
 use methuselah::{Formula, Objective, Rule, Search, SearchOptions, Symmetry, Universe};
 use methuselah_run::text::Number;
+use methuselah_run::wording;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -14,63 +15,40 @@ pub struct Terms {
     pub box_size: (u32, u32),
     pub max_cells: Option<u64>,
     pub objective: Objective,
-    #[serde(default)]
     pub fitness: Option<Formula>,
-    #[serde(default = "no_symmetry")]
     pub symmetry: Symmetry,
-    /// Unknown in a hunt that release 0.1.0 began.
-    #[serde(default)]
-    pub max_generations: Option<u64>,
-}
-
-fn no_symmetry() -> Symmetry {
-    Symmetry::C1
+    pub max_generations: u64,
 }
 
 impl Terms {
     pub fn of(options: &SearchOptions) -> Self {
-        let SearchOptions {
-            rule,
-            universe,
-            box_size,
-            max_cells,
-            objective,
-            ref fitness,
-            symmetry,
-            max_generations,
-            ..
-        } = *options;
+        let SearchOptions { rule, universe, box_size, max_cells, objective, symmetry, max_generations, .. } = *options;
         Self {
             rule,
             universe,
             box_size,
             max_cells,
             objective,
-            fitness: fitness.clone(),
+            fitness: options.fitness.clone(),
             symmetry,
-            max_generations: Some(max_generations),
+            max_generations,
         }
     }
 
-    /// Each part with its option's name.
-    pub fn parts(&self) -> Vec<String> {
-        let parts = [
-            self.fitness
-                .as_ref()
-                .map_or(format!("objective {}", self.objective), |formula| format!("fitness {formula}")),
-            format!("box {}x{}", self.box_size.0, self.box_size.1),
-            self.max_cells.map_or("no max-cells".into(), |cells| format!("max-cells {cells}")),
-            format!("universe {}", self.universe),
-            format!("rule {}", self.rule),
-            format!("symmetry {}", self.symmetry),
-        ];
-        parts.into_iter().chain(self.max_generations.map(|limit| format!("max-generations {limit}"))).collect()
+    /// With the usual method.
+    pub fn options(&self) -> SearchOptions {
+        let mut options = SearchOptions::default();
+        (options.rule, options.universe, options.symmetry) = (self.rule, self.universe, self.symmetry);
+        (options.box_size, options.max_cells, options.max_generations) =
+            (self.box_size, self.max_cells, self.max_generations);
+        (options.objective, options.fitness) = (self.objective, self.fitness.clone());
+        options
     }
 }
 
 impl fmt::Display for Terms {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.parts().join(", "))
+        f.write_str(&wording::problem(&self.options()).join(", "))
     }
 }
 

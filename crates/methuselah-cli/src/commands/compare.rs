@@ -1,5 +1,5 @@
-use crate::args::{LimitArgs, SearchArgs, Threads};
 use crate::comparison::{self, Arm, Effort, Trial};
+use crate::threads::Threads;
 use crate::{signals, terminal};
 use anyhow::{Result, bail};
 use clap::{Args as _, FromArgMatches};
@@ -36,17 +36,17 @@ pub struct Args {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
-    search: SearchArgs,
+    search: Request,
     #[command(flatten)]
-    limits: LimitArgs,
+    limits: Limits,
 }
 
 /// The search options with one of them set, by the same parser as on the command line.
-fn varied(base: &SearchArgs, option: &str, value: &str) -> Result<Request> {
+fn varied(base: &Request, option: &str, value: &str) -> Result<Request> {
     let mut args = base.clone();
     // Lists have no value that means none, and a comparison wants one as its baseline.
     if !(value == "none" && matches!(option, "without" | "from")) {
-        let command = SearchArgs::augment_args_for_update(
+        let command = Request::augment_args_for_update(
             clap::Command::new("compare").no_binary_name(true).disable_help_flag(true),
         );
         let updated = command
@@ -57,7 +57,7 @@ fn varied(base: &SearchArgs, option: &str, value: &str) -> Result<Request> {
             UsageError(format!("--vary {option}: {cause}; vary an option of the search itself, as listed by `methuselah compare --help`"))
         })?;
     }
-    Ok(args.request())
+    Ok(args)
 }
 
 /// The values in a list, which may be formulas with commas of their own inside brackets.
@@ -112,8 +112,8 @@ pub fn run(args: &Args) -> Result<()> {
         return usage(format!("--vary {option} would not compare like with like; vary another option"));
     }
     let mut base = args.search.clone();
-    let first_seed = base.seed.map_or_else(random_number, Ok)?;
-    base.seed = Some(first_seed);
+    let first_seed = base.choices.seed.map_or_else(random_number, Ok)?;
+    base.choices.seed = Some(first_seed);
     args.threads.start()?;
     let requests: Vec<Request> = values.iter().map(|value| varied(&base, &option, value)).collect::<Result<_>>()?;
     refuse_unused(&requests, &option)?;
@@ -123,7 +123,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut warnings = warnings.collect::<Result<Vec<_>>>()?.concat();
     warnings.dedup();
     warnings.iter().for_each(terminal::warn);
-    let (limits, are_alike) = (args.limits.get(), have_like_evaluations(&settings));
+    let (limits, are_alike) = (args.limits, have_like_evaluations(&settings));
     let effort = match are_alike {
         false if limits == Limits::default() => Effort { limits, cpu_time: Some(USUAL_CPU_TIME) },
         _ => Effort { limits: limits.or(Limits { evaluations: Some(USUAL_EVALUATIONS), ..limits }), cpu_time: None },

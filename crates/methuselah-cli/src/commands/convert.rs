@@ -1,8 +1,8 @@
-use crate::args::LawArgs;
 use crate::terminal;
 use anyhow::{Context, Result, bail};
 use methuselah::{Format, PatternFile, Simulation};
 use methuselah_run::files;
+use methuselah_run::input::Laws;
 use methuselah_run::input::{self, Input};
 use std::path::PathBuf;
 
@@ -28,13 +28,13 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u64).range(..=10_000_000))]
     generation: u64,
     #[command(flatten)]
-    laws: LawArgs,
+    laws: Laws,
 }
 
 /// The text, and the warnings.
 fn convert(args: &Args) -> Result<(String, Vec<String>)> {
-    let mut file = input::read_file(&args.file, args.laws.get())?;
-    let Input { pattern, rule, universe, mut warnings, name } = Input::new(&file, args.laws.get())?;
+    let mut file = input::read_file(&args.file, args.laws)?;
+    let Input { pattern, rule, universe, mut warnings, name } = Input::new(&file, args.laws)?;
     if args.generation > 0 {
         let mut simulation = Simulation::new(&pattern, rule, universe)?;
         simulation.advance(args.generation)?;

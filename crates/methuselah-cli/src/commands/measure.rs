@@ -1,5 +1,5 @@
-use crate::args::{LawArgs, Threads};
 use crate::terminal;
+use crate::threads::Threads;
 use anyhow::{Context, Result, anyhow};
 use methuselah::{Measurer, PatternFile, Rule, Universe};
 use methuselah_run::figures::Figures;
@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     lines: Vec<PathBuf>,
     #[command(flatten)]
-    laws: LawArgs,
+    laws: Laws,
     /// Call a pattern undecided if it has not settled by this generation
     #[arg(long, value_name = "N", default_value_t = Measurer::DEFAULT_MAX_GENERATIONS)]
     max_generations: u64,
@@ -74,7 +74,7 @@ fn read(job: Job, laws: Laws) -> Result<Input> {
 
 /// The text to print, and the warnings.
 fn answer(source: &str, job: Job, args: &Args) -> Result<(String, Vec<String>)> {
-    let Input { pattern, rule, universe, name, warnings } = read(job, args.laws.get())?;
+    let Input { pattern, rule, universe, name, warnings } = read(job, args.laws)?;
     let figures = MEASURER.with_borrow_mut(|kept| {
         let measurer = match kept {
             Some((laws, measurer)) if *laws == (rule, universe) => measurer,

@@ -1,8 +1,8 @@
-use crate::args::LawArgs;
 use crate::{render, terminal};
 use anyhow::{Context, Result};
 use methuselah::{Measurement, Measurer, Outcome};
 use methuselah_run::input::Input;
+use methuselah_run::input::Laws;
 use methuselah_run::stills::{Moment, Stills};
 use methuselah_run::text::plain;
 use methuselah_run::{files, usage};
@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(long, value_name = "WHEN,...", value_delimiter = ',', conflicts_with_all = ["generations", "frames"])]
     at: Vec<Moment>,
     #[command(flatten)]
-    laws: LawArgs,
+    laws: Laws,
     /// The last generation of an animation [default: the whole life]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=100_000_000))]
     generations: Option<u64>,
@@ -91,7 +91,7 @@ pub fn run(args: &Args) -> Result<()> {
         "gif" | "png" | "svg" => files::check_writable(&args.out)?,
         _ => return usage("the name given to --out must end in .gif, .png or .svg"),
     }
-    let (laws, text) = (args.laws.get(), args.rle.as_deref().unwrap_or_default());
+    let (laws, text) = (args.laws, args.rle.as_deref().unwrap_or_default());
     let input = match &args.file {
         Some(path) => Input::load(path, laws)?,
         None => laws.read(text.as_bytes()).and_then(|file| Input::new(&file, laws)).context("--rle")?,

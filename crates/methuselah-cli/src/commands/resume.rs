@@ -1,10 +1,11 @@
-use crate::args::{LimitArgs, Threads};
 use crate::cluster::{Address, Island};
 use crate::sitting::{OutputArgs, Sitting};
+use crate::threads::Threads;
 use crate::{signals, terminal};
 use anyhow::{Context, Result, bail};
 use methuselah::Budget;
 use methuselah_run::clock::Clock;
+use methuselah_run::limits::Limits;
 use methuselah_run::store::Run;
 use std::path::PathBuf;
 
@@ -22,14 +23,14 @@ pub struct Args {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
-    limits: LimitArgs,
+    limits: Limits,
     #[command(flatten)]
     output: OutputArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     args.threads.start()?;
-    let (mut clock, output) = (Clock::start(args.limits.get().time, signals::interrupt_flag()?), &args.output);
+    let (mut clock, output) = (Clock::start(args.limits.time, signals::interrupt_flag()?), &args.output);
     let (reading, folder) = ("reading the run", args.folder.clone());
     let (mut run, mut search) = output.showing(reading, || clock.wait_for(reading, move || Run::open(&folder)))?;
     run.require_lock()?;
@@ -40,11 +41,11 @@ pub fn run(args: &Args) -> Result<()> {
         );
     }
     let stored = run.record.limits;
-    run.record.limits = args.limits.get().for_resumed(stored, &search);
+    run.record.limits = args.limits.for_resumed(stored, &search);
     clock.time = run.record.limits.time;
     let news = output.showing("checking the pattern files", || run.reconcile(&mut search, &|| clock.is_up()))?;
     news.iter().for_each(terminal::warn);
-    if search.is_finished(Budget::default()) && (args.limits.get().time.is_some() || run.record.limits != stored) {
+    if search.is_finished(Budget::default()) && (args.limits.time.is_some() || run.record.limits != stored) {
         search.renew_patience();
     }
     if search.is_finished(run.record.limits.budget()) {

@@ -1,10 +1,12 @@
-use crate::args::{LimitArgs, SearchArgs, Threads};
 use crate::cluster::{Address, Island};
 use crate::sitting::{OutputArgs, Sitting};
+use crate::threads::Threads;
 use crate::{signals, terminal};
 use anyhow::Result;
 use methuselah_run::clock::Clock;
 use methuselah_run::files;
+use methuselah_run::limits::Limits;
+use methuselah_run::request::Request;
 use methuselah_run::request::random_number;
 use methuselah_run::store::{Record, Run, Saving};
 use methuselah_run::text::count;
@@ -21,24 +23,24 @@ pub struct Args {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
-    search: SearchArgs,
+    search: Request,
     /// Write every chromosome to population.csv, with its fitness, its chance of being a parent, and its parents
     #[arg(long, help_heading = "Classic algorithm")]
     log_population: bool,
     #[command(flatten)]
-    limits: LimitArgs,
+    limits: Limits,
     #[command(flatten)]
     output: OutputArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut request = args.search.request();
-    request.classic.log_population = args.log_population;
+    let mut request = args.search.clone();
+    request.log_population = args.log_population;
     request.refuse_unused()?;
     let address = args.cluster.as_deref().map(Address::parse).transpose()?;
     args.out.as_deref().map_or(Ok(()), Run::check_free)?;
     args.threads.start()?;
-    let (limits, output) = (args.limits.get().for_new(request.patience), &args.output);
+    let (limits, output) = (args.limits.for_new(request.choices.patience), &args.output);
     let clock = Clock::start(limits.time, signals::interrupt_flag()?);
     let reading = "reading the starting patterns";
     let mut resolved = output.showing(reading, || clock.wait_for(reading, move || request.resolve()))?;

@@ -1,7 +1,8 @@
 //! What the page shows. Taking a view is cheap; the work is in turning it into JSON.
 
 use super::breeding::{self, Selection};
-use crate::figures::{self, Figures, Object};
+use crate::figures::{self, CensusEntry, Figures};
+use crate::options::flags;
 use crate::store::find_file;
 use crate::store::{self, Row, Run};
 use crate::text::Number;
@@ -19,7 +20,7 @@ const LIST_CELLS: u64 = 200_000;
 const CENSUS_CELLS: u64 = 100_000;
 
 /// The census of the last winner, which takes a run of the pattern to find. It is `None` if it was skipped.
-pub type KnownCensus = Option<(Pattern, Option<Vec<Object>>)>;
+pub type KnownCensus = Option<(Pattern, Option<Vec<CensusEntry>>)>;
 
 #[derive(Clone, PartialEq)]
 pub enum Status {
@@ -125,7 +126,7 @@ impl View {
         finds.iter().map(describe).collect()
     }
 
-    fn census<'a>(&self, known: &'a mut KnownCensus, deadline: Instant) -> Option<&'a [Object]> {
+    fn census<'a>(&self, known: &'a mut KnownCensus, deadline: Instant) -> Option<&'a [CensusEntry]> {
         let (winner, SearchOptions { rule, universe, max_generations, .. }) = (&self.top.first()?.0, &self.options);
         if known.as_ref().is_none_or(|known| known.0 != *winner.pattern()) {
             let mut measurer = Measurer::new(*rule, *universe).ok()?.max_generations(*max_generations);
@@ -157,7 +158,7 @@ impl View {
         let options = &self.options;
         let from: Vec<String> =
             store::from_paths(&self.folder, options).iter().map(|path| path.display().to_string()).collect();
-        let mut flags = command::flags(options);
+        let mut flags = flags(options);
         flags.extend(options.patience.map(|patience| ("patience", patience.to_string())));
         let mut top = self.finds(&self.top);
         top.iter_mut().zip(&self.lines).for_each(|(find, line)| find["changes"] = late_changes(line).into());

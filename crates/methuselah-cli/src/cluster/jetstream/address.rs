@@ -92,8 +92,8 @@ impl Address {
         }
         if let Some(path) = variable("NATS_NKEY") {
             let text = std::fs::read_to_string(path).context("cannot read the seed file that NATS_NKEY names")?;
-            let seed =
-                text.split(|c: char| !c.is_ascii_alphanumeric()).find(|word| word.starts_with("SU") && word.len() > 50);
+            // `nsc` puts ruled lines round the seed, and remarks after those.
+            let seed = text.trim_start_matches('\u{feff}').split_whitespace().find(|word| word.starts_with("SU"));
             options = options
                 .nkey(seed.context("the file that NATS_NKEY names has no user's seed, which starts with SU")?.into());
         }

@@ -2,7 +2,7 @@
 
 use super::address::Address;
 use anyhow::{Result, anyhow};
-use async_nats::{Client, Event, Request, RequestErrorKind, ServerError};
+use async_nats::{Client, ConnectErrorKind, Event, Request, RequestErrorKind, ServerError};
 use serde::Deserialize;
 use serde_json::Value;
 use std::fmt;
@@ -53,18 +53,13 @@ pub struct Connection {
     denials: watch::Receiver<String>,
 }
 
-fn connection_advice(cause: &str) -> &'static str {
-    match cause.to_lowercase() {
-        cause if cause.contains("causedasendentity") => {
-            "the server's certificate is marked as an authority; make it again, and give `openssl req` the options \
-             `-addext basicConstraints=CA:FALSE -addext subjectAltName=DNS:HOST`"
+fn connection_advice(cause: ConnectErrorKind) -> &'static str {
+    match cause {
+        ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => "check the credentials",
+        _ => {
+            "check the address, and that `nats-server -js` is running. With TLS, NATS_CA must name the certificate to \
+             trust, and that must be made with `-addext basicConstraints=CA:FALSE -addext subjectAltName=DNS:HOST`"
         }
-        cause if cause.contains("certificate") => {
-            "check that NATS_CA names the certificate to trust, and that the server's is for its host"
-        }
-        cause if cause.contains("authoriz") || cause.contains("authentic") => "check the credentials",
-        cause if cause.contains("maximum") => "the quota of connections is used up",
-        _ => "check the address, and that `nats-server -js` is running",
     }
 }
 
@@ -81,9 +76,9 @@ impl Connection {
         };
         let options = address.login().await?.connection_timeout(TIMEOUT).ping_interval(4 * TIMEOUT);
         let connecting = options.name("methuselah").event_callback(note).connect(address.servers());
-        let connected = tokio::time::timeout(2 * TIMEOUT, connecting).await.map_err(|_| "no answer".to_owned());
-        let client = connected.and_then(|client| client.map_err(|error| error.to_string())).map_err(|cause| {
-            anyhow!("cannot connect to the NATS server of {address}: {cause}; {}", connection_advice(&cause))
+        let connected = tokio::time::timeout(2 * TIMEOUT, connecting).await;
+        let client = connected.unwrap_or(Err(ConnectErrorKind::TimedOut.into())).map_err(|cause| {
+            anyhow!("cannot connect to the NATS server of {address}: {cause}; {}", connection_advice(cause.kind()))
         })?;
         Ok(Self { client, denials })
     }

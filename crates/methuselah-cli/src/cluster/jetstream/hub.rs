@@ -6,8 +6,9 @@ use super::messages::{self, MAX_BYTES, VERSION, Versioned};
 use crate::cluster::Terms;
 use anyhow::{Context as _, Result, bail};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
+use methuselah_run::wording;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use std::ops::Range;
 use std::time::{Duration, SystemTime};
 
@@ -119,7 +120,8 @@ impl Hub {
         Ok(self.get(topic, wanted).await?.map(|message| message.bytes))
     }
 
-    pub async fn problem(&self) -> Result<Terms> {
+    /// A hunt that release 0.1.0 began names no generation limit, and gets `unnamed_limit`.
+    pub async fn problem(&self, unnamed_limit: u64) -> Result<Terms> {
         let address = &self.address;
         let bytes = match self.latest(Topic::Problem, "first").await {
             Ok(Some(bytes)) => bytes,
@@ -128,11 +130,18 @@ impl Hub {
             }
             _ => bail!("there is no hunt at {address}; check its name, or start it with `methuselah search --cluster`"),
         };
-        messages::decode(&bytes).with_context(|| match serde_json::from_slice::<Versioned<()>>(&bytes) {
-            Ok(Versioned { version, .. }) if version > VERSION => {
-                format!("the hunt uses message version {version}; install a newer methuselah")
+        let completed = |stored: Map<String, Value>| {
+            let mut problem = json!({ "symmetry": "C1", "max_generations": unnamed_limit });
+            problem.as_object_mut()?.extend(stored);
+            serde_json::from_value(problem).ok()
+        };
+        messages::decode(&bytes).and_then(completed).with_context(|| {
+            match serde_json::from_slice::<Versioned<()>>(&bytes) {
+                Ok(Versioned { version, .. }) if version > VERSION => {
+                    format!("the hunt uses message version {version}; install a newer methuselah")
+                }
+                _ => format!("the problem recorded at {address} cannot be read; start a hunt with another name"),
             }
-            _ => format!("the problem recorded at {address} cannot be read; start a hunt with another name"),
         })
     }
 
@@ -158,17 +167,9 @@ impl Hub {
     /// Sets the hunt up if this is its first island, and otherwise checks that the problems agree.
     pub async fn enrol(&self, own: &Terms) -> Result<()> {
         self.set_up(own).await.with_context(|| format!("cannot set up the hunt at {}", self.address))?;
-        let parts = self.problem().await?.parts().into_iter().zip(own.parts());
-        let differences: Vec<String> = parts
-            .filter(|(theirs, ours)| theirs != ours)
-            .map(|(theirs, ours)| format!("{theirs}, not {ours}"))
-            .collect();
-        if !differences.is_empty() {
-            bail!(
-                "the hunt at {} has {}; use its options, or another hunt name",
-                self.address,
-                differences.join(", and ")
-            );
+        let theirs = self.problem(own.max_generations).await?;
+        if let Some(differences) = wording::differences(&theirs.options(), &own.options()) {
+            bail!("the hunt at {} has {}; use its options, or another hunt name", self.address, differences);
         }
         Ok(())
     }

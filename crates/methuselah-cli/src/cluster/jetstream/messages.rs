@@ -2,15 +2,13 @@
 
 use super::address::is_name;
 use crate::cluster::Terms;
-use crate::cluster::summary::Status;
-use methuselah::{Find, Pattern, Search, SearchOptions, Symmetry};
+use methuselah::{Find, Pattern, Search, SearchOptions};
 use methuselah_run::store::as_shown;
 use methuselah_run::text::Number;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-/// The newest version that is read. Each message is written in the oldest that can say it, so that older islands can
-/// share a hunt with newer ones wherever they understand its problem.
+/// What is written. A stored hunt may hold messages of version 1, which only lack some fields.
 pub const VERSION: u32 = 2;
 /// Enough for any pattern in the largest box.
 pub const MAX_BYTES: usize = 300_000;
@@ -22,35 +20,8 @@ pub struct Versioned<T> {
     body: T,
 }
 
-pub trait Message: Serialize {
-    fn fits_version_1(&self) -> bool;
-}
-
-fn is_count(score: Number) -> bool {
-    score.0 >= 0.0 && score.0.fract() == 0.0
-}
-
-impl Message for Terms {
-    fn fits_version_1(&self) -> bool {
-        self.fitness.is_none() && self.symmetry == Symmetry::C1
-    }
-}
-
-impl Message for Status {
-    fn fits_version_1(&self) -> bool {
-        self.best.is_none_or(is_count)
-    }
-}
-
-impl Message for Claim {
-    fn fits_version_1(&self) -> bool {
-        self.score.is_some_and(is_count)
-    }
-}
-
-pub fn encode(body: &impl Message) -> Vec<u8> {
-    serde_json::to_vec(&Versioned { version: if body.fits_version_1() { 1 } else { VERSION }, body })
-        .expect("messages are plain data")
+pub fn encode(body: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(&Versioned { version: VERSION, body }).expect("messages are plain data")
 }
 
 /// `None` for a message that is too large, malformed, or of an unknown version.

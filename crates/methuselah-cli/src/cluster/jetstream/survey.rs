@@ -6,7 +6,7 @@ use super::messages::{self, Claim, history_of};
 use crate::cluster::Survey;
 use crate::cluster::summary::{Sighting, Status};
 use anyhow::{Context, Result};
-use methuselah::{Search, SearchOptions, Strategy};
+use methuselah::{Measurer, Search, Strategy};
 use std::time::{Duration, SystemTime};
 
 /// An island that has said nothing for this long is taken to be lost.
@@ -17,7 +17,8 @@ pub fn survey(address: &Address) -> Result<Survey> {
     let (mut islands, mut claims, mut rejected) = (Vec::new(), Vec::new(), 0);
     let problem = tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let hub = Hub::connect(address).await?;
-        let problem = hub.problem().await?;
+        // Where the hunt names no limit, islands may have raised it, and a true claim must not be rejected here.
+        let problem = hub.problem(20 * Measurer::DEFAULT_MAX_GENERATIONS).await?;
         for message in hub.read(Topic::Islands, 0).await?.0 {
             let is_recent = message.published + SILENCE > SystemTime::now();
             match messages::decode::<Status>(&message.bytes).filter(|status| is_name(&status.island)) {
@@ -29,12 +30,8 @@ pub fn survey(address: &Address) -> Result<Survey> {
         claims.extend(finds.iter().map(|message| Claim::decode(&message.bytes, &problem)));
         anyhow::Ok(problem)
     })?;
-    let mut options = SearchOptions::default();
-    (options.rule, options.universe, options.box_size) = (problem.rule, problem.universe, problem.box_size);
-    (options.max_cells, options.objective, options.strategy) = (problem.max_cells, problem.objective, Strategy::Random);
-    (options.fitness, options.symmetry) = (problem.fitness, problem.symmetry);
-    // Where the hunt names no limit, islands may have raised it, and a true claim must not be rejected here.
-    options.max_generations = problem.max_generations.unwrap_or(20 * options.max_generations);
+    let mut options = problem.options();
+    options.strategy = Strategy::Random;
     let mut verified = Search::new(options).context("the hunt's problem is not valid")?;
     rejected += claims.iter().filter(|claim| claim.is_none()).count() as u64;
     let mut claims: Vec<Claim> = claims.into_iter().flatten().filter(|claim| claim.parent.is_none()).collect();
