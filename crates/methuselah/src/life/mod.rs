@@ -16,7 +16,7 @@ pub(crate) use engine::{Engine, Estimate, Observer, Setting, Snapshot};
 pub(crate) use measurement::{Figures, Halt};
 pub use measurement::{Limit, Measurement, Outcome};
 pub use measurer::Measurer;
-pub(crate) use settle::separate;
+pub(crate) use settle::{growth_period, separate};
 pub use simulation::Simulation;
 pub(crate) use state::LEG;
 pub(crate) use tiles::{Preview, Rows, Strip, WINDOW_SIDE, take_lowest};

@@ -176,10 +176,10 @@ impl State {
                 }
             }
         }
-        // All are out before any is judged, so that ships that travel together can all fly.
         if ships.is_empty() {
             return;
         }
+        // All are out before any is judged, so that ships that travel together can all fly.
         let flying = self.flights.len() + ships.len();
         // In a stream, each that was put back would keep the next from flying. So all take off, and the nearest land.
         let is_stream = is_thorough && ships.len() >= LEAST_STREAM && has_few_tiles(&self.world, flying);
@@ -221,6 +221,17 @@ fn has_few_tiles(world: &World, flying: usize) -> bool {
     world.tile_count() <= MOST_TILES_LOOKED_AT.min(TILES_PER_SHIP * flying)
 }
 
+/// No cell nearer to `area` than this was flipped by the last step.
+fn calm_around(world: &World, area: Rect) -> i64 {
+    /// About as many as lie within the outlook of a ship.
+    const MANY_TILES: usize = 200;
+    if world.stepped().nth(MANY_TILES).is_none() {
+        return world.calm_around(area);
+    }
+    let distances = [2 * LEG as i64, MAX_OUTLOOK].map(|outlook| outlook + REACH + 1);
+    distances.into_iter().take_while(|&distance| world.is_calm_in(area.grown(distance))).last().unwrap_or(0)
+}
+
 impl Flight {
     /// Each ship that has just landed has its place and its `due`. What comes of one spreads at most a cell a
     /// generation, and no ship is faster.
@@ -254,7 +265,7 @@ impl Flight {
         self.is_far = time >= 2 * leg;
         if !self.is_far {
             // What rests stays within a cell of where it is.
-            let calm = safe_time(MAX_OUTLOOK, &|area| world.calm_around(area));
+            let calm = safe_time(MAX_OUTLOOK, &|area| calm_around(world, area));
             if calm > time.max(leg - 1) && world.is_empty_in(way(calm).grown(REACH + 1)) {
                 time = calm;
             }

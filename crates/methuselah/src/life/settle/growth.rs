@@ -251,10 +251,15 @@ fn any_two_may_meet(mut parts: Vec<&Part>) -> bool {
 }
 
 /// When to look for growth. Each look that fails makes the next one later, and gives it a longer period.
-#[derive(Default)]
 pub(super) struct GrowthSchedule {
     failures: u32,
     next: u64,
+}
+
+impl GrowthSchedule {
+    pub fn from(began: u64) -> Self {
+        Self { failures: 0, next: began + trend::REGULAR_SPAN as u64 }
+    }
 }
 
 impl Engine {
@@ -262,7 +267,8 @@ impl Engine {
     pub(super) fn is_growing(&mut self, schedule: &mut GrowthSchedule, observer: Observer) -> Result<bool, Halt> {
         const MULTIPLES: [u64; 8] = [1, 2, 1, 5, 3, 7, 12, 60];
         let now = self.generation();
-        let period = Some(self.populations()).filter(|_| now >= schedule.next).and_then(trend::growth_period);
+        let period =
+            (now >= schedule.next).then(|| trend::growth_period(self.populations(), trend::REGULAR_SPAN)).flatten();
         let Some(period) = period.and_then(|period| lcm(period as u64, COMMON_PERIOD)) else { return Ok(false) };
         let multiple = MULTIPLES[schedule.failures as usize % MULTIPLES.len()];
         let period = LEAST_PERIOD.next_multiple_of(period) * if period * multiple <= now / 8 { multiple } else { 1 };

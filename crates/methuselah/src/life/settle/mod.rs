@@ -19,5 +19,5 @@ pub(crate) use hashes::Hashes;
 pub(crate) use mover::{Cycle, Mover, Track};
 pub(crate) use objects::{REACH, separate, separate_unless};
 pub(crate) use replay_points::ReplayPoints;
-pub(crate) use trend::MAX_PERIOD;
 pub(super) use trend::has_risen_throughout;
+pub(crate) use trend::{MAX_PERIOD, growth_period};

@@ -28,7 +28,7 @@ const SHORT_SCAN_EVERY: u64 = 256;
 const SHORT_PERIOD: usize = 64;
 const LONG_SCAN_EVERY: u64 = 1024;
 /// Oscillators whose periods have a huge common multiple give no hint in the population,
-/// so there is a survey at this generation, and at each doubling of it, whatever the hints say.
+/// so there is a survey this long after a run began, and at each doubling of that, whatever the hints say.
 const BLIND_SURVEY_FROM: u64 = 65_536;
 const LEAST_WINDOW: u64 = 16;
 /// Between these generations, a replicator is looked for at each long scan. Life has none that is small.
@@ -42,6 +42,7 @@ const PERIODIC_GRACE: u64 = 2048;
 /// wait for it, which bounds their cost.
 #[derive(Default)]
 struct SurveySchedule {
+    began: u64,
     window: u64,
     next: u64,
 }
@@ -50,7 +51,8 @@ impl SurveySchedule {
     /// How many generations a survey should look ahead, if one is due.
     fn due_window(&mut self, populations: &[u32], is_last_chance: bool) -> Option<u64> {
         let now = populations.len() as u64 - 1;
-        if now >= BLIND_SURVEY_FROM && (is_last_chance || now.is_power_of_two()) {
+        let age = now - self.began;
+        if (now >= BLIND_SURVEY_FROM && is_last_chance) || (age >= BLIND_SURVEY_FROM && age.is_power_of_two()) {
             return Some(MAX_PERIOD as u64);
         }
         if is_last_chance {
@@ -100,7 +102,8 @@ impl Engine {
         keeps_replay_points: bool,
         observer: Observer,
     ) -> Result<Resolution, Halt> {
-        let (mut surveys, mut growth, mut next_look) = (SurveySchedule::default(), GrowthSchedule::default(), 0);
+        let mut surveys = SurveySchedule { began: self.generation() / LEG * LEG, ..SurveySchedule::default() };
+        let (mut growth, mut next_look) = (GrowthSchedule::from(self.generation()), 0);
         loop {
             let now = self.generation() + LEG;
             self.step_to(now);

@@ -3,7 +3,7 @@
 /// The longest period that is looked for.
 pub(crate) const MAX_PERIOD: usize = 4096;
 /// Growth must have been exactly regular for this long. Passing switch engines last far less.
-const REGULAR_SPAN: usize = 6000;
+pub(super) const REGULAR_SPAN: usize = 6000;
 
 /// Whether each of the last `span` populations is `gain` more than the one `period` before it.
 fn rises_by(populations: &[u32], gain: u32, period: usize, span: usize) -> bool {
@@ -24,12 +24,12 @@ pub(crate) fn period(populations: &[u32], longest: usize) -> Option<usize> {
     same.find_map(|(_, period)| repeats(populations, period, (2 * period).max(24)).then_some(period))
 }
 
-/// The least period in which the population has risen by one amount, again and again.
-pub(crate) fn growth_period(populations: &[u32]) -> Option<usize> {
-    let last = Some(populations.len() - 1).filter(|&last| last >= REGULAR_SPAN)?;
-    (1..=MAX_PERIOD).find(|&period| {
+/// The least period in which the population has risen by one amount, again and again, for at least `span` generations.
+pub(crate) fn growth_period(populations: &[u32], span: usize) -> Option<usize> {
+    let last = Some(populations.len() - 1).filter(|&last| last >= span)?;
+    (1..=MAX_PERIOD.min((last + 1) / 4)).find(|&period| {
         let gain = populations[last].saturating_sub(populations[last - period]);
-        gain > 0 && rises_by(populations, gain, period, (3 * period).max(REGULAR_SPAN))
+        gain > 0 && rises_by(populations, gain, period, (3 * period).max(span))
     })
 }
 
