@@ -55,7 +55,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     if search.restarted_after() == Some(search.generations()) {
         terminal::note(format_args!(
-            "This run was made by an older version of {}. It goes on from its stored finds with today's, so no single command repeats it.",
+            "This run was made by an older version of {}. It goes on from its stored finds and parents with today's, so no single command repeats it.",
             search.options().strategy
         ));
     }

@@ -155,3 +155,33 @@ fn runs_of_format_version_2_open_whole_and_go_on() {
         }
     }
 }
+
+/// The latest generation of a parent in any niche.
+fn latest_parent(desk: &Desk) -> u64 {
+    let query = "SELECT max(parent.value ->> 'generation') FROM checkpoint,
+        json_each(state, '$[2].strategy.niches.niches') niche, json_each(niche.value, '$.parents') parent";
+    Connection::open(desk.path("run.db")).unwrap().query_one(query, [], |row| row.get::<_, i64>(0)).unwrap() as u64
+}
+
+#[test]
+fn a_later_evolve_goes_on_from_the_parents_of_version_2() {
+    for name in ["wide-box", "small-box", "diehard"] {
+        let desk = with_run_of_version_2(name);
+        let (stored, generations) = (latest_parent(&desk), desk.json("runs .")["generations"].as_u64().unwrap());
+        assert!(desk.log(&format!("resume . --generations {}", generations + 2)).contains("finds and parents"));
+        assert!(latest_parent(&desk) >= stored * 9 / 10, "{name}: {} of {stored}", latest_parent(&desk));
+        assert!(desk.read("best.rle").contains("(not repeatable)"));
+    }
+}
+
+#[test]
+fn a_shrinking_of_version_2_goes_on_with_its_forms() {
+    let desk = with_run_of_version_2("shrinking");
+    let forms = || {
+        let query = "SELECT state -> '$[2].strategy.shrinking' FROM checkpoint";
+        Connection::open(desk.path("run.db")).unwrap().query_one(query, [], |row| row.get::<_, String>(0)).unwrap()
+    };
+    let stored = forms();
+    desk.run("resume . --evaluations 1");
+    assert!(forms() == stored && stored.contains("\"steps\":2"), "{stored}");
+}

@@ -301,7 +301,7 @@ impl Search {
     }
 
     /// If the search was stored by an older version of its strategy, the search generation after which this version
-    /// went on from its finds.
+    /// went on from its finds and its parents.
     pub fn restarted_after(&self) -> Option<u64> {
         self.progress.restarted_after
     }

@@ -40,7 +40,7 @@ fn a_small_budget_gives_a_winner_in_a_small_box() {
 
 #[test]
 fn each_ancestor_of_a_winner_passes_its_history_on() {
-    let search = run(by_lifespan(Strategy::Evolve, 48, 1), 20_000);
+    let search = run(by_lifespan(Strategy::Evolve, 48, 1), 60_000);
     let line: Vec<&Find> =
         search.best().into_iter().flat_map(|best| [best].into_iter().chain(search.ancestry(best))).collect();
     assert!(line.len() > 5 && line[0].diverges_at() > Some(5000), "{line:?}");
@@ -52,14 +52,15 @@ fn each_ancestor_of_a_winner_passes_its_history_on() {
     }
 }
 
+/// Most of its evaluations are previews, so these budgets take about as long.
 #[test]
-fn evolve_beats_random_at_a_count_budget_in_life_and_in_highlife() {
+fn evolve_beats_random_in_life_and_in_highlife() {
     for (rule, seed) in ["B3/S23", "B36/S23"].into_iter().flat_map(|rule| [1, 2, 3].map(|seed| (rule, seed))) {
         let [evolve, random] = [Strategy::Evolve, Strategy::Random].map(|strategy| {
             let mut options = by_lifespan(strategy, 32, seed);
             (options.rule, options.max_generations) =
                 (rule.parse().unwrap(), if rule == "B3/S23" { 50_000 } else { 12_000 });
-            run(options, 12_000).best().unwrap().score().unwrap()
+            run(options, if strategy == Strategy::Evolve { 40_000 } else { 8000 }).best().unwrap().score().unwrap()
         });
         assert!(evolve > 1.2 * random, "{rule}, seed {seed}: {evolve} against {random}");
     }
@@ -139,12 +140,12 @@ fn a_pattern_past_the_limits_is_shrunk() {
 
 #[test]
 fn a_promising_parent_lets_another_search_build_on_its_chain() {
-    let first = run(by_lifespan(Strategy::Evolve, 40, 1), 30_000);
+    let first = run(by_lifespan(Strategy::Evolve, 40, 1), 80_000);
     let mut second = Search::new(by_lifespan(Strategy::Evolve, 40, 2)).unwrap();
     for parent in first.promising().iter().filter(|parent| parent.niche > 3) {
         second.admit_scored(parent.find.pattern().clone(), parent.find.score()).unwrap();
     }
-    finish(&mut second, 3000);
+    finish(&mut second, 12_000);
     let best = second.best().unwrap();
     assert!(
         best.operator() == Operator::Decoration

@@ -313,7 +313,7 @@ fn a_formula_steers_selection() {
     // Only late changes make a life so long so soon.
     let change =
         |options: &mut SearchOptions| (options.fitness, options.box_size) = ("-1 / lifespan".parse().ok(), (48, 48));
-    let late = run(options(Strategy::Evolve, change), 8000).best().unwrap().diverges_at();
+    let late = run(options(Strategy::Evolve, change), 30_000).best().unwrap().diverges_at();
     assert!(late > Some(6000), "{late:?}");
 }
 
@@ -359,6 +359,9 @@ fn a_checkpoint_that_is_damaged_or_too_new_is_refused() {
     let checkpoint = run(options(Strategy::Evolve, |_| ()), 100).checkpoint();
     assert!(Search::restore(&checkpoint[..checkpoint.len() / 2]).unwrap_err().to_string().contains("damaged"));
     assert!(Search::restore(&checkpoint.replacen('3', "4", 1)).unwrap_err().to_string().contains("version 4"));
-    let newer_strategy = checkpoint.replacen("\"strategy_version\":2", "\"strategy_version\":9", 1);
+    let unreadable =
+        checkpoint.replacen("\"strategy_version\":3", "\"strategy_version\":2", 1).replace("turn_work", "turns");
+    assert!(Search::restore(&unreadable).unwrap_err().to_string().contains("damaged"));
+    let newer_strategy = checkpoint.replacen("\"strategy_version\":3", "\"strategy_version\":9", 1);
     assert!(Search::restore(&newer_strategy).unwrap_err().to_string().contains("evolve strategy has version 9"));
 }

@@ -3,14 +3,14 @@
 use super::*;
 
 /// A release whose signatures differ from the last one's has a higher version of `evolve`.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 type Change = fn(&mut SearchOptions);
 
 /// Each is a search for lifespan in a box of 32, but for the change. It has a budget of evaluations.
 const CASES: [(&str, Change, u64, u64); 11] = [
-    ("wide box", |_| (), 12_000, 0x39ad_eca2_dfac_04ec),
-    ("small box", |options| options.box_size = (16, 16), 60_000, 0x03de_2bff_0057_5fc5),
+    ("wide box", |_| (), 40_000, 0x0a6a_d360_476b_23a1),
+    ("small box", |options| options.box_size = (16, 16), 60_000, 0x99f0_463a_6a78_0947),
     ("tiny box", |options| options.box_size = (6, 6), 4000, 0x603a_3a4e_e8f0_fc76),
     ("few cells", |options| (options.box_size, options.max_cells) = ((10, 10), Some(8)), 10_000, 0x5571_5199_0485_7761),
     (
@@ -31,9 +31,9 @@ const CASES: [(&str, Change, u64, u64); 11] = [
         "another rule",
         |options| (options.rule, options.max_generations) = ("B36/S23".parse().unwrap(), 12_000),
         8000,
-        0xae2e_deaf_955b_46c5,
+        0xe875_7c16_6e6f_b672,
     ),
-    ("starting pattern", |options| options.from = vec!["b2o$2o$bo!".parse().unwrap()], 4000, 0xb568_684f_4474_3354),
+    ("starting pattern", |options| options.from = vec!["b2o$2o$bo!".parse().unwrap()], 10_000, 0x14e8_f810_2953_1e01),
     (
         "shrinking",
         |options| (options.from, options.box_size) = (vec!["3o3b2o$2bo$bo!".parse().unwrap()], (5, 5)),

@@ -3,31 +3,21 @@
 //! A new option raises the version, since an older program would ignore it and go on with another problem. A strategy's
 //! own state has a version of its own. The reader of each released version is frozen in a file here.
 
+mod progress;
 mod version_1;
 
 use super::find::Find;
 use super::options::SearchOptions;
-use super::strategies::{self, Algorithm};
+use super::strategies;
 use super::tally::Tally;
 use crate::error::Error;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+pub(super) use progress::{Progress, Restored};
+
 /// Version 3 has the shape of version 2, with values that an older program would misread.
 const VERSION: u32 = 3;
-
-/// All that changes while a search runs.
-pub(super) struct Progress {
-    pub algorithm: Box<dyn Algorithm>,
-    pub tally: Tally,
-    /// One for each pattern in `from`, in order. The strategy is given them once all are here.
-    pub starting_finds: Vec<Find>,
-    /// The tally with a generation that was cut short. Nothing builds on it: the generation is
-    /// run again in full, so that stopping never changes where a search goes.
-    pub provisional: Option<Tally>,
-    /// The search generation after which the strategy last began afresh, because its state was of an older version.
-    pub restarted_after: Option<u64>,
-}
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -38,28 +28,6 @@ struct Stored<T> {
     provisional: Option<T>,
     starting_finds: Vec<Find>,
     restarted_after: Option<u64>,
-}
-
-pub(super) struct Restored {
-    pub options: SearchOptions,
-    pub progress: Progress,
-    /// What a strategy that begins afresh is to go on from.
-    pub earlier_finds: Vec<Find>,
-}
-
-impl Restored {
-    /// With a fresh strategy in place of one whose state cannot be used. That one held `finds`.
-    fn restarted(options: SearchOptions, tally: Tally, mut finds: Vec<Find>) -> Self {
-        finds.extend(tally.archive.finds().cloned());
-        finds.sort_by_key(|find| (std::cmp::Reverse(find.score), find.id));
-        finds.dedup_by_key(|find| find.id);
-        let (algorithm, restarted_after) = ((strategies::kind(options.strategy).start)(), Some(tally.generations));
-        Self {
-            options,
-            progress: Progress { algorithm, tally, starting_finds: Vec::new(), provisional: None, restarted_after },
-            earlier_finds: finds,
-        }
-    }
 }
 
 fn damaged(error: serde_json::Error) -> Error {
@@ -95,7 +63,17 @@ pub(super) fn read(text: &str) -> Result<Restored, Error> {
         std::cmp::Ordering::Greater => {
             Err(too_new(format_args!("the run's {} strategy", options.strategy), strategy_version))
         }
-        std::cmp::Ordering::Less => Ok(Restored::restarted(options, provisional.unwrap_or(tally), Vec::new())),
+        std::cmp::Ordering::Less => {
+            let algorithm = (kind.upgrade)(strategy.get()).map_err(damaged)?;
+            // Only that version could make a generation that was cut short again, so its finds are kept as they are.
+            let (tally, provisional) = match provisional {
+                Some(cut_short) if cut_short.generations > 0 => (cut_short, None),
+                before_the_first => (tally, before_the_first),
+            };
+            let restarted_after = Some(tally.generations);
+            let progress = Progress { algorithm, tally, starting_finds, provisional, restarted_after };
+            Ok(Restored { options, progress, earlier_finds: Vec::new() })
+        }
         std::cmp::Ordering::Equal => {
             let algorithm = (kind.restore)(strategy.get()).map_err(damaged)?;
             let progress = Progress { algorithm, tally, starting_finds, provisional, restarted_after };

@@ -1,14 +1,14 @@
 //! The checkpoint of release 0.1.0. These shapes and names are frozen. The options, patterns and measurements in them
 //! are public types, whose stored forms never change.
 
-use super::{Progress, Restored};
+use super::progress::{Progress, Restored};
 use crate::life::Measurement;
 use crate::pattern::Pattern;
 use crate::search::archive::Archive;
 use crate::search::find::Find;
 use crate::search::fitness::Fitness;
 use crate::search::options::{Operator, SearchOptions};
-use crate::search::strategies::{Algorithm, Classic, Random};
+use crate::search::strategies::{self, Algorithm, Classic, Random};
 use crate::search::tally::Tally;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -66,6 +66,16 @@ struct StoredFind {
     measurement: Measurement,
 }
 
+/// That `evolve` bred from whole finds, so today's goes on from those that it held.
+fn restarted(options: SearchOptions, tally: Tally, mut finds: Vec<Find>) -> Restored {
+    finds.extend(tally.archive.finds().cloned());
+    finds.sort_by_key(|find| (std::cmp::Reverse(find.score), find.id));
+    finds.dedup_by_key(|find| find.id);
+    let (algorithm, restarted_after) = ((strategies::kind(options.strategy).start)(), Some(tally.generations));
+    let progress = Progress { algorithm, tally, starting_finds: Vec::new(), provisional: None, restarted_after };
+    Restored { options, progress, earlier_finds: finds }
+}
+
 pub(super) fn read(text: &str) -> serde_json::Result<Restored> {
     let (_, options, state): (u32, SearchOptions, StoredState) = serde_json::from_str(text)?;
     let fitness = Fitness::new(&options);
@@ -90,7 +100,7 @@ pub(super) fn read(text: &str) -> serde_json::Result<Restored> {
         StoredBreeder::Evolve { stock } => {
             let lines = [stock.roots, stock.children, stock.studied].into_iter().flatten();
             let finds = lines.map(|line| find(line.find)).collect();
-            return Ok(Restored::restarted(options, provisional.unwrap_or(tally), finds));
+            return Ok(restarted(options, provisional.unwrap_or(tally), finds));
         }
     };
     let progress = Progress { algorithm, tally, starting_finds: Vec::new(), provisional, restarted_after: None };

@@ -52,10 +52,18 @@ pub(in crate::search) struct Step {
 
 /// A strategy's state. It borrows engines from a batch, and owns no threads, files or time.
 pub(in crate::search) trait Algorithm: ToJson + Send + Sync + UnwindSafe + RefUnwindSafe {
-    /// Of the stored state. A run with an older one begins afresh from its finds.
+    /// Of the stored state, and of what a seed finds.
     fn version() -> u32
     where
         Self: Sized;
+
+    /// Goes on from the stored state of an older version. What cannot be read is refused, and so never overwritten.
+    fn upgraded(_older: &str) -> serde_json::Result<Self>
+    where
+        Self: Sized,
+    {
+        Err(serde::de::Error::custom("the strategy has had no such version"))
+    }
 
     /// Whether it takes starting patterns that are past the limits.
     fn can_shrink() -> bool

@@ -44,6 +44,7 @@ pub(super) struct Kind {
     pub usual_population: fn(usize) -> usize,
     pub start: fn() -> Box<dyn Algorithm>,
     pub restore: fn(&str) -> serde_json::Result<Box<dyn Algorithm>>,
+    pub upgrade: fn(&str) -> serde_json::Result<Box<dyn Algorithm>>,
 }
 
 impl Kind {
@@ -55,6 +56,7 @@ impl Kind {
             usual_population: A::usual_population,
             start: || Box::new(A::default()),
             restore: |text| Ok(Box::new(serde_json::from_str::<A>(text)?)),
+            upgrade: |text| Ok(Box::new(A::upgraded(text)?)),
         }
     }
 }

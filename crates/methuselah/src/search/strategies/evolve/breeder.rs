@@ -5,7 +5,7 @@ use super::jobs::context::Context;
 use super::jobs::fresh::fresh;
 use super::jobs::prepared::PreparedCache;
 use super::jobs::result::{self, JobResult};
-use super::jobs::roots::{arrival, roots};
+use super::jobs::roots::{Inherited, arrival, inheritance, roots};
 use super::jobs::visits::{Ready, Visits};
 use super::population::{Histories, Niche, NicheId, Niches, Parent};
 use super::recipe::Recipe;
@@ -30,6 +30,7 @@ pub struct Breeder<'a> {
     pub niches: &'a mut Niches,
     pub histories: &'a mut Histories,
     pub waiting: &'a mut Vec<Find>,
+    pub inherited: &'a mut Vec<Inherited>,
     pub caches: &'a mut Caches,
     pub recipe: &'a Recipe,
 }
@@ -126,8 +127,9 @@ impl Breeder<'_> {
         let first_niches = (self.niches.count() == 0).then(|| empty_niches(self.recipe.setup(batch.problem)));
         let niches = first_niches.as_ref().unwrap_or(self.niches);
         let context = &self.context(niches, batch);
-        let plan =
+        let mut plan =
             Plan::new(self.schedule, niches, &batch.archive.top, self.waiting.len(), context.tail(), self.recipe);
+        plan.inherit(self.inherited.iter().map(|parent| parent.generation), niches.count().min(TOP_FINDS));
         let visits = Visits::new(context, &plan, niches, &self.caches.prepared, batch.last_id);
         let (mut results, is_complete) = run_jobs(plan.jobs.len(), batch, |engine, observer, index, limit| {
             let rng = &mut batch.rng(index);
@@ -139,6 +141,7 @@ impl Breeder<'_> {
                 }
                 Job::Roots { work } => roots(engine, observer, work, limit, rng, context),
                 Job::Arrival { place } => arrival(engine, observer, &self.waiting[place], limit, context),
+                Job::Inheritance { place } => inheritance(engine, observer, &self.inherited[place], context),
                 Job::Fresh { supply, work } => {
                     fresh(engine, observer, &*self.recipe.supplies[supply].source, (work, limit), rng, context)
                 }
@@ -182,6 +185,7 @@ impl Breeder<'_> {
             }
         }
         self.waiting.drain(..plan.arrivals);
+        self.inherited.drain(..plan.inheritances);
         self.schedule.advance(turn_work, plan.step_work, self.niches, tuning);
         self.caches.prepared.trim(self.niches, batch.generation, tuning.prepared_bytes);
     }
@@ -200,6 +204,7 @@ impl Breeder<'_> {
                 Job::Prepare { visit } | Job::Children { visit, .. } if plan.visits[visit].is_steady => {
                     self.schedule.finishing_credit -= effort.work;
                 }
+                Job::Inheritance { .. } => {}
                 _ => turn_work += effort.work,
             }
         }

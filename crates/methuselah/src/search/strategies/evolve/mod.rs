@@ -18,6 +18,7 @@ mod tests;
 mod tuning;
 #[cfg(feature = "tuning")]
 pub mod tuning_hooks;
+mod upgrade;
 
 use super::algorithm::{Algorithm, Promising, Step, number};
 use crate::error::Error;
@@ -28,6 +29,7 @@ use crate::search::generation::Statistics;
 use crate::search::options::{Operator, SearchOptions};
 use crate::search::problem::Problem;
 use breeder::{Breeder, Caches};
+use jobs::roots::Inherited;
 use population::{Histories, Niche, NicheId, Niches};
 use recipe::Recipe;
 use schedule::Schedule;
@@ -36,6 +38,7 @@ use shrink::Shrinking;
 use std::collections::VecDeque;
 use std::sync::OnceLock;
 use tuning::Tuning;
+use upgrade::OlderState;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -45,6 +48,8 @@ pub(super) struct Evolve {
     histories: Histories,
     /// Finds from outside that have yet to be run for their moments.
     waiting: Vec<Find>,
+    /// The same for the parents of an older version.
+    inherited: Vec<Inherited>,
     /// Starting patterns that are past the limits. They take turns with each other, and with the other steps.
     shrinking: VecDeque<Shrinking>,
     is_shrinking_next: bool,
@@ -86,7 +91,13 @@ fn shrink(queue: &mut VecDeque<Shrinking>, waiting: &mut Vec<Find>, recipe: &Rec
 
 impl Algorithm for Evolve {
     fn version() -> u32 {
-        2
+        3
+    }
+
+    fn upgraded(older: &str) -> serde_json::Result<Self> {
+        let mut older: OlderState = serde_json::from_str(older)?;
+        let (schedule, inherited) = (Schedule::inherited(older.turn_work()), older.take_parents());
+        Ok(Self { schedule, inherited, waiting: older.waiting, shrinking: older.shrinking, ..Self::default() })
     }
 
     fn can_shrink() -> bool {
@@ -102,12 +113,13 @@ impl Algorithm for Evolve {
     }
 
     fn step(&mut self, batch: &Batch) -> Step {
-        let Self { schedule, niches, histories, waiting, shrinking, is_shrinking_next, recipe, caches } = self;
+        let Self { schedule, niches, histories, waiting, inherited, shrinking, is_shrinking_next, recipe, caches } =
+            self;
         let recipe = recipe.get_or_init(|| Recipe::new(batch.problem, tuning_for(batch.problem)));
         let step = if *is_shrinking_next && !shrinking.is_empty() {
             shrink(shrinking, waiting, recipe, batch)
         } else {
-            Breeder { schedule, niches, histories, waiting, caches, recipe }.step(batch)
+            Breeder { schedule, niches, histories, waiting, inherited, caches, recipe }.step(batch)
         };
         *is_shrinking_next ^= step.is_complete;
         step
@@ -125,8 +137,9 @@ impl Algorithm for Evolve {
     }
 
     fn living<'a>(&'a self, archive: &'a Archive) -> Vec<&'a Find> {
-        let mut ids: Vec<u64> =
-            self.niches.parents().filter_map(|parent| parent.find.or(parent.descent.parent)).collect();
+        let own = self.niches.parents().map(|parent| parent.find.or(parent.descent.parent));
+        let inherited = self.inherited.iter().map(|parent| parent.find.or(parent.descent.parent));
+        let mut ids: Vec<u64> = own.chain(inherited).flatten().collect();
         ids.sort_unstable();
         ids.dedup();
         ids.iter().filter_map(|id| archive.ancestors.get(id)).chain(&self.waiting).collect()

@@ -1,7 +1,7 @@
 //! The one place that asks what kind of problem it is. It chooses the tuning and the parts.
 
-use super::changes::{ChangeKind, common_objects, fillings, placements};
-use super::filters::{FilterKind, known_history, lost_room, preview};
+use super::changes::{ChangeKind, common_objects, endless, fillings};
+use super::filters::{FilterKind, known_history, lost_room, preview, regular_growth};
 use super::goals::{Diehard, Goal, LongLife, Projection};
 use super::objects::{REACH, RuleSample};
 use super::population::NicheId;
@@ -28,8 +28,8 @@ const TINY_BOX: usize = 9 * 9;
 const NARROW_BOX: usize = 20 * 20;
 /// Of one image.
 const FEW_CELLS: usize = 14;
-/// The sides of a box that has room for a chain of late changes, and lies well inside a preview's window.
-const PREVIEWED_SIDES: std::ops::RangeInclusive<i64> = 10..=placements::LARGEST_SIDE;
+/// The least side of a box that has room for a chain of late changes.
+const LEAST_PREVIEWED_SIDE: i64 = 10;
 
 /// How the parents of a niche have children.
 pub struct Stage {
@@ -94,7 +94,7 @@ fn suits_previews(problem: &Problem) -> bool {
     let counts_cells =
         options.fitness.as_ref().is_some_and(|formula| formula.uses("initial_cells") || formula.uses("mcps"));
     (options.universe, options.symmetry) == (Universe::Plane, Symmetry::C1)
-        && [area.width(), area.height()].iter().all(|side| PREVIEWED_SIDES.contains(side))
+        && area.width().min(area.height()) >= LEAST_PREVIEWED_SIDE
         && problem.max_cells >= area.area() / 2
         && !counts_cells
         && !is_diehard(problem)
@@ -107,7 +107,8 @@ pub fn tuning_for(problem: &Problem) -> Tuning {
         _ if is_diehard(problem) && area <= NARROW_BOX => tuning.for_diehards(),
         _ if is_diehard(problem) => tuning.for_diehards_in_a_wide_box(),
         Some(grid) if grid.area() <= CRAMPED_GRID => tuning.for_a_cramped_grid(),
-        _ if suits_previews(problem) => tuning.for_previews(),
+        _ if suits_previews(problem) && area <= NARROW_BOX => tuning.for_previews(),
+        _ if suits_previews(problem) => tuning.for_previews_in_a_wide_box(),
         _ => tuning,
     };
     let images = problem.frame.symmetry.order();
@@ -202,10 +203,13 @@ impl Recipe {
             given_roots: is_used(&Mutation, options).then(|| Box::new(Mutation) as _),
             descendants_only: options.descendants_only,
             siting: siting_for(options),
-            root_filters: vec![lost_room::of_root],
+            root_filters: vec![lost_room::of_root, regular_growth::filter],
             arrival_filters: vec![lost_room::all],
-            breeding: Stage { changes: common_objects::list, filters: vec![lost_room::of_parent] },
-            finishing: Stage { changes: common_objects::list, filters: Vec::new() },
+            breeding: Stage {
+                changes: common_objects::list,
+                filters: vec![lost_room::of_parent, regular_growth::filter],
+            },
+            finishing: Stage { changes: common_objects::list, filters: vec![regular_growth::filter] },
             novelty: Novelty::WithinJob,
             // No reach is followed across the seam of a torus, so there the room keeps away from it.
             room_limit: options.universe.grid().map(|grid| match options.universe {
@@ -219,12 +223,19 @@ impl Recipe {
         if is_diehard(problem) {
             // A child that has no room left may still die.
             let breeding = Stage { filters: Vec::new(), ..usual.breeding };
-            Self { root_filters: Vec::new(), arrival_filters: Vec::new(), breeding, ..usual }
+            let finishing = Stage { filters: Vec::new(), ..usual.finishing };
+            Self { root_filters: Vec::new(), arrival_filters: Vec::new(), breeding, finishing, ..usual }
         } else if suits_previews(problem) {
             Self {
                 roots: roots_for(options, Box::new(PreviewedCore::default())),
-                breeding: Stage { changes: placements::list, filters: vec![preview::filter, lost_room::of_parent] },
-                finishing: Stage { changes: fillings::list, filters: vec![known_history::filter] },
+                breeding: Stage {
+                    changes: endless::list,
+                    filters: vec![preview::filter, lost_room::of_parent, regular_growth::filter],
+                },
+                finishing: Stage {
+                    changes: fillings::list,
+                    filters: vec![known_history::filter, regular_growth::filter],
+                },
                 novelty: Novelty::WithinRun,
                 is_room_rounded: true,
                 ..usual

@@ -127,6 +127,8 @@ tuning! {
 
     /// Work that one parent may always have of a step.
     least_parent_work: f64 = 60_000.0,
+    /// Tries of one niche in a step. Their changes are all held at once, and one that is previewed costs little work.
+    most_tries: usize = 300_000,
     /// Children in a parent's first step, so that little is lost on one that turns out hopeless.
     first_children: f64 = 48.0,
     /// Until a parent has had, or should have had, about this much success, it is taken to be as good as any.
@@ -164,6 +166,10 @@ tuning! {
     wide_soup: u64 = 2000,
     /// Generations before a child is first looked up among the known histories. A shorter curve says too little.
     first_look_up: u64 = 256,
+    /// Cells that a child may take from the room within its preview, however large the room is.
+    preview_loss: u32 = 70,
+    /// Generations of exactly regular growth that show a switch engine. Chaos is never regular for so long.
+    regular_span: usize = 1536,
     /// A preview has this many stretches of 8 generations. Later, too much has crossed its window's rim.
     preview_stretches: usize = 8,
 
@@ -171,6 +177,8 @@ tuning! {
 
     /// Generations. Objects go where activity arrives within so many.
     arrival_span: u64 = 32,
+    /// Cells a side of the part of the box in which one parent's changes lie. A preview's window must hold it.
+    focus_side: i64 = 512,
     /// The commonest kinds of ash that are tried first, since small objects wreck least.
     common_kinds: usize = 15,
     /// The chance that a change after the common objects is a grown still life, and not a pair of those.
@@ -190,6 +198,9 @@ tuning! {
     two_part_shapes: f64 = 0.15,
     /// Cells that a filling may use, up to 128. In Life each three about double the still lifes, so these hold billions.
     filling_cells: usize = 100,
+    /// The same for a child that is to breed, and so must leave room. In a small box, a parent that has been
+    /// through the library does better to make way for another.
+    breeding_filling_cells: usize = 0,
 
     // Roots and other candidates without a parent
 
@@ -349,6 +360,7 @@ impl Tuning {
             root_turns_per_niche: 0.12,
             variant_lead: 0.25,
             lead_in: 16,
+            focus_side: 24,
             steady_finishing: 0.25,
             prepared_bytes: 96 << 20,
             breeding_tries_per_child: 16.0,
@@ -358,6 +370,30 @@ impl Tuning {
             finishing_most_gain: 1.5,
             finishing_stretch: 1.5,
             ..self
+        }
+    }
+
+    /// A long chain has room for no wasteful link, so niches are narrow and parents are chosen greedily. Roots and
+    /// finishing are only two of its many stages.
+    pub fn for_previews_in_a_wide_box(self) -> Self {
+        Self {
+            niche_width: 1.0,
+            least_breeding_size: 7.8,
+            tails_per_size: 0.7,
+            most_size_lost: 2.0,
+            breeding_filling_cells: 64,
+            variant_lead: 1.0,
+            work_per_parent: 12_000.0,
+            first_children: 24.0,
+            parent_share: 1.0,
+            least_parent_work: 200_000.0,
+            breeding_most_gain: 1.0,
+            steps_per_turn: 8.0,
+            sweep_growth: 1.35,
+            root_turns_per_niche: 0.05,
+            finishing_turns_per_niche: 0.08,
+            steady_finishing: 0.06,
+            ..self.for_previews()
         }
     }
 

@@ -42,7 +42,7 @@ pub struct Fillings {
 /// the front come last, and so change most often.
 fn cells_in_order(site: &Site, most: usize) -> Vec<Cell> {
     let distance = |&(x, y): &Cell| site.front.iter().map(|to| (x - to.0).pow(2) + (y - to.1).pow(2)).sum::<i64>();
-    let mut cells: Vec<Cell> = site.room.bounds().cells().filter(|&cell| site.room.contains(cell)).collect();
+    let mut cells: Vec<Cell> = site.focus.cells().filter(|&cell| site.room.contains(cell)).collect();
     cells.sort_by_cached_key(distance);
     cells.truncate(site.spare_cells.min(most));
     let is_wide = Rect::around(&cells).is_some_and(|bounds| bounds.width() > bounds.height());
@@ -73,6 +73,21 @@ impl Fillings {
             stable_counts: [false, true].map(stable),
             cells,
             level,
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.affected)
+    }
+
+    /// The next one that `is_wanted`.
+    pub fn next(&self, Cursor(last): &mut Cursor, is_wanted: impl Fn(&Object) -> bool) -> Option<Object> {
+        loop {
+            *last = self.after(*last)?;
+            let object = Object::still(self.cells(*last));
+            if is_wanted(&object) {
+                return Some(object);
+            }
         }
     }
 
@@ -134,18 +149,15 @@ pub fn list(site: &Site, _: Pace, mut rng: Rng, setup: Setup) -> Box<dyn ChangeL
 }
 
 impl ChangeList for CommonThenFillings {
-    fn take(&self, numbers: Range<usize>, Cursor(last): &mut Cursor, _: &Site, setup: Setup) -> Vec<Change> {
+    fn take(&self, numbers: Range<usize>, cursor: &mut Cursor, _: &Site, setup: Setup) -> Vec<Change> {
         let object = |number: usize| match self.common.get(number) {
             Some(&(index, offset)) => Some(setup.sample.objects[index].moved(offset)),
-            None => {
-                *last = self.fillings.after(*last)?;
-                Some(Object::still(self.fillings.cells(*last)))
-            }
+            None => self.fillings.next(cursor, |object| !setup.sample.library.has(object, 1)),
         };
         numbers.map_while(object).map(Change::Object).collect()
     }
 
     fn bytes(&self) -> usize {
-        size_of_val(&*self.common) + size_of_val(&*self.fillings.affected)
+        size_of_val(&*self.common) + self.fillings.bytes()
     }
 }

@@ -1,10 +1,11 @@
-//! Late changes: what a parent's children add to it. Each file but the first three is one kind of list.
+//! Late changes: what a parent's children add to it. Each public module is one kind of list.
 
 mod list;
 mod shared_past;
 mod site;
 
 pub mod common_objects;
+pub mod endless;
 pub mod fillings;
 pub mod placements;
 

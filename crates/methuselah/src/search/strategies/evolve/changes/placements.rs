@@ -11,9 +11,8 @@ use crate::search::rng::Rng;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-/// The box may have this many rows and columns.
-pub const LARGEST_SIDE: i64 = 20;
-const ROWS: usize = LARGEST_SIDE as usize;
+/// The focus may have this many rows and columns.
+const ROWS: usize = 24;
 
 /// A place in the library, and the number of the first placement of the shape there.
 #[derive(Clone, Copy, Default)]
@@ -25,7 +24,7 @@ struct Bookmark {
 
 struct Placements {
     corner: Cell,
-    /// From the box's corner, with dead rows for a shape that reaches below it.
+    /// From the focus's corner, with dead rows for a shape that reaches below it.
     room: [u32; ROWS + 8],
     front: [u32; ROWS + 8],
     spare_cells: usize,
@@ -34,10 +33,11 @@ struct Placements {
 }
 
 pub fn list(site: &Site, _: Pace, _: Rng, _: Setup) -> Box<dyn ChangeList> {
-    let corner @ (left, top) = site.frame.area.corner();
+    let corner @ (left, top) = site.focus.corner();
     let mut front = [0; ROWS + 8];
     site.front.iter().for_each(|&(x, y)| front[(y - top) as usize] |= 1 << (x - left));
-    let room = std::array::from_fn(|row| site.room.row((left, top + row as i64)) as u32);
+    let columns = |row: usize| if (row as i64) < site.focus.height() { (1 << site.focus.width()) - 1 } else { 0 };
+    let room = std::array::from_fn(|row| site.room.row((left, top + row as i64)) as u32 & columns(row));
     Box::new(Placements { corner, room, front, spare_cells: site.spare_cells, bookmark: Mutex::default() })
 }
 

@@ -7,13 +7,38 @@ use crate::search::symmetry::Frame;
 pub struct Site {
     pub frame: Frame,
     pub room: Room,
-    /// The cells of the room that activity is about to touch.
+    /// The part of the box where activity arrives. A list that is to be previewed keeps to it.
+    pub focus: Rect,
+    /// The cells of the room there that activity is about to touch.
     pub front: Vec<Cell>,
     /// How many more the pattern may have.
     pub spare_cells: usize,
 }
 
+/// A cell in the middle of the largest cluster.
+fn middle_of(cells: &[Cell]) -> Option<Cell> {
+    const CLUSTER: i64 = 10;
+    let spread =
+        |&cell: &Cell| cells.iter().map(|&other| Rect::at(cell).distance(Rect::at(other)).min(CLUSTER)).sum::<i64>();
+    cells.iter().copied().min_by_key(spread)
+}
+
 impl Site {
+    /// The focus has sides of at most `focus_side`. Where the box is wider, it lies round the thickest of the `front`.
+    pub fn new(frame: Frame, room: Room, mut front: Vec<Cell>, spare_cells: usize, focus_side: i64) -> Self {
+        let area = frame.area;
+        let is_wide = area.width().max(area.height()) > focus_side;
+        let middle = is_wide.then(|| middle_of(&front)).flatten().unwrap_or(area.corner());
+        let along = |first, side, middle: i64| {
+            if side > focus_side { (middle - focus_side / 2, focus_side) } else { (first, side) }
+        };
+        let (left, width) = along(area.left, area.width(), middle.0);
+        let (top, height) = along(area.top, area.height(), middle.1);
+        let focus = Rect::new((left, top), width, height);
+        front.retain(|&cell| focus.contains(cell));
+        Self { frame, room, focus, front, spare_cells }
+    }
+
     pub fn fits(&self, object: &Object, (across, down): Cell) -> bool {
         object.envelope().all(|(x, y)| self.room.contains((x + across, y + down)))
     }

@@ -14,7 +14,10 @@ pub struct RunningChild<'a> {
 }
 
 pub enum Verdict {
+    /// Its moments so far still count.
     Drop,
+    /// It will never end, and nor would any child of it.
+    Endless,
     /// At the end of the first leg that reaches this generation.
     LookAgainAt(u64),
 }

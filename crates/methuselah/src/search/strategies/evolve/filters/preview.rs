@@ -1,4 +1,4 @@
-//! Runs only the 32×32 cells around the box, and only briefly. Nearly every child wrecks the room at once, or repeats
+//! Runs only the 32×32 cells around the focus, and only briefly. Nearly every child wrecks the room at once, or repeats
 //! another, and is dropped at a small part of the cost of running it.
 
 use super::super::changes::{Change, SharedPast};
@@ -25,7 +25,7 @@ struct ChildPreview {
 }
 
 pub fn filter(engine: &mut Engine, past: &SharedPast, setup: Setup) -> Box<dyn Filter> {
-    let (area, room) = (past.site.frame.area, &past.site.room);
+    let (area, room) = (past.site.focus, &past.site.room);
     let corner = (area.left - (WINDOW_SIDE - area.width()) / 2, area.top - (WINDOW_SIDE - area.height()) / 2);
     engine.restore(&past.snapshot);
     let window = |pair: usize| {
@@ -37,7 +37,7 @@ pub fn filter(engine: &mut Engine, past: &SharedPast, setup: Setup) -> Box<dyn F
         corner,
         parent: (0..=setup.tuning.preview_stretches * STRETCH).map(window).collect(),
         room: Rows::from_fn(|row| room.row((corner.0, corner.1 + row as i64)) as u32),
-        most_lost: room.area().saturating_sub(least_room(room.area(), setup.tuning)),
+        most_lost: room.area().saturating_sub(least_room(room.area(), setup.tuning)).min(setup.tuning.preview_loss),
     })
 }
 

@@ -89,6 +89,10 @@ impl<'a> ChildRun<'a> {
             if engine.generation() >= *next_look {
                 match filter.look(child, &mut self.log, self.setup) {
                     Verdict::Drop => return true,
+                    Verdict::Endless => {
+                        self.moments.clear();
+                        return true;
+                    }
                     Verdict::LookAgainAt(generation) => *next_look = generation,
                 }
             }

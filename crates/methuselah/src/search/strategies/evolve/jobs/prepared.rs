@@ -49,7 +49,7 @@ pub fn empty_box(engine: &mut Engine, corner: Cell, context: &Context) -> Shared
     let watched = recipe.goal.fence(area, context.setup).unwrap_or(area.grown(REACH));
     engine.load_watching(problem.options.universe.grid().and_then(|grid| grid.overlap(watched)).unwrap_or(watched));
     watch(engine, &room, frame, context);
-    let site = Site { frame, room, front: Vec::new(), spare_cells: problem.max_cells };
+    let site = Site::new(frame, room, Vec::new(), problem.max_cells, recipe.tuning.focus_side);
     SharedPast { key: 0, pattern: Pattern::default(), generation: 0, snapshot: engine.snapshot(), site }
 }
 
@@ -89,7 +89,7 @@ impl Prepared {
         // An object that activity touches is sure to matter. One that it only comes near may not.
         let front = Some(near(1)).filter(|front| !front.is_empty()).unwrap_or_else(|| near(REACH));
         let spare_cells = setup.problem.max_cells.saturating_sub(parent.pattern.cells().len());
-        let site = Site { frame, room, front, spare_cells };
+        let site = Site::new(frame, room, front, spare_cells, setup.tuning.focus_side);
         let past = SharedPast {
             key: parent.key,
             pattern: parent.pattern.clone(),

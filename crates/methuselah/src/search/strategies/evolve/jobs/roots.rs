@@ -1,6 +1,7 @@
 //! The jobs that run patterns in an empty box, to find their moments. Each judges at most `limit` candidates, and
 //! returns `None` after a stop.
 
+use super::super::filters::deadline;
 use super::super::objects::Object;
 use super::super::population::{Descent, Effort};
 use super::super::sources::{Attempt, Request};
@@ -9,10 +10,11 @@ use super::prepared::{empty_box, filters_for};
 use super::result::JobResult;
 use super::trials::{Lineage, Trials};
 use crate::life::{Engine, Observer};
-use crate::pattern::{Pattern, Rect};
+use crate::pattern::{Cell, Pattern, Rect};
 use crate::search::archive::TOP_FINDS;
 use crate::search::find::Find;
 use crate::search::rng::Rng;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 pub fn roots(
@@ -87,4 +89,29 @@ pub fn arrival(
         all.offers.extend(result.offers);
     }
     Some(all)
+}
+
+/// A parent of an older version of `evolve`.
+#[derive(Serialize, Deserialize)]
+pub struct Inherited {
+    pub pattern: Pattern,
+    pub corner: Cell,
+    pub generation: u64,
+    pub descent: Descent,
+    pub find: Option<u64>,
+}
+
+/// Runs one in its own box, until just after its generation.
+pub fn inheritance(
+    engine: &mut Engine,
+    observer: Observer,
+    parent: &Inherited,
+    context: &Context,
+) -> Option<JobResult> {
+    let past = Arc::new(empty_box(engine, parent.corner, context));
+    let filters = [deadline::at(parent.generation + 4 * context.setup.tuning.arrival_span)];
+    let lineage = Lineage::Arrival { find: parent.find, lasts_until: parent.generation };
+    let mut trials = Trials::new(context, &past, &filters, lineage);
+    trials.run(engine, observer, &Object::still(parent.pattern.cells().to_vec()), parent.descent)?;
+    Some(trials.finish())
 }

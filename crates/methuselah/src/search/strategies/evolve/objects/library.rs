@@ -34,7 +34,7 @@ pub fn cells_of(mut bits: u64) -> impl Iterator<Item = Cell> {
 impl Shape {
     /// `None` if it is too wide.
     fn of(object: &Object) -> Option<Self> {
-        let bounds = Rect::around(&object.envelope().collect::<Vec<_>>())?;
+        let bounds = object.envelope().map(Rect::at).reduce(Rect::union)?;
         let square = Some(Rect::new(bounds.corner(), SIDE, SIDE)).filter(|square| square.encloses(bounds))?;
         let bits = |cells: &[Cell]| cells.iter().fold(0, |bits, &cell| bits | 1 << square.index(cell));
         let cells = bits(&object.cells);
@@ -71,6 +71,12 @@ impl Library {
     /// No shape is in two lots. `None` after the last.
     pub fn lot(&self, number: usize) -> Option<&[Shape]> {
         (number < self.lots.len()).then(|| &*self.grown(number).shapes)
+    }
+
+    /// Whether the object is in one of so many first lots.
+    pub fn has(&self, object: &Object, lots: usize) -> bool {
+        let is_listed = |shape| (0..lots.min(self.lots.len())).any(|lot| self.grown(lot).members.contains(&shape));
+        Shape::of(object).is_some_and(is_listed)
     }
 
     fn grown(&self, number: usize) -> &Lot {

@@ -38,6 +38,10 @@ pub enum Job {
     Arrival {
         place: usize,
     },
+    /// The same for a parent of an older version.
+    Inheritance {
+        place: usize,
+    },
     Fresh {
         supply: usize,
         work: f64,
@@ -53,6 +57,7 @@ pub struct Plan {
     pub jobs: Vec<Job>,
     /// How many of the waiting finds are run.
     pub arrivals: usize,
+    pub inheritances: usize,
     job_work: f64,
 }
 
@@ -92,6 +97,7 @@ impl Plan {
             } else {
                 0
             },
+            inheritances: 0,
             job_work: (step_work / tuning.jobs_per_step).max(tuning.least_job),
         };
         let (turn_work, steady_work) = match schedule.turn {
@@ -116,6 +122,19 @@ impl Plan {
         plan
     }
 
+    /// Adds jobs for the first of an older version's parents, which have these generations.
+    pub fn inherit(&mut self, generations: impl Iterator<Item = u64>, at_least: usize) {
+        let mut work = self.step_work / 2.0;
+        for generation in generations {
+            if work <= 0.0 && self.inheritances >= at_least {
+                break;
+            }
+            self.jobs.insert(self.visits.len() + self.inheritances, Job::Inheritance { place: self.inheritances });
+            self.inheritances += 1;
+            work -= generation as f64;
+        }
+    }
+
     fn split(&self, work: f64) -> impl Iterator<Item = f64> + use<> {
         let count = (work / self.job_work).ceil().max(0.0);
         std::iter::repeat_n(work / count, count as usize)
@@ -137,7 +156,9 @@ impl Plan {
         let child_work = if id == NicheId::Finishing { tail } else { tail / 4.0 };
         let guess = (child_work + tuning.child_overhead) / pace.tries_per_child;
         let parent_work = (pace.parent_share * self.step_work).max(tuning.least_parent_work);
+        let mut tries = 0;
         while work > 0.0
+            && tries < tuning.most_tries
             && let Some(Bid { place, .. }) = bids.pop()
         {
             let parent = &niche.parents[place];
@@ -156,6 +177,7 @@ impl Plan {
             let count = ((self.job_work / per_try).ceil() as usize).min(most - planned);
             self.jobs.push(Job::Children { visit, tries: planned..planned + count });
             self.visits[visit].tries.end += count;
+            tries += count;
             work -= count as f64 * per_try;
             bids.extend((planned + count < most).then(|| bid(place, planned + count)));
         }

@@ -29,6 +29,11 @@ pub struct Schedule {
 }
 
 impl Schedule {
+    /// For going on from the parents of a run whose sweeps had grown so large. Its first sweep needs no new roots.
+    pub fn inherited(turn_work: f64) -> Self {
+        Self { turn_work, spent: f64::MAX, ..Self::default() }
+    }
+
     /// Hands out one step's work, and returns its size.
     pub fn fund(&mut self, shares: &Shares, tuning: &Tuning) -> f64 {
         self.turn_work = self.turn_work.max(tuning.least_step);

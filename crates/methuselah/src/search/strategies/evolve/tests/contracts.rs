@@ -58,7 +58,7 @@ fn check_changes(family: &Family, context: &Context, engine: &mut Engine) {
         objects_of(changes).into_iter().map(|object| fitted(object.cells, Universe::Plane)).collect()
     };
     let all = first_changes(&fresh(), 0..1200, context);
-
+    assert_eq!(cells(&all).into_iter().collect::<BTreeSet<_>>().len(), all.len(), "a change comes twice");
     for object in objects_of(&all).iter().step_by(7) {
         assert!(object.envelope().all(|cell| past.site.room.contains(cell)));
         assert!(object.envelope().any(|cell| past.site.front.contains(&cell)));

@@ -1,7 +1,7 @@
 //! Previews and the knowing of histories, against full runs.
 
 use super::super::filters::lost_room::least_room;
-use super::super::filters::{known_history, preview};
+use super::super::filters::{known_history, preview, regular_growth};
 use super::super::population::PopulationCurve;
 use super::super::sources::previewed_core::PreviewedCore;
 use super::*;
@@ -15,6 +15,7 @@ fn the_preview_nearly_always_sees_what_a_child_takes_from_the_room() {
         }
         let (past, setup) = (&prepared.past, context.setup);
         let (filter, mut room) = (preview::filter(engine, past, setup), past.site.room.clone());
+        let least = least_room(room.area(), setup.tuning).max(room.area().saturating_sub(setup.tuning.preview_loss));
         let corner = past.site.frame.area.grown(6).corner();
         engine.restore(&past.snapshot);
         engine.step_to(past.generation + 64);
@@ -24,8 +25,7 @@ fn the_preview_nearly_always_sees_what_a_child_takes_from_the_room() {
             past.room_with(&change.object(), &mut room);
             engine.step_to(past.generation + 64);
             room.cut(engine.first_alive().iter().copied());
-            let is_useful =
-                room.area() >= least_room(past.site.room.area(), setup.tuning) && engine.window(corner) != parents_own;
+            let is_useful = room.area() >= least && engine.window(corner) != parents_own;
             let log = &mut context.log();
             let passes = filter.passes(change, log, setup);
             assert!(!filter.passes(change, log, setup), "it passed twice");
@@ -88,4 +88,21 @@ fn unrelated_histories_have_other_keys() {
     };
     // A landmark near the start has a short lead-in.
     assert!((0..3000).map(key).collect::<BTreeSet<_>>().len() > 2990);
+}
+
+#[test]
+fn a_switch_engine_is_given_up_early_and_offers_nothing_while_a_long_chaos_runs_on() {
+    with_context(options("Life", "plane", "C1", 44), |context, engine| {
+        let past = empty_past(context, engine);
+        let filters = [regular_growth::filter(engine, &past, context.setup)];
+        let mut run = |rle: &str| {
+            let mut trials = Trials::new(context, &past, &filters, Lineage::Roots);
+            let object = Object::still(rle.parse::<Pattern>().unwrap().cells().to_vec());
+            trials.run(engine, &mut |_| Continue(()), &object, ROOT).unwrap();
+            trials.finish()
+        };
+        let (growing, rabbits) = (run("6bo$4bob2o$4bobo$4bo$2bo$obo!"), run("o3b3o$3o2bo$bo!"));
+        assert!(growing.effort.work < 5000.0 && growing.offers.is_empty(), "{}", growing.effort.work);
+        assert!(rabbits.contenders[0].likely.lifespan() == Some(17_331) && !rabbits.offers.is_empty());
+    });
 }
