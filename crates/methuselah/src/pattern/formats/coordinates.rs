@@ -83,14 +83,18 @@ pub(super) fn add(pairs: &[Pair], draft: &mut Draft) -> Result<(), Error> {
 }
 
 /// What stands between any marks that can divide numbers.
-fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
+pub(super) fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
     line.split(|c| DELIMITERS.contains(&c) || WRAPPERS.contains(&c) || c == ':').filter(|word| !word.is_empty())
 }
 
 fn is_comment(line: &str) -> bool {
-    let is_damaged_row = words(line).next().is_some_and(is_spreadsheet_error)
-        && words(line).count() > 1
-        && words(line).all(|word| is_spreadsheet_error(word) || whole_number(word).is_some());
+    let is_value = |word| is_spreadsheet_error(word) || whole_number(word).is_some();
+    let is_damaged_row = match line.split_once(DELIMITERS) {
+        Some((first, _)) => is_spreadsheet_error(first.trim()) && !first.trim().contains(' '),
+        None => {
+            words(line).next().is_some_and(is_spreadsheet_error) && words(line).count() > 1 && words(line).all(is_value)
+        }
+    };
     (line.starts_with('#') && !is_damaged_row) || line.starts_with("//")
 }
 
@@ -251,6 +255,12 @@ fn read_unnamed(rows: &[Line], is_swapped: bool, draft: &mut Draft) -> Result<Op
         let cause = format!("{number} is not the count of the {listed} coordinates below; some may be missing");
         return Err(Error::at_line(*line, format!("{cause}; if none is, remove this line")));
     }
+    let is_like_a_pair = |row: &str| {
+        row.contains([',', ';']) && words(row).count() == width && words(row).any(|word| whole_number(word).is_some())
+    };
+    if let Some((line, _)) = above.last().filter(|row| count.is_none() && is_like_a_pair(row.1)) {
+        draft.warn(&format!("line {line} was taken for a title; if it is a cell, mend it"));
+    }
     let (line, (board_width, board_height)) = sound[0];
     let is_inside = |&(_, (x, y)): &Pair| (0..board_width).contains(&x) && (0..board_height).contains(&y);
     if width == 2 && count.is_none() && sound.len() > 2 && sound[1..].iter().all(is_inside) {
@@ -272,10 +282,10 @@ pub(super) fn read_lines(text: &str, draft: &mut Draft) -> Result<bool, Error> {
     let mut is_swapped = false;
     for (number, line) in all.take(TITLE_LINES).filter(|line| !has_number(line)) {
         let below = &rows[rows.partition_point(|row| row.0 <= number)..];
-        let heading = below.first().filter(|row| has_number(row)).and_then(|row| Heading::of(line, row.1));
+        let Some(first_row) = below.iter().take(TITLE_LINES).find(|row| has_number(row)) else { break };
         // Under a heading of two names, a count or another way of dividing the pairs needs no more than their order.
-        let is_plain = |heading: &Heading| heading.names.len() > 2 || fields(below[0].1, heading.delimiter).len() > 1;
-        if let Some(heading) = heading.filter(is_plain) {
+        let is_plain = |heading: &Heading| heading.names.len() > 2 || fields(first_row.1, heading.delimiter).len() > 1;
+        if let Some(heading) = Heading::of(line, first_row.1).filter(is_plain) {
             return add(&heading.read(below, draft)?, draft).map(|()| true);
         }
         let axes: Vec<usize> = words(line.trim_start_matches('#')).filter_map(axis).collect();

@@ -2,7 +2,7 @@
 //! text that a reader takes, with its lines where they were if it can.
 
 use super::draft::{Draft, lines};
-use super::{plaintext, rle};
+use super::{nested, plaintext, rle};
 use crate::error::Error;
 use crate::pattern::{Rule, Universe};
 use serde_json::{Map, Value};
@@ -132,7 +132,8 @@ pub(super) fn quoted_rows(text: &str, draft: &mut Draft) -> Result<Option<String
             Some(rows) => rows.push(string.into()),
             None => pictures.push(vec![string.into()]),
         }
-        if goes_on && !is_row && !parts[place + 1].trim_start().starts_with(':') && !before.contains(']') {
+        let follows_a_row = goes_on && parts[place - 2].chars().count() > 1 && !before.contains(']');
+        if follows_a_row && !is_row && !parts[place + 1].trim_start().starts_with(':') {
             let line = 1 + parts[..place].iter().map(|part| part.matches('\n').count()).sum::<usize>();
             let cause = format!("`{}` is not a row of cells", crate::error::excerpt(string));
             return Err(Error::at_line(line, format!("{cause}; write O for a live one, and . for a dead one")));
@@ -142,7 +143,8 @@ pub(super) fn quoted_rows(text: &str, draft: &mut Draft) -> Result<Option<String
             draft.set_rule(string, 1)?;
         }
     }
-    pictures.retain(|rows| rows.len() > 1 || rows[0].chars().count() > 2);
+    // Beside a list of numbers, a lone string of marks is something else.
+    pictures.retain(|rows| rows.len() > 1 || (rows[0].chars().count() > 2 && !nested::has_list(text)));
     match &pictures[..] {
         [] => Ok(None),
         [rows] => Ok(Some(rows.iter().flat_map(|row| [&row.replace(' ', "."), "\n"].map(String::from)).collect())),
@@ -152,6 +154,13 @@ pub(super) fn quoted_rows(text: &str, draft: &mut Draft) -> Result<Option<String
 
 /// A picture or a table without the frame round it, or without the box round each of its cells.
 pub(super) fn unboxed(text: &str) -> Option<String> {
+    let is_bracketed = |line: &str| {
+        let cells = line.strip_prefix('[').and_then(|line| line.strip_suffix(']'));
+        cells.is_some_and(|cells| cells.split("][").all(|cell| cell.chars().count() == 1 && plaintext::is_row(cell)))
+    };
+    if lines(text).all(|(_, line)| line.is_empty() || is_bracketed(line)) {
+        return Some(text.replace("[ ]", ".").replace(['[', ']'], ""));
+    }
     let is_border = |line: &str| {
         let is_drawn = |c: char| "+-=|: ".contains(c) || ('\u{2500}'..='\u{257f}').contains(&c);
         line.chars().all(is_drawn) && line.contains(|c: char| !BARS.contains(&c) && c != ' ')
@@ -176,7 +185,7 @@ pub(super) fn unboxed(text: &str) -> Option<String> {
             row.iter().map(|cell| cell.trim().chars().next().unwrap_or('.')).collect()
         }
         Some(row) => row.iter().map(|cell| cell.trim()).collect::<Vec<_>>().join(","),
-        None if is_border(line) || (has_marks && !line.contains(BARS)) => if has_marks { "!" } else { "#" }.into(),
+        None if is_border(line) || (has_marks && !line.contains(BARS)) => if has_marks { "=====" } else { "#" }.into(),
         None => line.into(),
     };
     Some(lines(text).map(|line| plain(line) + "\n").collect())

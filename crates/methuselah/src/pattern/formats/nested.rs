@@ -1,7 +1,7 @@
 //! Lists of rows or of coordinates, as Python, numpy, JSON, MATLAB, Java and C write them. They are read as data, and
 //! never run.
 
-use super::coordinates::{self, Pair, axis, is_state_name, state, whole_number};
+use super::coordinates::{self, Pair, axis, is_state_name, state, whole_number, words};
 use super::draft::{Draft, MAX_CELLS, Placement};
 use super::table::{bad_value, cell_value, is_bit_string, refuse_elision};
 use crate::error::Error;
@@ -49,6 +49,12 @@ fn value(token: &str) -> Option<i64> {
     cell_value(token).map(i64::from).or_else(number)
 }
 
+/// A pair as the key of a JSON object, such as `"(3, 2)"`.
+fn quoted_pair(token: &str) -> Option<Vec<i64>> {
+    let numbers: Vec<i64> = words(unquote(token)).take(3).map(whole_number).collect::<Option<_>>()?;
+    (numbers.len() == 2).then_some(numbers)
+}
+
 /// Brackets in a title above a table, such as "Acorn (7 cells)", do not count.
 pub(super) fn has_list(text: &str) -> bool {
     let is_value = |token| value(token).is_some() || is_bit_string(unquote(token));
@@ -60,7 +66,8 @@ pub(super) fn has_list(text: &str) -> bool {
     let mut triples = tokens(text).zip(tokens(text).skip(1)).zip(tokens(text).skip(2));
     triples.any(|(((_, first), (_, second)), (_, third))| {
         let is_row = (is_value(second) && (is_value(third) || first == "[")) || axis(unquote(second)).is_some();
-        opens(first) && (opens(second) || (is_row && bare_values < 4))
+        opens(first)
+            && (opens(second) || (quoted_pair(second).is_some() && third == ":") || (is_row && bare_values < 4))
     })
 }
 
@@ -142,6 +149,13 @@ impl<'a, T: Iterator<Item = Token<'a>>> Parser<'a, '_, T> {
             _ if rows.is_empty() && own.values.is_empty() => Item::Nothing,
             _ if rows.is_empty() && is_call && own.values.len() == 1 => Item::Value(last),
             _ if rows.is_empty() => Item::Row(own),
+            // A pair and its state.
+            _ if rows.len() == 1 && rows[0].values.len() == 2 && matches!(own.values[..], [0 | 1]) => {
+                match own.values[0] {
+                    0 => Item::Nothing,
+                    _ => Item::Row(Row { is_named: true, ..rows.remove(0) }),
+                }
+            }
             _ if is_call && rows.len() == 1 => Item::Row(rows.remove(0)),
             _ if own.values.is_empty() => {
                 self.grids.push(rows);
@@ -161,6 +175,11 @@ impl<'a, T: Iterator<Item = Token<'a>>> Parser<'a, '_, T> {
             let item = self.item(token, depth)?;
             let entry = if self.next_is(&[":", "="]) { self.tokens.next() } else { None };
             match (item, entry.map(|token| self.item(token, depth)).transpose()?) {
+                (Item::Value((_, key)), Some(Item::Value((line, field)))) if quoted_pair(key).is_some() => {
+                    let is_alive = state(unquote(field)).ok_or_else(|| bad_value(line, field))?;
+                    let values = quoted_pair(key).filter(|_| is_alive);
+                    list.rows.extend(values.map(|values| Row { line, values, is_named: true, ..Row::default() }));
+                }
                 (Item::Value((_, key)), Some(Item::Value((line, field)))) => match unquote(key).to_lowercase().as_str()
                 {
                     "rule" => self.draft.set_rule(unquote(field), line)?,
@@ -173,6 +192,10 @@ impl<'a, T: Iterator<Item = Token<'a>>> Parser<'a, '_, T> {
                 (Item::Row(row), _) if depth == 0 => self.loose_rows.push(row),
                 (Item::Row(row), _) => list.rows.push(row),
                 (Item::Value(token), None) if depth > 0 => list.push(token),
+                // The state of the pair before it.
+                (Item::Value((line, field)), None) if state(unquote(field)) == Some(false) => {
+                    self.loose_rows.pop_if(|row| row.line == line && row.values.len() == 2);
+                }
                 _ => {}
             }
         }
