@@ -1,11 +1,9 @@
 // The live page in Chromium.
 /* global player, charts, run, chosen */
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { rmSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
-import { join } from "node:path";
 import { after, test } from "node:test";
 import { binary, clearDesk, desk, dragAcross, reaches, visit } from "./desk.mjs";
 
@@ -79,13 +77,12 @@ test("the page follows a stop, a resume, a kill, and a new run on its port", asy
 });
 
 test("a failed save is shown with its error", async (t) => {
-  const { url } = await start(t, `${SEARCH} --out doomed`);
+  const { url } = await start(t, "search --strategy random --box 8 --population 100 --time 1h --out doomed");
   await visit(url, async (page) => {
     await hasStatus(page, "live");
-    rmSync(join(desk, "doomed/top"), { recursive: true, maxRetries: 5 });
-    writeFileSync(join(desk, "doomed/top"), "");
+    execFileSync("python3", ["-c", "import sqlite3; sqlite3.connect('doomed/run.db', 60).execute('DROP TABLE history')"], { cwd: desk });
     await hasStatus(page, "failed");
-    assert.match(await page.textContent("#error"), /cannot (make the folder|write)/);
+    assert.match(await page.textContent("#error"), /cannot save to .* damaged/);
   });
 });
 

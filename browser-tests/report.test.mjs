@@ -8,7 +8,7 @@ import { after, test } from "node:test";
 import { binary, clearDesk, desk, dragAcross, reaches, report, search, shown, visit } from "./desk.mjs";
 
 after(clearDesk);
-const { best } = search("evolved", "--objective lifespan --box 32 --evaluations 6001");
+const { best } = search("evolved", "--objective lifespan --box 32 --evaluations 20001");
 const legend = (page, chart) => page.locator(`${chart} .u-value`).allTextContents();
 
 test("the report explains itself, and the winner plays at once unless motion is reduced", async () => {
