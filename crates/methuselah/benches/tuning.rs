@@ -18,6 +18,9 @@ const USUAL_SEEDS: [u64; 2] = [101, 104];
 /// The best few parents say more about a niche than its very best does.
 const LEADERS: usize = 5;
 
+/// Of the time. They span a few sweeps.
+const SHARES: [f64; 6] = [0.4, 0.5, 0.6, 0.7, 0.85, 1.0];
+
 type Changes = Vec<(String, String)>;
 
 struct Experiment {
@@ -29,7 +32,7 @@ struct Experiment {
 
 struct Outcome {
     score: f64,
-    /// Of the top list, which is less a matter of luck.
+    /// Of the top list, and over the last part of the time, which is less a matter of luck.
     median_score: f64,
     evaluations: f64,
     niches: Vec<NicheFigures>,
@@ -64,18 +67,26 @@ fn experiment() -> Result<Experiment, Box<dyn Error>> {
     Ok(Experiment { options, seconds, seeds: (seeds[0]..=seeds[1]).collect(), variants })
 }
 
+fn middle_score(search: &Search) -> f64 {
+    let scores: Vec<f64> = search.top().filter_map(|find| find.score()).chain([0.0]).collect();
+    scores[(scores.len() - 1) / 2]
+}
+
 fn search(mut options: SearchOptions, seed: u64, seconds: f64, changes: &Changes) -> Outcome {
     rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
         override_tuning(changes).unwrap();
         options.seed = seed;
         let (start, mut search) = (ThreadTime::now(), Search::new(options).unwrap());
-        while start.elapsed().as_secs_f64() < seconds {
-            search.step(Budget::default(), || false);
+        let mut on_the_way = Vec::new();
+        for share in SHARES {
+            while start.elapsed().as_secs_f64() < share * seconds {
+                search.step(Budget::default(), || false);
+            }
+            on_the_way.push(middle_score(&search));
         }
-        let scores: Vec<f64> = search.top().filter_map(|find| find.score()).chain([0.0]).collect();
         Outcome {
-            score: scores[0],
-            median_score: scores[(scores.len() - 1) / 2],
+            score: search.best().and_then(|best| best.score()).unwrap_or(0.0),
+            median_score: mean(on_the_way),
             evaluations: search.evaluations() as f64 / start.elapsed().as_secs_f64(),
             niches: niche_figures(&search.checkpoint()),
         }
@@ -109,13 +120,16 @@ fn show(changes: &Changes, own: &[Outcome], first: &[Outcome]) {
         paired(own, first, |outcome| lateness(&outcome.niches[0])),
         mean(own.iter().map(|outcome| outcome.evaluations)),
     );
-    println!("  niche  generation  parents     tries  distinct children  work for each");
+    println!("  niche  generation  parents     tries  children  successes  work for each");
     for niche in (0..own[0].niches.len()).rev() {
         let of = |figure: fn(&NicheFigures) -> f64| mean(own.iter().map(|outcome| figure(&outcome.niches[niche])));
         let (parents, tries) = (of(|niche| niche.generations.len() as f64), of(|niche| niche.tries as f64));
-        let (children, work) = (of(|niche| niche.successes), of(|niche| niche.work));
-        let cost = work / children.max(1.0);
-        println!("  {niche:5} {:11.0} {parents:8.0} {tries:9.0} {children:18.0} {cost:14.0}", of(lateness));
+        let (children, successes) = (of(|niche| niche.children as f64), of(|niche| niche.successes));
+        let cost = of(|niche| niche.work) / successes.max(1.0);
+        println!(
+            "  {niche:5} {:11.0} {parents:8.0} {tries:9.0} {children:9.0} {successes:10.0} {cost:14.0}",
+            of(lateness)
+        );
     }
 }
 

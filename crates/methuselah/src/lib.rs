@@ -52,4 +52,7 @@ pub use search::{
 };
 #[cfg(feature = "tuning")]
 #[doc(hidden)]
-pub use search::{job_times::take_job_times, tuning_hooks};
+pub use search::{
+    job_times::{JobTime, take_job_times},
+    tuning_hooks,
+};

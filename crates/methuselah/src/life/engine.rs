@@ -201,11 +201,11 @@ impl Engine {
     }
 
     /// About how many of those cells are not next to any that changed over the last two generations.
-    pub fn resting_cells(&self) -> u32 {
+    pub fn resting_cells(&self) -> impl Iterator<Item = Cell> {
         self.state.world.resting_cells()
     }
 
-    /// On the plane, the 32×32 cells from `corner`, with every ship among them.
+    /// The 32×32 cells from `corner`, with every ship among them.
     pub fn window(&self, corner: Cell) -> Rows {
         let (mut rows, area) = (self.state.world.window(corner), Rect::new(corner, WINDOW_SIDE, WINDOW_SIDE));
         let flying = self.state.flying().flat_map(|ship| ship.cells(self.generation(), &self.state.world));

@@ -19,7 +19,7 @@ pub use measurer::Measurer;
 pub(crate) use settle::{growth_period, separate};
 pub use simulation::Simulation;
 pub(crate) use state::LEG;
-pub(crate) use tiles::{Preview, Rows, Strip, WINDOW_SIDE, take_lowest};
+pub(crate) use tiles::{Preview, Rows, STRETCH, Strip, WINDOW_SIDE, take_lowest};
 
 #[cfg(test)]
 mod tests;

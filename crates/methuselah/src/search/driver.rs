@@ -3,7 +3,8 @@ use super::engine_pool::{Batch, EnginePool};
 use super::find::Find;
 use super::generation::Generation;
 use super::options::{Operator, SearchOptions};
-use super::problem::Problem;
+use super::problem::{Problem, require};
+use super::share::Share;
 use super::strategies::{self, Chromosome, Promising, Step};
 use super::tally::Tally;
 use crate::error::Error;
@@ -56,6 +57,7 @@ pub struct Search {
     problem: Problem,
     progress: Progress,
     pool: EnginePool,
+    share: Share,
 }
 
 impl Search {
@@ -77,7 +79,7 @@ impl Search {
 
     fn assemble(options: SearchOptions, progress: Progress) -> Result<Self, Error> {
         let problem = strategies::problem(options)?;
-        Ok(Self { pool: EnginePool::new(problem.setting), problem, progress })
+        Ok(Self { pool: EnginePool::new(problem.setting), problem, progress, share: Share::ALL })
     }
 
     /// Measures the starting patterns that have no find yet. Returns whether each has one now.
@@ -137,6 +139,7 @@ impl Search {
             generation: tally.generations + 1,
             last_id: tally.last_id,
             max_evaluations: remaining.try_into().unwrap_or(usize::MAX),
+            share: self.share,
             pool: &self.pool,
             stop: &stop,
         });
@@ -174,6 +177,15 @@ impl Search {
     /// Starts the count towards `patience` again, so that a search which it ended can go on.
     pub fn renew_patience(&mut self) {
         self.progress.tally.last_gain = self.progress.tally.generations;
+    }
+
+    /// Says that so many `searches` exchange their [promising](Self::promising) finds, and that this one has a `place`
+    /// among them, counted from 0. From now on it leaves the others' children of a parent to them. A checkpoint does
+    /// not hold this. Fails if there is no such place.
+    pub fn divide_work(&mut self, place: u64, searches: u64) -> Result<(), Error> {
+        require(place < searches, || format!("there is no place {place} among {searches} searches; count from 0"))?;
+        self.share = Share { place, searches };
+        Ok(())
     }
 
     /// Offers a find from another search. It is refused if it breaks the limits, or if it does not have the

@@ -4,6 +4,7 @@ use super::archive::Archive;
 use super::find::Find;
 use super::problem::Problem;
 use super::rng::Rng;
+use super::share::Share;
 use crate::life::{Engine, Observer, Setting};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -49,6 +50,7 @@ pub(super) struct Batch<'a> {
     pub last_id: u64,
     /// A step that would judge more candidates than this is cut short there.
     pub max_evaluations: usize,
+    pub share: Share,
     pub pool: &'a EnginePool,
     pub stop: &'a (dyn Fn() -> bool + Sync),
 }
@@ -95,7 +97,7 @@ impl Batch<'_> {
                         return;
                     }
                     #[cfg(feature = "tuning")]
-                    let _timer = super::job_times::Timer(std::time::Instant::now());
+                    let _timer = super::job_times::Timer(index, std::time::Instant::now());
                     let result = job(&mut engine, &mut observer, index);
                     // A job may have lowered it.
                     engine.set_max_generations(self.pool.setting.max_generations);

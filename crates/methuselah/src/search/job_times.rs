@@ -1,22 +1,40 @@
-//! Times each job, for the `steps` benchmark. Nothing else in the library reads a clock.
+//! Times each job of a search on one thread, for the `steps` benchmark. Nothing else in the library reads a clock.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
-static ALL: AtomicU64 = AtomicU64::new(0);
-static LONGEST: AtomicU64 = AtomicU64::new(0);
+/// What one job took.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub struct JobTime {
+    /// In its batch. A batch begins when the last has ended.
+    pub index: usize,
+    /// The job of that batch whose result it needs.
+    pub waits_for: Option<usize>,
+    pub duration: Duration,
+}
 
-pub(super) struct Timer(pub Instant);
+thread_local! {
+    static TIMES: RefCell<Vec<JobTime>> = const { RefCell::new(Vec::new()) };
+    static WAITS_FOR: Cell<Option<usize>> = const { Cell::new(None) };
+    static IS_WANTED: Cell<bool> = const { Cell::new(false) };
+}
+
+pub(super) struct Timer(pub usize, pub Instant);
 
 impl Drop for Timer {
     fn drop(&mut self) {
-        let nanoseconds = self.0.elapsed().as_nanos() as u64;
-        ALL.fetch_add(nanoseconds, Relaxed);
-        LONGEST.fetch_max(nanoseconds, Relaxed);
+        let time = JobTime { index: self.0, waits_for: WAITS_FOR.take(), duration: self.1.elapsed() };
+        TIMES.with_borrow_mut(|times| times.extend(IS_WANTED.get().then_some(time)));
     }
 }
 
-/// The time in all jobs since the last call, and in the longest.
-pub fn take_job_times() -> [Duration; 2] {
-    [&ALL, &LONGEST].map(|nanoseconds| Duration::from_nanos(nanoseconds.swap(0, Relaxed)))
+pub(super) fn waits_for(job: usize) {
+    WAITS_FOR.set(Some(job));
+}
+
+/// Those of the jobs that this thread has run since the last call. None are kept before the first.
+pub fn take_job_times() -> Vec<JobTime> {
+    IS_WANTED.set(true);
+    TIMES.take()
 }

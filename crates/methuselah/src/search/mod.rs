@@ -15,6 +15,7 @@ mod named;
 mod options;
 mod problem;
 mod rng;
+mod share;
 mod strategies;
 mod symmetry;
 mod tally;

@@ -49,10 +49,6 @@ impl Rng {
         self.below(count.min(span))
     }
 
-    pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        (1..items.len()).for_each(|place| items.swap(place, self.below(place + 1)));
-    }
-
     pub fn cell(&mut self, area: Rect) -> Cell {
         (self.between(area.left, area.right), self.between(area.top, area.bottom))
     }

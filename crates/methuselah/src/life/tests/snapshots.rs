@@ -1,7 +1,7 @@
 use super::*;
 use crate::life::tiles::simd;
 use crate::life::{Engine, Halt, LEG, Strip, unobserved};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
 const UNIVERSES: [Universe; 3] = [Universe::Plane, Universe::Walls(85, 60), Universe::Torus(61, 57)];
@@ -81,7 +81,7 @@ proptest! {
         let mut engine = Engine::new(setting(Rule::LIFE, Universe::Plane));
         engine.load(&cells);
         engine.step_to(2 * steps);
-        prop_assert_eq!(engine.resting_cells() as usize, now.iter().filter(is_resting).count());
+        prop_assert_eq!(engine.resting_cells().collect::<BTreeSet<_>>(), now.iter().filter(is_resting).copied().collect::<BTreeSet<_>>());
     }
 }
 

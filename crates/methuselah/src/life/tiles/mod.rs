@@ -11,6 +11,6 @@ mod wide;
 mod world;
 
 pub(crate) use cell_set::CellSet;
-pub(crate) use preview::{Preview, WINDOW_SIDE};
+pub(crate) use preview::{Preview, STRETCH, WINDOW_SIDE};
 pub(crate) use tile::{FIRST_TILE, Rows, take_lowest};
 pub(crate) use world::{Strip, View, World};

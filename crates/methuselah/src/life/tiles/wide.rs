@@ -131,15 +131,14 @@ pub(crate) fn step<S: Simd>(
 pub(crate) fn run_alone<S: Simd>(
     simd: S,
     logic: impl Logic,
-    cells: &Rows,
-    alive: &Rows,
-    inside: &Rows,
+    [cells, alive]: [&Rows; 2],
+    [habitable, inside]: [&Rows; 2],
     rims: &[Rows],
 ) -> [Rows; 3] {
     let (mut cells, mut alive, inside) = (load(simd, cells), load(simd, alive), load(simd, inside));
     let mut older = cells;
     for rim in rims {
-        let between = generation(simd, logic, cells);
+        let between = masked(simd, generation(simd, logic, cells), habitable);
         let (after, rim) = (generation(simd, logic, between), load(simd, rim));
         older = cells;
         for i in 0..2 {

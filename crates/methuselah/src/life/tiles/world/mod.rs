@@ -238,13 +238,11 @@ impl World {
     }
 
     /// The live cells that are not next to a cell of their own tile which the last step flipped.
-    pub fn resting_cells(&self) -> u32 {
-        let mut resting = self.population[0];
-        dispatch!(self.level, _ => for &index in self.active.stepped() {
-            let near_change = self.change(index as usize).with_neighbours();
-            resting -= near_change.zip(&self.cells[index as usize], |near, alive| near & alive).population();
-        });
-        resting
+    pub fn resting_cells(&self) -> impl Iterator<Item = Cell> {
+        (FIRST_TILE..self.tiles.len()).filter(|&index| self.tiles[index].population[0] > 0).flat_map(|index| {
+            let resting = self.change(index).with_neighbours().zip(&self.cells[index], |near, alive| alive & !near);
+            resting.cells(self.layout.area(self.key(index)).corner())
+        })
     }
 
     /// The live cells, in no particular order.
@@ -253,15 +251,15 @@ impl World {
         filled.flat_map(|(tile, rows)| rows.cells(self.layout.area(tile.key).corner()))
     }
 
-    /// On the plane, the 32×32 cells from `corner`, as a `Preview` takes them.
+    /// The 32×32 cells from `corner`, as a `Preview` takes them. Those beyond the edge of a grid are dead.
     pub fn window(&self, (left, top): Cell) -> Rows {
         Rows::from_fn(|down| {
             let ((across, tile_row), column, row) = self.layout.locate((left, top + down as i64));
-            let part = |further: i64| {
-                let index = self.directory.find((across + further, tile_row)) as usize;
-                u128::from(self.cells[index].row(row) >> HALO) << (further * SIDE)
+            let starts = (0..i64::from(column + u32::BITS)).step_by(self.layout.pitch.0 as usize);
+            let part = |(start, across): (i64, i64)| {
+                u128::from(self.cells[self.directory.find((across, tile_row)) as usize].row(row) >> HALO) << start
             };
-            ((part(0) | part(1) | part(2)) >> column) as u32
+            (starts.zip(across..).map(part).sum::<u128>() >> column) as u32
         })
     }
 

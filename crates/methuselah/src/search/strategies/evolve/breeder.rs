@@ -119,6 +119,7 @@ impl Breeder<'_> {
             cache: &self.caches.lives,
             histories: self.histories,
             bars: niches.iter().map(bar).collect(),
+            share: batch.share,
         }
     }
 
@@ -135,9 +136,12 @@ impl Breeder<'_> {
             let rng = &mut batch.rng(index);
             match plan.jobs[index] {
                 Job::Prepare { visit } => visits.prepare(engine, observer, visit),
-                Job::Children { visit, ref tries } => {
+                Job::Children { visit, ref tries, children } => {
+                    #[cfg(feature = "tuning")]
+                    crate::search::job_times::waits_for(visit);
                     let count = tries.len().min(limit as usize);
-                    visits.children(engine, observer, visit, tries.start..tries.start + count)
+                    let children = (children * count).div_ceil(tries.len());
+                    visits.children(engine, observer, visit, tries.start..tries.start + count, children)
                 }
                 Job::Roots { work } => roots(engine, observer, work, limit, rng, context),
                 Job::Arrival { place } => arrival(engine, observer, &self.waiting[place], limit, context),
@@ -164,7 +168,7 @@ impl Breeder<'_> {
     fn learn(&mut self, plan: Plan, ready: Vec<(Ready, u64)>, results: Vec<JobResult>, batch: &Batch) {
         let tuning = &self.recipe.tuning;
         *self.schedule = plan.schedule.clone();
-        let turn_work = self.charge(&plan, &results);
+        let (turn_work, gain) = self.charge(&plan, &results);
         let mut offers: Vec<Vec<Parent>> = vec![Vec::new(); self.niches.count()];
         for result in results {
             result.offers.into_iter().for_each(|(niche, parent)| offers[niche.number()].push(parent));
@@ -175,7 +179,7 @@ impl Breeder<'_> {
             let parent = &mut self.niches[visit.niche].parents[visit.place];
             parent.find = Some(id);
             parent.cursor = ready.cursor;
-            used_up.extend((ready.changes.len() < visit.tries.len()).then_some((visit.niche, parent.key)));
+            used_up.extend(ready.changes.has_ended.then_some((visit.niche, parent.key)));
             self.caches.prepared.insert(parent.key, ready.prepared, batch.generation);
         }
         used_up.into_iter().for_each(|(niche, key)| self.niches.retire(niche, key));
@@ -186,18 +190,18 @@ impl Breeder<'_> {
         }
         self.waiting.drain(..plan.arrivals);
         self.inherited.drain(..plan.inheritances);
-        self.schedule.advance(turn_work, plan.step_work, self.niches, tuning);
+        self.schedule.advance((turn_work, gain), plan.step_work, self.niches, tuning);
         self.caches.prepared.trim(self.niches, batch.generation, tuning.prepared_bytes);
     }
 
-    /// Books each job's effort to whoever it was for, and returns the work of the turn.
-    fn charge(&mut self, plan: &Plan, results: &[JobResult]) -> f64 {
-        let mut turn_work = 0.0;
+    /// Books each job's effort to whoever it was for, and returns the work of the turn and what it gained.
+    fn charge(&mut self, plan: &Plan, results: &[JobResult]) -> (f64, f64) {
+        let (mut turn_work, mut gain) = (0.0, 0.0);
         for (job, &JobResult { effort, .. }) in plan.jobs.iter().zip(results) {
             if let Job::Children { visit, .. } = *job {
-                let niche = &mut self.niches[plan.visits[visit].niche];
-                niche.effort.add(effort);
-                niche.parents[plan.visits[visit].place].effort.add(effort);
+                let visit = &plan.visits[visit];
+                let rise = self.niches[visit.niche].book(visit.place, effort);
+                gain += if visit.is_steady { 0.0 } else { rise };
             }
             match *job {
                 Job::Fresh { supply, .. } => self.schedule.supply_credits[supply] -= effort.work,
@@ -208,7 +212,7 @@ impl Breeder<'_> {
                 _ => turn_work += effort.work,
             }
         }
-        turn_work
+        (turn_work, gain)
     }
 
     /// As many parents as a turn can use, and memory allows.

@@ -1,7 +1,7 @@
 //! The one place that asks what kind of problem it is. It chooses the tuning and the parts.
 
-use super::changes::{ChangeKind, common_objects, endless, fillings};
-use super::filters::{FilterKind, known_history, lost_room, preview, regular_growth};
+use super::changes::{ChangeKind, endless};
+use super::filters::{FilterKind, known_history, lost_room, regular_growth};
 use super::goals::{Diehard, Goal, LongLife, Projection};
 use super::objects::{REACH, RuleSample};
 use super::population::NicheId;
@@ -34,6 +34,7 @@ const LEAST_PREVIEWED_SIDE: i64 = 10;
 /// How the parents of a niche have children.
 pub struct Stage {
     pub changes: ChangeKind,
+    pub has_previews: bool,
     pub filters: Vec<FilterKind>,
 }
 
@@ -43,14 +44,6 @@ pub struct Supply {
     pub least_share: f64,
     /// False if the options leave it out.
     pub is_used: bool,
-}
-
-/// Among which children a success must be new, to count for its parent.
-#[derive(Clone, Copy)]
-pub enum Novelty {
-    WithinJob,
-    /// Cheap children come to the same histories again and again.
-    WithinRun,
 }
 
 pub struct Recipe {
@@ -77,38 +70,30 @@ pub struct Recipe {
     pub arrival_filters: Vec<FilterKind>,
     pub breeding: Stage,
     pub finishing: Stage,
-    pub novelty: Novelty,
 
     /// The cells that can be room, if not all can.
     pub room_limit: Option<Rect>,
-    pub is_room_rounded: bool,
 }
 
 fn is_diehard(problem: &Problem) -> bool {
     matches!(problem.fitness, Fitness::Objective(Objective::Diehard))
 }
 
-/// Previews lead to large objects, so cells must be free to spend.
-fn suits_previews(problem: &Problem) -> bool {
+/// Such a root is laid in any corner of a box on the plane, and has as many cells as it likes.
+fn suits_previewed_roots(problem: &Problem) -> bool {
     let (options, area) = (&problem.options, problem.frame.area);
-    let counts_cells =
-        options.fitness.as_ref().is_some_and(|formula| formula.uses("initial_cells") || formula.uses("mcps"));
     (options.universe, options.symmetry) == (Universe::Plane, Symmetry::C1)
         && area.width().min(area.height()) >= LEAST_PREVIEWED_SIDE
-        && problem.max_cells >= area.area() / 2
-        && !counts_cells
-        && !is_diehard(problem)
+        && problem.max_cells > 2 * FEW_CELLS
 }
 
 pub fn tuning_for(problem: &Problem) -> Tuning {
     let (grid, area) = (problem.options.universe.grid(), problem.frame.area.area());
     let tuning = if grid.is_some() { Tuning::default().for_a_grid() } else { Tuning::default() };
     let tuning = match grid {
-        _ if is_diehard(problem) && area <= NARROW_BOX => tuning.for_diehards(),
-        _ if is_diehard(problem) => tuning.for_diehards_in_a_wide_box(),
+        _ if is_diehard(problem) => tuning.for_diehards(),
         Some(grid) if grid.area() <= CRAMPED_GRID => tuning.for_a_cramped_grid(),
-        _ if suits_previews(problem) && area <= NARROW_BOX => tuning.for_previews(),
-        _ if suits_previews(problem) => tuning.for_previews_in_a_wide_box(),
+        _ if area > NARROW_BOX => tuning.for_a_wide_box(),
         _ => tuning,
     };
     let images = problem.frame.symmetry.order();
@@ -189,59 +174,57 @@ impl Recipe {
         let options = &problem.options;
         let sample = RuleSample::of(problem, &tuning);
         let supplies = supplies_for(options, &tuning);
-        let can_breed = !sample.objects.is_empty() && !options.without.contains(&Operator::Decoration);
+        let can_breed = sample.library.has_common_objects() && !options.without.contains(&Operator::Decoration);
         // Without late changes a sweep is only its roots, which are needed only if there is no other source.
         let needs_roots = [Operator::Soup, Operator::Pieces].iter().all(|source| options.without.contains(source));
+        let (first_roots, roots): (_, Box<dyn Source>) = (
+            Box::new(Core),
+            match suits_previewed_roots(problem) {
+                true => Box::new(PreviewedCore::default()),
+                false => Box::new(Core),
+            },
+        );
         let usual = Self {
             goal: goal_for(problem),
             supplies,
             uses_cache: options.universe == Universe::Plane,
             has_sweep: can_breed || needs_roots,
             can_breed,
-            first_roots: roots_for(options, Box::new(Core)),
-            roots: roots_for(options, Box::new(Core)),
+            first_roots: roots_for(options, first_roots),
+            roots: roots_for(options, roots),
             given_roots: is_used(&Mutation, options).then(|| Box::new(Mutation) as _),
             descendants_only: options.descendants_only,
             siting: siting_for(options),
             root_filters: vec![lost_room::of_root, regular_growth::filter],
             arrival_filters: vec![lost_room::all],
             breeding: Stage {
-                changes: common_objects::list,
+                changes: endless::from_the_library,
+                has_previews: true,
                 filters: vec![lost_room::of_parent, regular_growth::filter],
             },
-            finishing: Stage { changes: common_objects::list, filters: vec![regular_growth::filter] },
-            novelty: Novelty::WithinJob,
+            finishing: Stage {
+                changes: endless::from_common_objects,
+                has_previews: false,
+                filters: vec![known_history::filter, regular_growth::filter],
+            },
             // No reach is followed across the seam of a torus, so there the room keeps away from it.
             room_limit: options.universe.grid().map(|grid| match options.universe {
                 Universe::Torus(..) => grid.grown(-REACH),
                 _ => grid,
             }),
-            is_room_rounded: false,
             tuning,
             sample,
         };
-        if is_diehard(problem) {
-            // A child that has no room left may still die.
-            let breeding = Stage { filters: Vec::new(), ..usual.breeding };
-            let finishing = Stage { filters: Vec::new(), ..usual.finishing };
-            Self { root_filters: Vec::new(), arrival_filters: Vec::new(), breeding, finishing, ..usual }
-        } else if suits_previews(problem) {
-            Self {
-                roots: roots_for(options, Box::new(PreviewedCore::default())),
-                breeding: Stage {
-                    changes: endless::list,
-                    filters: vec![preview::filter, lost_room::of_parent, regular_growth::filter],
-                },
-                finishing: Stage {
-                    changes: fillings::list,
-                    filters: vec![known_history::filter, regular_growth::filter],
-                },
-                novelty: Novelty::WithinRun,
-                is_room_rounded: true,
-                ..usual
-            }
-        } else {
-            usual
+        if !is_diehard(problem) {
+            return usual;
+        }
+        Self {
+            root_filters: Vec::new(),
+            arrival_filters: Vec::new(),
+            breeding: Stage { filters: vec![lost_room::of_parent], ..usual.breeding },
+            // Its children are short, and so they too are worth a preview.
+            finishing: Stage { filters: Vec::new(), ..usual.breeding },
+            ..usual
         }
     }
 

@@ -29,6 +29,14 @@ impl Setup<'_> {
         (f64::from(room) / images).sqrt().min(by_cells)
     }
 
+    /// The cells of a room that a child must have left at some `age`, to be a good parent.
+    pub fn least_room(self, room: u32, age: u64) -> u32 {
+        let (tuning, images) = (self.tuning, self.problem.frame.symmetry.order() as f64);
+        let lost = tuning.most_size_lost + age as f64 / tuning.age_per_size;
+        let narrowed = ((f64::from(room) / images).sqrt() - lost).max(tuning.least_size);
+        (f64::from(room) * tuning.kept_room).max(images * narrowed * narrowed) as u32
+    }
+
     /// The tail of a life that goes on among ash.
     pub fn chaos_tail(self) -> f64 {
         self.tuning.tail_in_ash * self.sample.tail

@@ -41,6 +41,8 @@ tuning! {
     steps_per_turn: f64 = 4.0,
     /// Enough to spread a step over many threads.
     jobs_per_step: f64 = 512.0,
+    /// The part of a step that listing one parent's changes may take, while its other jobs wait.
+    listing_share: f64 = 0.01,
     /// Work. A smaller job would cost more to hand out than to do.
     least_job: f64 = 4000.0,
     /// Work in a step for each further candidate that is measured exactly, which keeps that a small share.
@@ -56,11 +58,14 @@ tuning! {
     sweep_growth: f64 = 1.6,
     /// The turns that new roots have in a sweep: this many, and that many more for each niche.
     root_turns: f64 = 0.0,
-    root_turns_per_niche: f64 = 0.2,
+    root_turns_per_niche: f64 = 0.12,
     /// The same for finishing, which ends a sweep.
     finishing_turns_per_niche: f64 = 0.15,
+    /// A turn goes on while its niche gains, and is cut short when it does not. It has between these parts of its due.
+    shortest_turn: f64 = 0.1,
+    longest_turn: f64 = 2.0,
     /// Finishing also has this share of every step, so that there is always a good winner.
-    steady_finishing: f64 = 0.1,
+    steady_finishing: f64 = 0.25,
     /// The least share of each source, and of the sweep. The rest follows who made the top finds.
     soup_share: f64 = 0.004,
     pieces_share: f64 = 0.002,
@@ -79,15 +84,18 @@ tuning! {
     /// So many of such a candidate's total cells cost as much as a generation.
     cells_per_generation: f64 = 300.0,
     /// Work. Each stretch of a preview, and making a root for one.
-    preview_stretch_work: f64 = 0.7,
+    preview_stretch_work: f64 = 0.3,
     previewed_root_work: f64 = 1.5,
+    /// Work. Finding where a shape of the library fits, and finding the next filling.
+    shape_work: f64 = 0.3,
+    filling_work: f64 = 10.0,
 
     // Niches
 
     /// Size. A smaller room holds no object.
     least_size: f64 = 4.0,
     /// Size. With less room, hardly any child leaves enough for another.
-    least_breeding_size: f64 = 6.0,
+    least_breeding_size: f64 = 7.3,
     /// Size. About what one late change takes.
     niche_width: f64 = 1.7,
     /// All niches together hold at most this many parents, and about this many cells, which bounds a checkpoint.
@@ -98,13 +106,13 @@ tuning! {
     /// Work in a turn for each parent that a niche holds. More parents would never be tried.
     work_per_parent: f64 = 20_000.0,
     /// Tails by which a variant must lead a parent that has been tried, to take its place and lose its tries.
-    variant_lead: f64 = f64::INFINITY,
+    variant_lead: f64 = 0.25,
     /// Changes of population before a landmark that go into a history's hash. Many histories need more.
-    lead_in: usize = 0,
+    lead_in: usize = 16,
     /// Cells of room with which a known history counts as new.
     more_room: u32 = 4,
     /// Bytes for prepared parents between steps. This changes only the speed.
-    prepared_bytes: usize = 256 << 20,
+    prepared_bytes: usize = 96 << 20,
 
     // What a parent may lead to
 
@@ -112,9 +120,9 @@ tuning! {
     tail_in_ash: f64 = 1.5,
     /// A life is expected to go on for this many tails, and for that many more with each unit of size.
     tails_to_come: f64 = 4.0,
-    tails_per_size: f64 = 0.45,
+    tails_per_size: f64 = 0.4,
     /// Size. A finishing parent with this much has children enough.
-    ample_size: f64 = 6.0,
+    ample_size: f64 = 8.0,
     /// Cells gained in a generation of chaos.
     growth: f64 = 0.07,
     /// Generations of chaos for each ship that escapes.
@@ -125,18 +133,19 @@ tuning! {
 
     // Which parent is tried
 
-    /// Work that one parent may always have of a step.
+    /// No parent has more than this part of a step, but it may always have that much work.
+    parent_share: f64 = 1.0 / 8.0,
     least_parent_work: f64 = 60_000.0,
     /// Tries of one niche in a step. Their changes are all held at once, and one that is previewed costs little work.
-    most_tries: usize = 300_000,
+    most_tries: usize = 3_000_000,
     /// Children in a parent's first step, so that little is lost on one that turns out hopeless.
-    first_children: f64 = 48.0,
+    first_children: usize = 24,
     /// Until a parent has had, or should have had, about this much success, it is taken to be as good as any.
     prior_success: f64 = 2.0,
     /// Work. A parent is taken to have run children for this long, before its previews have shown anything.
     prior_work: f64 = 100.0,
-    /// Tries. A guess at a parent's work for each try counts as much as this many real ones.
-    prior_tries: f64 = 20.0,
+    /// A guess at a parent's work for each child counts as much as this many real ones.
+    prior_children: f64 = 20.0,
     /// Wear sets in at about this many children.
     fresh_children: f64 = 200.0,
     /// Tails after which a child must come back to the room, to count as a success.
@@ -144,20 +153,28 @@ tuning! {
     /// Tails that a finishing child must last to count, and that count as no gain.
     least_credited_finish: f64 = 1.3,
     usual_finish: f64 = 2.2,
+    /// Tails by which a good child that is to breed is behind its parent, since it has less room.
+    usual_setback: f64 = 2.0,
     /// See [`Pace`].
     breeding_wear: f64 = 0.15,
-    finishing_wear: f64 = 0.15,
-    breeding_tries_per_child: f64 = 1.0,
-    parent_share: f64 = 1.0 / 24.0,
-    breeding_most_gain: f64 = 1.0,
-    finishing_most_gain: f64 = 1.0,
-    finishing_stretch: f64 = 1.0,
+    finishing_wear: f64 = 0.05,
+    first_tries_per_child: f64 = 8.0,
+    choosiness: f64 = 0.5,
+    most_tries_per_child: f64 = 300.0,
+    finishing_tries_per_child: f64 = 1.0,
+    least_choice: usize = 4,
+    breeding_most_gain: f64 = 2.0,
+    finishing_most_gain: f64 = 1.5,
+    breeding_stretch: f64 = 0.55,
+    finishing_stretch: f64 = 1.5,
 
     // When a child is dropped
 
     /// A child that is to breed must keep this share of its parent's room, and lose no more than that size.
     kept_room: f64 = 0.5,
     most_size_lost: f64 = 10.0,
+    /// Generations that make up for one more unit of size lost.
+    age_per_size: f64 = 2500.0,
     /// A life is given up after this many tails of its own, and no fewer than that many generations. Chaos hardly ever
     /// lasts so long, and what does, such as a replicator, would take all the time.
     patience_tails: f64 = 50.0,
@@ -177,30 +194,12 @@ tuning! {
 
     /// Generations. Objects go where activity arrives within so many.
     arrival_span: u64 = 32,
-    /// Cells a side of the part of the box in which one parent's changes lie. A preview's window must hold it.
-    focus_side: i64 = 512,
     /// The commonest kinds of ash that are tried first, since small objects wreck least.
     common_kinds: usize = 15,
-    /// The chance that a change after the common objects is a grown still life, and not a pair of those.
-    grown_share: f64 = 0.3,
-    /// Cells. A still life that is grown for breeding stays about this near its first cell, so as to leave room.
-    breeding_radius: i64 = 3,
-    /// Cells between the objects of a pair, at most, so that both are hit.
-    pair_distance: i64 = 6,
-    /// A parent's random changes end after this many in a row that are not new, or at that many in all, since a longer
-    /// list would take too long to make again.
-    change_patience: u32 = 300,
-    most_random_changes: usize = 60_000,
-    /// The library has this many lots, each grown from that many attempts when it is first needed.
-    library_lots: usize = 32,
-    lot_attempts: usize = 1500,
-    /// The chance that a shape of the library is grown from two cells, and so may be two objects side by side.
-    two_part_shapes: f64 = 0.15,
+    /// Shapes in a lot of the library. Life has no more, but some rules have billions.
+    largest_lot: usize = 1 << 15,
     /// Cells that a filling may use, up to 128. In Life each three about double the still lifes, so these hold billions.
     filling_cells: usize = 100,
-    /// The same for a child that is to breed, and so must leave room. In a small box, a parent that has been
-    /// through the library does better to make way for another.
-    breeding_filling_cells: usize = 0,
 
     // Roots and other candidates without a parent
 
@@ -228,12 +227,18 @@ tuning! {
 
     /// Generations: a tail, what a live cell costs, and what one at rest costs besides. Ash is what spoils a diehard.
     diehard_tail: f64 = 70.0,
-    cell_burden: f64 = 1.2,
-    resting_burden: f64 = 16.0,
+    cell_burden: f64 = 1.3,
+    resting_burden: f64 = 7.0,
+    /// Ash far from the room is hard to burn, so a resting cell costs this much more for each of the first three
+    /// times that many cells of distance.
+    far_burden: f64 = 10.0,
+    ash_distance: i64 = 6,
+    /// The size of room that a resting cell at the end of a preview is as bad as.
+    ash_size: f64 = 0.0,
     /// Those costs count for this much more when the next child has to die.
-    finishing_burden: f64 = 1.5,
+    finishing_burden: f64 = 1.3,
     /// A diehard is dropped with more cells than this, or after that many generations away from its room.
-    diehard_cells: u32 = 100,
+    diehard_cells: u32 = 105,
     diehard_patience: u64 = 600,
     /// Cells from the middle of the box to the fence, which is at least that far from the box. What gets there is
     /// most likely a ship.
@@ -276,27 +281,39 @@ tuning! {
 pub struct Pace {
     /// The tails that a parent's priority loses with each factor of e in its tries.
     pub wear: f64,
-    /// About one of so many tries gets past the preview, if there is one.
-    pub tries_per_child: f64,
-    /// No parent has more than this part of a large step, since listing its changes is one job.
-    pub parent_share: f64,
+    /// A parent's first child is the best of so many previews. Each further one has that many more, up to the most.
+    first_tries: f64,
+    more_tries: f64,
+    most_tries: f64,
+    /// Children that are chosen together, at least, so that few good ones are passed over for better.
+    pub least_choice: usize,
+    pub spares_room: bool,
     /// A child counts for more the more tails it gains, up to this many.
     pub most_credited_gain: f64,
     /// The children's tail, over the rule's usual one.
     pub stretch: f64,
-    /// How far a grown still life reaches at first.
-    pub radius: i64,
+}
+
+impl Pace {
+    /// The tries that a parent's first `children` are chosen from.
+    pub fn tries_for(self, children: usize) -> usize {
+        let children = children as f64;
+        let rising = children.min((self.most_tries - self.first_tries) / self.more_tries);
+        (rising * (self.first_tries + self.more_tries * rising / 2.0) + (children - rising) * self.most_tries) as usize
+    }
 }
 
 impl Tuning {
     pub fn breeding(&self) -> Pace {
         Pace {
             wear: self.breeding_wear,
-            tries_per_child: self.breeding_tries_per_child,
-            parent_share: self.parent_share,
+            first_tries: self.first_tries_per_child,
+            more_tries: self.choosiness,
+            most_tries: self.most_tries_per_child,
+            least_choice: self.least_choice,
+            spares_room: true,
             most_credited_gain: self.breeding_most_gain,
-            stretch: 1.0,
-            radius: self.breeding_radius,
+            stretch: self.breeding_stretch,
         }
     }
 
@@ -304,33 +321,42 @@ impl Tuning {
     pub fn finishing(&self) -> Pace {
         Pace {
             wear: self.finishing_wear,
-            tries_per_child: 1.0,
-            parent_share: self.parent_share,
+            first_tries: self.finishing_tries_per_child,
+            more_tries: 0.0,
+            most_tries: self.finishing_tries_per_child,
+            least_choice: 1,
+            spares_room: false,
             most_credited_gain: self.finishing_most_gain,
             stretch: self.finishing_stretch,
-            radius: i64::MAX,
         }
     }
 
     /// Diehards are short, so a parent is soon used up, and new roots matter more.
     pub fn for_diehards(self) -> Self {
         Self {
-            least_breeding_size: 5.0,
-            niche_width: 1.3,
+            least_breeding_size: 6.5,
+            niche_width: 0.8,
             tails_to_come: 0.0,
-            tails_per_size: 0.2,
-            breeding_wear: 0.6,
-            finishing_wear: 0.6,
-            root_turns: 2.5,
+            tails_per_size: 1.5,
+            variant_lead: 1.0,
+            root_turns: 1.0,
             root_turns_per_niche: 0.0,
-            arrival_span: 12,
+            steady_finishing: 0.08,
+            first_children: 12,
+            least_credited_delay: 0.9,
+            breeding_wear: 0.5,
+            finishing_wear: 0.6,
+            finishing_tries_per_child: 30.0,
+            breeding_stretch: 1.0,
+            finishing_stretch: 1.0,
+            kept_room: 0.35,
+            most_size_lost: 3.0,
+            age_per_size: 150.0,
+            preview_loss: 100,
+            arrival_span: 16,
+            ash_size: 0.06,
             ..self
         }
-    }
-
-    /// A wide box has common objects enough, and a large one would be hard to burn away.
-    pub fn for_diehards_in_a_wide_box(self) -> Self {
-        Self { grown_share: 0.01, ..self.for_diehards() }
     }
 
     /// Ash fills a grid, and no ship escapes.
@@ -350,50 +376,30 @@ impl Tuning {
         }
     }
 
-    /// Tries are cheap, so a step holds many more parents. The latest few finishing parents lead the rest by far, and
-    /// their children live in a wide field of ash.
-    pub fn for_previews(self) -> Self {
-        Self {
-            least_breeding_size: 7.3,
-            ample_size: 8.0,
-            tails_per_size: 0.4,
-            root_turns_per_niche: 0.12,
-            variant_lead: 0.25,
-            lead_in: 16,
-            focus_side: 24,
-            steady_finishing: 0.25,
-            prepared_bytes: 96 << 20,
-            breeding_tries_per_child: 16.0,
-            parent_share: 1.0 / 8.0,
-            breeding_most_gain: 2.0,
-            finishing_wear: 0.05,
-            finishing_most_gain: 1.5,
-            finishing_stretch: 1.5,
-            ..self
-        }
-    }
-
     /// A long chain has room for no wasteful link, so niches are narrow and parents are chosen greedily. Roots and
     /// finishing are only two of its many stages.
-    pub fn for_previews_in_a_wide_box(self) -> Self {
+    pub fn for_a_wide_box(self) -> Self {
         Self {
             niche_width: 1.0,
             least_breeding_size: 7.8,
-            tails_per_size: 0.7,
-            most_size_lost: 2.0,
-            breeding_filling_cells: 64,
+            tails_per_size: 1.0,
             variant_lead: 1.0,
             work_per_parent: 12_000.0,
-            first_children: 24.0,
+            first_children: 8,
             parent_share: 1.0,
             least_parent_work: 200_000.0,
+            least_credited_delay: 0.3,
+            breeding_wear: 0.3,
             breeding_most_gain: 1.0,
-            steps_per_turn: 8.0,
-            sweep_growth: 1.35,
+            sweep_growth: 2.0,
             root_turns_per_niche: 0.05,
             finishing_turns_per_niche: 0.08,
             steady_finishing: 0.06,
-            ..self.for_previews()
+            kept_room: 0.35,
+            most_size_lost: 3.0,
+            preview_loss: 100,
+            arrival_span: 44,
+            ..self
         }
     }
 

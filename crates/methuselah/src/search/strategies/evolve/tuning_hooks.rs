@@ -27,6 +27,7 @@ pub struct NicheFigures {
     /// Their generations, the latest first.
     pub generations: Vec<u64>,
     pub tries: u64,
+    pub children: u64,
     /// Children with a history of their own that got somewhere, each weighted by its gain.
     pub successes: f64,
     /// Generations run.
@@ -52,6 +53,7 @@ pub fn niche_figures(checkpoint: &str) -> Vec<NicheFigures> {
         NicheFigures {
             generations,
             tries: efforts().map(|effort| effort.tries).sum(),
+            children: efforts().map(|effort| effort.children).sum(),
             successes: efforts().map(|effort| effort.success).sum(),
             work: efforts().map(|effort| effort.work).sum(),
         }

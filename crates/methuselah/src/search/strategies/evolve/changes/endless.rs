@@ -1,42 +1,64 @@
-//! The library's placements, and then every other still life that fits near the front.
+//! Shapes of the library in every place, and then every other still life that fits near the front.
 
+use super::super::objects::{Library, Object, hash};
 use super::super::population::Cursor;
 use super::super::setup::Setup;
-use super::super::tuning::Pace;
 use super::fillings::Fillings;
-use super::list::{Change, ChangeList};
-use super::placements;
+use super::list::{ChangeList, Changes, Order};
+use super::placements::Placements;
 use super::site::Site;
-use crate::search::rng::Rng;
-use std::ops::Range;
+use crate::pattern::Rect;
 use std::sync::OnceLock;
 
-struct LibraryThenFillings {
-    placements: Box<dyn ChangeList>,
+struct PlacementsThenFillings {
+    placements: Placements,
+    is_placed: fn(&Library, &Object) -> bool,
     /// Few parents get so far.
     fillings: OnceLock<Fillings>,
 }
 
-pub fn list(site: &Site, pace: Pace, rng: Rng, setup: Setup) -> Box<dyn ChangeList> {
-    Box::new(LibraryThenFillings { placements: placements::list(site, pace, rng, setup), fillings: OnceLock::new() })
+/// For children that are previewed, which need millions of small changes at little cost.
+pub fn from_the_library(site: &Site, setup: Setup) -> Box<dyn ChangeList> {
+    let placements = Placements::new(site, setup.sample.library.lots());
+    Box::new(PlacementsThenFillings { placements, is_placed: Library::covers, fillings: OnceLock::new() })
 }
 
-impl ChangeList for LibraryThenFillings {
-    fn take(&self, numbers: Range<usize>, cursor: &mut Cursor, site: &Site, setup: Setup) -> Vec<Change> {
-        let has_reached_fillings = *cursor != Cursor::default();
-        let mut changes =
-            if has_reached_fillings { Vec::new() } else { self.placements.take(numbers.clone(), cursor, site, setup) };
-        let next_filling = |_| {
-            let fillings = self
-                .fillings
-                .get_or_init(|| Fillings::new(site, setup.tuning.breeding_filling_cells, setup.problem.setting));
-            fillings.next(cursor, |object| !setup.sample.library.has(object, usize::MAX))
-        };
-        changes.extend((changes.len()..numbers.len()).map_while(next_filling).map(Change::Object));
+/// For the last of a room, which few shapes of the library fit.
+pub fn from_common_objects(site: &Site, _: Setup) -> Box<dyn ChangeList> {
+    let placements = Placements::new(site, 1);
+    Box::new(PlacementsThenFillings { placements, is_placed: Library::is_common, fillings: OnceLock::new() })
+}
+
+/// It is the same wherever the object lies, as each island has its own origin.
+fn key_of(object: &Object) -> u64 {
+    let (left, top) = Rect::around(&object.cells).map_or((0, 0), Rect::corner);
+    hash(object.cells.iter().map(|&(x, y)| (x - left, y - top)))
+}
+
+impl ChangeList for PlacementsThenFillings {
+    fn take(&self, order: Order, cursor: &mut Cursor, site: &Site, setup: Setup) -> Changes {
+        let mut changes = Changes::default();
+        if self.placements.list(order, cursor, &mut changes, setup) {
+            return changes;
+        }
+        let fillings =
+            self.fillings.get_or_init(|| Fillings::new(site, setup.tuning.filling_cells, setup.problem.setting));
+        while !order.is_met(&changes) {
+            let Some(filling) = fillings.after(cursor.filling) else {
+                changes.has_ended = true;
+                break;
+            };
+            cursor.filling = filling;
+            changes.work += setup.tuning.filling_work;
+            let object = Object::still(fillings.cells(filling));
+            if !(self.is_placed)(&setup.sample.library, &object) && order.share.has(key_of(&object)) {
+                changes.add(object);
+            }
+        }
         changes
     }
 
     fn bytes(&self) -> usize {
-        self.placements.bytes() + self.fillings.get().map_or(0, Fillings::bytes)
+        size_of::<Self>() + self.fillings.get().map_or(0, Fillings::bytes)
     }
 }

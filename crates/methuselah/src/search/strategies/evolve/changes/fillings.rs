@@ -1,18 +1,11 @@
-//! The common objects, and then the still lifes that fit a room and touch its front, under any rule, each once and in a fixed order. The few
-//! good parents of a small box need millions of finishing children, and growing those at random gives mostly repeats.
+//! The still lifes that fit a room and touch its front, under any rule, each once and in a fixed order. The few good
+//! parents of a small box need millions of finishing children, and growing those at random would give mostly repeats.
 
-use super::super::objects::Object;
-use super::super::population::Cursor;
-use super::super::setup::Setup;
-use super::super::tuning::Pace;
-use super::list::{Change, ChangeList};
 use super::site::Site;
 use crate::life::Setting;
 use crate::pattern::{Cell, Rect};
-use crate::search::rng::Rng;
 use fearless_simd::{Level, dispatch};
 use rustc_hash::FxHashMap;
-use std::ops::Range;
 
 /// A set of the cells that may be alive, with a bit for each in the order of deciding them.
 type Filling = u128;
@@ -80,17 +73,6 @@ impl Fillings {
         size_of_val(&*self.affected)
     }
 
-    /// The next one that `is_wanted`.
-    pub fn next(&self, Cursor(last): &mut Cursor, is_wanted: impl Fn(&Object) -> bool) -> Option<Object> {
-        loop {
-            *last = self.after(*last)?;
-            let object = Object::still(self.cells(*last));
-            if is_wanted(&object) {
-                return Some(object);
-            }
-        }
-    }
-
     pub fn cells(&self, filling: Filling) -> Vec<Cell> {
         self.cells.iter().zip(0..).filter(|(_, place)| filling >> place & 1 == 1).map(|(&cell, _)| cell).collect()
     }
@@ -132,32 +114,5 @@ impl Fillings {
             is_open = self.is_open(alive, place);
         }
         None
-    }
-}
-
-struct CommonThenFillings {
-    /// Each by its index and offset.
-    common: Vec<(usize, Cell)>,
-    fillings: Fillings,
-}
-
-pub fn list(site: &Site, _: Pace, mut rng: Rng, setup: Setup) -> Box<dyn ChangeList> {
-    Box::new(CommonThenFillings {
-        common: site.placements(&setup.sample.objects, &mut rng),
-        fillings: Fillings::new(site, setup.tuning.filling_cells, setup.problem.setting),
-    })
-}
-
-impl ChangeList for CommonThenFillings {
-    fn take(&self, numbers: Range<usize>, cursor: &mut Cursor, _: &Site, setup: Setup) -> Vec<Change> {
-        let object = |number: usize| match self.common.get(number) {
-            Some(&(index, offset)) => Some(setup.sample.objects[index].moved(offset)),
-            None => self.fillings.next(cursor, |object| !setup.sample.library.has(object, 1)),
-        };
-        numbers.map_while(object).map(Change::Object).collect()
-    }
-
-    fn bytes(&self) -> usize {
-        size_of_val(&*self.common) + self.fillings.bytes()
     }
 }

@@ -1,14 +1,15 @@
-//! Late changes: what a parent's children add to it. Each public module is one kind of list.
+//! Late changes: what a parent's children add to it.
 
 mod list;
+mod previews;
 mod shared_past;
 mod site;
 
-pub mod common_objects;
 pub mod endless;
 pub mod fillings;
 pub mod placements;
 
-pub use list::{Change, ChangeKind, ChangeList};
+pub use list::{Change, ChangeKind, ChangeList, Changes, Order};
+pub use previews::Previews;
 pub use shared_past::SharedPast;
 pub use site::Site;

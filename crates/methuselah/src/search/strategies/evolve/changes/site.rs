@@ -1,13 +1,15 @@
-use super::super::objects::{Object, Room, hash};
+use super::super::objects::{Object, REACH, Room, hash};
 use crate::pattern::{Cell, Rect};
-use crate::search::rng::Rng;
 use crate::search::symmetry::Frame;
+
+/// A preview's window holds the focus, with a margin.
+pub const FOCUS_SIDE: i64 = 24;
 
 /// Where a parent's children may differ from it.
 pub struct Site {
     pub frame: Frame,
     pub room: Room,
-    /// The part of the box where activity arrives. A list that is to be previewed keeps to it.
+    /// The square in which activity arrives. Changes lie in it, but for their images.
     pub focus: Rect,
     /// The cells of the room there that activity is about to touch.
     pub front: Vec<Cell>,
@@ -24,59 +26,42 @@ fn middle_of(cells: &[Cell]) -> Option<Cell> {
 }
 
 impl Site {
-    /// The focus has sides of at most `focus_side`. Where the box is wider, it lies round the thickest of the `front`.
-    pub fn new(frame: Frame, room: Room, mut front: Vec<Cell>, spare_cells: usize, focus_side: i64) -> Self {
-        let area = frame.area;
-        let is_wide = area.width().max(area.height()) > focus_side;
-        let middle = is_wide.then(|| middle_of(&front)).flatten().unwrap_or(area.corner());
-        let along = |first, side, middle: i64| {
-            if side > focus_side { (middle - focus_side / 2, focus_side) } else { (first, side) }
-        };
-        let (left, width) = along(area.left, area.width(), middle.0);
-        let (top, height) = along(area.top, area.height(), middle.1);
-        let focus = Rect::new((left, top), width, height);
+    /// The focus lies round the thickest of the `front`. Of a cell's images, only the first counts.
+    pub fn new(frame: Frame, room: Room, mut front: Vec<Cell>, spare_cells: usize) -> Self {
+        front.retain(|&cell| frame.is_free(cell, frame.area));
+        let (x, y) = middle_of(&front).unwrap_or(frame.area.corner());
+        let focus = Rect::new((x - FOCUS_SIDE / 2, y - FOCUS_SIDE / 2), FOCUS_SIDE, FOCUS_SIDE);
         front.retain(|&cell| focus.contains(cell));
         Self { frame, room, focus, front, spare_cells }
     }
 
-    pub fn fits(&self, object: &Object, (across, down): Cell) -> bool {
-        object.envelope().all(|(x, y)| self.room.contains((x + across, y + down)))
-    }
-
-    /// Each way for one of the objects to fit the room and touch the front, by its index and offset, in a random order.
-    pub fn placements(&self, objects: &[Object], rng: &mut Rng) -> Vec<(usize, Cell)> {
-        let mut placements = Vec::new();
-        for (index, object) in objects.iter().enumerate().filter(|(_, object)| object.cells.len() <= self.spare_cells) {
-            let first = placements.len();
-            let offsets =
-                self.front.iter().flat_map(|&(x, y)| object.envelope().map(move |cell| (x - cell.0, y - cell.1)));
-            placements.extend(offsets.filter(|&offset| self.fits(object, offset)).map(|offset| (index, offset)));
-            placements[first..].sort_unstable();
-        }
-        placements.dedup();
-        rng.shuffle(&mut placements);
-        placements
-    }
-
-    /// The object with its images, if they keep to the cell limit, and each lies in the room clear of the others.
+    /// A change with its images, if they keep to the cell limit and lie clear of each other. Of the changes that would
+    /// give the same whole, only one does.
     pub fn with_images(&self, object: Object) -> Option<Object> {
-        let mut whole = object.clone();
-        if self.frame.symmetry.order() > 1 {
-            let mut seen = vec![(hash(object.envelope()), hash(object.cells.iter().copied()))];
-            for way in 1..self.frame.symmetry.order() {
-                let image = object.mapped(|cell| self.frame.images(cell).nth(way).unwrap_or(cell));
-                let hashes = (hash(image.envelope()), hash(image.cells.iter().copied()));
-                if seen.contains(&hashes) {
-                    continue;
-                }
-                let is_clear = |cell| whole.envelope().all(|other| !Rect::at(cell).grown(2).contains(other));
-                if !image.envelope().all(|cell| self.room.contains(cell) && is_clear(cell)) {
-                    return None;
-                }
-                seen.push(hashes);
-                whole.join(&image);
-            }
+        if self.frame.symmetry.order() == 1 {
+            return Some(object);
         }
-        (whole.cells.len() <= self.spare_cells).then_some(whole)
+        let hashes = |object: &Object| (hash(object.envelope()), hash(object.cells.iter().copied()));
+        let (mut whole, mut seen) = (object.clone(), vec![hashes(&object)]);
+        for way in 1..self.frame.symmetry.order() {
+            let image = object.mapped(|cell| self.frame.images(cell).nth(way).unwrap_or(cell));
+            if seen.contains(&hashes(&image)) {
+                continue;
+            }
+            let is_clear = |cell| whole.envelope().all(|other| !Rect::at(cell).grown(REACH).contains(other));
+            let is_listed = image.envelope().all(|cell| self.focus.contains(cell))
+                && image.envelope().any(|cell| self.front.contains(&cell));
+            if !image.envelope().all(is_clear) || (is_listed && hashes(&image) < seen[0]) {
+                return None;
+            }
+            seen.push(hashes(&image));
+            whole.join(&image);
+        }
+        // One that holds its own images as separate parts is the whole of one such part.
+        let has_own_images = seen.len() < self.frame.symmetry.order();
+        let is_wanted = whole.cells.len() <= self.spare_cells
+            && whole.envelope().all(|cell| self.room.contains(cell))
+            && (!has_own_images || object.is_linked());
+        is_wanted.then_some(whole)
     }
 }

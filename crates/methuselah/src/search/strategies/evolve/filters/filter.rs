@@ -1,4 +1,4 @@
-use super::super::changes::{Change, SharedPast};
+use super::super::changes::SharedPast;
 use super::super::population::JobLog;
 use super::super::setup::{Part, Setup};
 use crate::life::Engine;
@@ -25,21 +25,8 @@ pub enum Verdict {
 /// For the children of one shared past. It may go only by a child's cells and the log, and never by the engine's
 /// insides, which differ between machines.
 pub trait Filter: Part {
-    /// Whether a change is worth running at all.
-    fn passes(&self, _change: &Change, _log: &mut JobLog, _setup: Setup) -> bool {
-        true
-    }
-
     /// Is first called before the child has run.
-    fn look(&self, _child: RunningChild, _log: &mut JobLog, _setup: Setup) -> Verdict {
-        Verdict::LookAgainAt(u64::MAX)
-    }
-
-    /// About how much memory it holds.
-    fn bytes(&self) -> usize {
-        0
-    }
+    fn look(&self, child: RunningChild, log: &mut JobLog, setup: Setup) -> Verdict;
 }
 
-/// Makes a filter. It may use the engine to run the shared past further.
-pub type FilterKind = fn(&mut Engine, &SharedPast, Setup) -> Box<dyn Filter>;
+pub type FilterKind = fn(&SharedPast) -> Box<dyn Filter>;

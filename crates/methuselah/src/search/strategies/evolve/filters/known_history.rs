@@ -4,11 +4,10 @@ use super::super::changes::SharedPast;
 use super::super::population::{JobLog, PopulationCurve};
 use super::super::setup::Setup;
 use super::filter::{Filter, RunningChild, Verdict};
-use crate::life::Engine;
 
 struct KnownHistory;
 
-pub fn filter(_: &mut Engine, _: &SharedPast, _: Setup) -> Box<dyn Filter> {
+pub fn filter(_: &SharedPast) -> Box<dyn Filter> {
     Box::new(KnownHistory)
 }
 

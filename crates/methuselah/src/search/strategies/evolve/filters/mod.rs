@@ -5,7 +5,6 @@ mod filter;
 pub mod deadline;
 pub mod known_history;
 pub mod lost_room;
-pub mod preview;
 pub mod regular_growth;
 
 pub use filter::{Filter, FilterKind, RunningChild, Verdict};

@@ -5,13 +5,13 @@ use super::super::changes::SharedPast;
 use super::super::population::JobLog;
 use super::super::setup::Setup;
 use super::filter::{Filter, RunningChild, Verdict};
-use crate::life::{Engine, growth_period};
+use crate::life::growth_period;
 
 const LOOK_EVERY: u64 = 512;
 
 struct RegularGrowth;
 
-pub fn filter(_: &mut Engine, _: &SharedPast, _: Setup) -> Box<dyn Filter> {
+pub fn filter(_: &SharedPast) -> Box<dyn Filter> {
     Box::new(RegularGrowth)
 }
 

@@ -18,6 +18,8 @@ pub struct Moment {
     pub total_cells: u64,
     /// Counted only by a goal that needs it.
     pub resting_cells: u32,
+    /// The same cells, each counted by how far it is from the room.
+    pub far_cells: u32,
 }
 
 /// It serves one child of a shared past after another.
@@ -29,7 +31,7 @@ pub struct ChildRun<'a> {
     pub is_find: bool,
     pub initial_cells: usize,
     pub moments: Vec<Moment>,
-    room: Room,
+    pub room: Room,
     first_room: u32,
     filters: &'a [Box<dyn Filter>],
     /// For each filter.
@@ -62,13 +64,16 @@ impl<'a> ChildRun<'a> {
     }
 
     /// Cuts the room by what has come to life since generation `before`. If that cost anything, and the last moment is
-    /// at least `gap` earlier, it notes a moment and returns it.
-    pub fn cut_room(&mut self, engine: &Engine, before: u64, gap: u64) -> Option<&mut Moment> {
+    /// at least `gap` earlier, it notes a moment and returns true.
+    pub fn cut_room(&mut self, engine: &Engine, before: u64, gap: u64) -> bool {
         let room = self.room.area();
-        self.room.cut(engine.first_alive().iter().copied());
         let last = self.moments.last().map_or(self.past.generation, |last| last.generation);
+        if engine.first_alive().is_empty() {
+            return false;
+        }
+        self.room.cut(engine.first_alive().iter().copied());
         if self.room.area() == room || before < last + gap {
-            return None;
+            return false;
         }
         self.moments.push(Moment {
             generation: before,
@@ -77,8 +82,9 @@ impl<'a> ChildRun<'a> {
             population: engine.populations()[before as usize],
             total_cells: 0,
             resting_cells: 0,
+            far_cells: 0,
         });
-        self.moments.last_mut()
+        true
     }
 
     /// Asks each filter that is due.

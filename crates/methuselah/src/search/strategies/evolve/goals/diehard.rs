@@ -17,6 +17,17 @@ fn is_outside(area: Rect, &Strip { start: (x, y), bits }: &Strip) -> bool {
     !area.contains((x + i64::from(bits.trailing_zeros()), y)) || !area.contains((x + i64::from(bits.ilog2()), y))
 }
 
+/// Fills in the resting cells of the child's last moment.
+fn count_ash(engine: &Engine, child: &mut ChildRun) {
+    let Some(moment) = child.moments.last_mut() else { return };
+    let distances = [1, 2, 3].map(|times| times * child.setup.tuning.ash_distance);
+    for cell in engine.resting_cells() {
+        moment.resting_cells += 1;
+        moment.far_cells +=
+            distances.iter().take_while(|&&distance| !child.room.is_near(cell, distance)).count() as u32;
+    }
+}
+
 impl Diehard {
     /// Runs until no cell is left, or that has become unlikely.
     fn run_to_death(&self, engine: &mut Engine, child: &mut ChildRun) -> Option<Measurement> {
@@ -39,8 +50,8 @@ impl Diehard {
             if engine.population() > most_cells || engine.is_at_rest() || is_late || has_strayed {
                 return None;
             }
-            if let Some(moment) = child.cut_room(engine, before, 2 * STRIDE) {
-                moment.resting_cells = engine.resting_cells();
+            if child.cut_room(engine, before, 2 * STRIDE) {
+                count_ash(engine, child);
                 last_moment = before;
             }
             if child.is_dropped(engine) {
@@ -84,10 +95,14 @@ impl Goal for Diehard {
 
     fn promise(&self, moment: &Moment, remaining: f64, niche: NicheId, setup: Setup) -> Option<Promise> {
         let tuning = setup.tuning;
-        let burden =
-            tuning.cell_burden * f64::from(moment.population) + tuning.resting_burden * f64::from(moment.resting_cells);
+        let burden = tuning.cell_burden * f64::from(moment.population)
+            + tuning.resting_burden * f64::from(moment.resting_cells)
+            + tuning.far_burden * f64::from(moment.far_cells);
         let urgency = if niche == NicheId::Finishing { tuning.finishing_burden } else { 1.0 };
         let burden = urgency * burden / setup.problem.frame.symmetry.order() as f64;
-        Some(Promise { score: moment.generation as f64 - burden + remaining, scale: self.tail(setup) })
+        Some(Promise {
+            score: moment.generation as f64 - burden + remaining,
+            scale: self.tail(setup) * niche.pace(tuning).stretch,
+        })
     }
 }

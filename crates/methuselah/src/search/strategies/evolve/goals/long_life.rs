@@ -60,9 +60,7 @@ impl Goal for LongLife {
     fn run(&self, engine: &mut Engine, observer: Observer, child: &mut ChildRun) -> Option<End> {
         let mut is_dropped = false;
         let mut watching = |engine: &Engine| {
-            if !engine.first_alive().is_empty() {
-                child.cut_room(engine, engine.generation().next_multiple_of(LEG) - LEG, 2 * LEG);
-            }
+            child.cut_room(engine, engine.generation().next_multiple_of(LEG) - LEG, 2 * LEG);
             is_dropped = child.is_dropped(engine);
             if is_dropped { ControlFlow::Break(()) } else { observer(engine) }
         };

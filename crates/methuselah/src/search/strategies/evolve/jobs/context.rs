@@ -4,6 +4,7 @@ use super::super::setup::Setup;
 use super::cache::Cache;
 use crate::search::archive::Archive;
 use crate::search::find::Find;
+use crate::search::share::Share;
 
 /// What every job of a step reads, and none changes.
 pub struct Context<'a> {
@@ -16,6 +17,7 @@ pub struct Context<'a> {
     pub histories: &'a Histories,
     /// For each niche, the promise that a new parent must beat.
     pub bars: Vec<f64>,
+    pub share: Share,
 }
 
 impl Context<'_> {

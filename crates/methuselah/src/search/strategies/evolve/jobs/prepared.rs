@@ -1,6 +1,6 @@
 //! A parent made ready to have children: run to its generation, and held there as a snapshot.
 
-use super::super::changes::{ChangeList, SharedPast, Site};
+use super::super::changes::{ChangeList, Previews, SharedPast, Site};
 use super::super::filters::{Filter, FilterKind};
 use super::super::objects::{Object, REACH, Room, strips};
 use super::super::population::{NicheId, Niches, Parent};
@@ -14,6 +14,7 @@ use std::sync::Arc;
 pub struct Prepared {
     pub past: Arc<SharedPast>,
     pub changes: Box<dyn ChangeList>,
+    pub previews: Option<Previews>,
     pub filters: Vec<Box<dyn Filter>>,
 }
 
@@ -43,23 +44,16 @@ pub fn empty_box(engine: &mut Engine, corner: Cell, context: &Context) -> Shared
     let (frame, level) = (Frame { area, ..problem.frame }, problem.setting.level);
     let usable = area.overlap(recipe.room_limit.unwrap_or(area)).filter(|part| part.width().min(part.height()) > 0);
     let mut room = usable.map_or_else(|| Room::empty(area, level), |part| Room::full(part, level));
-    if recipe.is_room_rounded {
-        room.round_corners(problem.options.rule);
-    }
+    room.round_corners(problem.options.rule);
     let watched = recipe.goal.fence(area, context.setup).unwrap_or(area.grown(REACH));
     engine.load_watching(problem.options.universe.grid().and_then(|grid| grid.overlap(watched)).unwrap_or(watched));
     watch(engine, &room, frame, context);
-    let site = Site::new(frame, room, Vec::new(), problem.max_cells, recipe.tuning.focus_side);
+    let site = Site::new(frame, room, Vec::new(), problem.max_cells);
     SharedPast { key: 0, pattern: Pattern::default(), generation: 0, snapshot: engine.snapshot(), site }
 }
 
-pub fn filters_for(
-    past: &SharedPast,
-    kinds: &[FilterKind],
-    engine: &mut Engine,
-    context: &Context,
-) -> Vec<Box<dyn Filter>> {
-    kinds.iter().map(|kind| kind(engine, past, context.setup)).collect()
+pub fn filters_for(past: &SharedPast, kinds: &[FilterKind]) -> Vec<Box<dyn Filter>> {
+    kinds.iter().map(|kind| kind(past)).collect()
 }
 
 impl Prepared {
@@ -89,7 +83,7 @@ impl Prepared {
         // An object that activity touches is sure to matter. One that it only comes near may not.
         let front = Some(near(1)).filter(|front| !front.is_empty()).unwrap_or_else(|| near(REACH));
         let spare_cells = setup.problem.max_cells.saturating_sub(parent.pattern.cells().len());
-        let site = Site::new(frame, room, front, spare_cells, setup.tuning.focus_side);
+        let site = Site::new(frame, room, front, spare_cells);
         let past = SharedPast {
             key: parent.key,
             pattern: parent.pattern.clone(),
@@ -98,8 +92,9 @@ impl Prepared {
             site,
         };
         Some(Self {
-            changes: (stage.changes)(&past.site, niche.pace(setup.tuning), setup.problem.rng([0, parent.key]), setup),
-            filters: filters_for(&past, &stage.filters, engine, context),
+            changes: (stage.changes)(&past.site, setup),
+            previews: stage.has_previews.then(|| Previews::new(engine, &past, niche.pace(setup.tuning), setup)),
+            filters: filters_for(&past, &stage.filters),
             past: Arc::new(past),
         })
     }
@@ -115,8 +110,8 @@ impl Prepared {
     }
 
     fn bytes(&self) -> usize {
-        let filters: usize = self.filters.iter().map(|filter| filter.bytes()).sum();
-        self.past.snapshot.bytes() + self.changes.bytes() + filters + self.past.site.room.bounds().area() / 2
+        let previews = self.previews.as_ref().map_or(0, Previews::bytes);
+        self.past.snapshot.bytes() + self.changes.bytes() + previews + self.past.site.room.bounds().area() / 2
     }
 }
 

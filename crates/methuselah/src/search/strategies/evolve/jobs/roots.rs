@@ -43,7 +43,7 @@ pub fn roots(
     let source = own_source.as_ref().unwrap_or(source);
 
     let past = Arc::new(empty_box(engine, corner, context));
-    let filters = filters_for(&past, &recipe.root_filters, engine, context);
+    let filters = filters_for(&past, &recipe.root_filters);
     let mut trials = Trials::new(context, &past, &filters, Lineage::Roots);
     let request = Request { setup, area: past.site.frame.area, near, find: given.map(Find::pattern) };
     let is_in_box = |root: &Pattern| root.bounds().is_some_and(|bounds| request.area.encloses(bounds));
@@ -81,7 +81,7 @@ pub fn arrival(
     let mut all = JobResult::default();
     for corner in corners.into_iter().take(limit as usize) {
         let past = Arc::new(empty_box(engine, corner, context));
-        let filters = filters_for(&past, &context.recipe.arrival_filters, engine, context);
+        let filters = filters_for(&past, &context.recipe.arrival_filters);
         let mut trials = Trials::new(context, &past, &filters, lineage);
         trials.run(engine, observer, &object, Descent::new(find.operator, Some(find)))?;
         let result = trials.finish();

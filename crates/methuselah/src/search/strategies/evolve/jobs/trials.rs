@@ -5,13 +5,14 @@ use super::super::filters::Filter;
 use super::super::goals::{ChildRun, End, Moment};
 use super::super::objects::Object;
 use super::super::population::{Cursor, Descent, Effort, NicheId, Parent, PopulationCurve, Promise};
-use super::super::recipe::Novelty;
 use super::context::Context;
 use super::result::{Contender, JobResult};
 use crate::life::{Engine, Estimate, Measurement, Observer};
 use crate::pattern::Pattern;
+use crate::search::options::Operator;
 use crate::search::rng::scramble;
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::search::share::Share;
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// The work of a life that is not seen to end is taken to be this many tails.
@@ -37,21 +38,17 @@ struct Success {
     /// Over its parent, in scales.
     gain: f64,
     generation: u64,
-    population: u32,
     room: u32,
 }
 
 pub struct Trials<'a> {
     context: &'a Context<'a>,
     past: &'a Arc<SharedPast>,
-    filters: &'a [Box<dyn Filter>],
     lineage: Lineage,
     pub child: ChildRun<'a>,
     pub result: JobResult,
     /// The places of the offers, by key.
     offered: FxHashMap<u64, usize>,
-    /// The generation and population of each.
-    successes: FxHashSet<(u64, u32)>,
 }
 
 impl<'a> Trials<'a> {
@@ -63,8 +60,8 @@ impl<'a> Trials<'a> {
     ) -> Self {
         let mut child = ChildRun::new(past, filters, context.log(), context.setup);
         child.is_find = matches!(lineage, Lineage::Arrival { .. });
-        let (result, offered, successes) = Default::default();
-        Self { context, past, filters, lineage, child, result, offered, successes }
+        let (result, offered) = Default::default();
+        Self { context, past, lineage, child, result, offered }
     }
 
     pub fn effort(&mut self) -> &mut Effort {
@@ -75,19 +72,18 @@ impl<'a> Trials<'a> {
         self.result.with_log(self.child.log)
     }
 
-    /// Runs a child, unless a filter drops it first. Returns `None` after a stop.
+    /// Runs the child that a change makes, if it makes one. Returns `None` after a stop.
     pub fn try_change(
         &mut self,
         engine: &mut Engine,
         observer: Observer,
-        change: &Change,
+        change: Change,
         descent: Descent,
     ) -> Option<()> {
-        if self.filters.iter().all(|filter| filter.passes(change, &mut self.child.log, self.context.setup)) {
-            return self.run(engine, observer, &change.object(), descent);
+        match self.past.site.with_images(change.object()) {
+            Some(object) => self.run(engine, observer, &object, descent),
+            None => Some(self.effort().work += self.context.setup.tuning.child_overhead),
         }
-        self.effort().tries += 1;
-        Some(())
     }
 
     /// Runs the shared past with `object` added. Returns `None` after a stop.
@@ -133,11 +129,7 @@ impl<'a> Trials<'a> {
 
     /// Adds to the parent's effort the chance that such a child leads further, unless another has done just the same.
     fn credit(&mut self, success: Success, niche: NicheId, engine: &Engine) {
-        let is_new = match self.context.recipe.novelty {
-            Novelty::WithinJob => self.successes.insert((success.generation, success.population)),
-            Novelty::WithinRun => self.child.log.is_new(self.history_key(engine, success.generation), success.room),
-        };
-        if is_new {
+        if self.child.log.is_new(self.history_key(engine, success.generation), success.room) {
             let most = niche.pace(self.context.setup.tuning).most_credited_gain;
             self.effort().success += libm::exp(success.gain.min(most));
         }
@@ -190,10 +182,10 @@ impl<'a> Trials<'a> {
             }
         }
         if let Lineage::Parent { niche: niche @ NicheId::Breeding(_), promise } = self.lineage
-            && let Some((score, Moment { generation, population, room, .. })) = best
+            && let Some((score, Moment { generation, room, .. })) = best
         {
-            let gain = (score - promise.score) / promise.scale;
-            self.credit(Success { gain, generation, population, room }, niche, engine);
+            let gain = (score - promise.score) / promise.scale + setup.tuning.usual_setback;
+            self.credit(Success { gain, generation, room }, niche, engine);
         }
     }
 
@@ -212,6 +204,9 @@ impl<'a> Trials<'a> {
         if offers.get(place).is_some_and(|(_, variant)| variant.promise.score >= promise.score) {
             return;
         }
+        // The search that bred a parent tries all the common objects on it, whether or not it passes it on.
+        let is_shared = descent.operator == Operator::Migrant && self.context.share != Share::ALL;
+        let cursor = if is_shared { Cursor::after_common_objects() } else { Cursor::default() };
         let parent = Parent {
             key,
             pattern: pattern(),
@@ -222,7 +217,7 @@ impl<'a> Trials<'a> {
             bred_from: matches!(self.lineage, Lineage::Parent { .. }).then_some(self.past.key),
             find: if let Lineage::Arrival { find, .. } = self.lineage { find } else { None },
             effort: Effort::default(),
-            cursor: Cursor::default(),
+            cursor,
         };
         match offers.get_mut(place) {
             Some((_, variant)) => *variant = parent,
@@ -232,12 +227,11 @@ impl<'a> Trials<'a> {
 
     fn credit_finish(&mut self, life: &Measurement, engine: &Engine) {
         let tuning = self.context.setup.tuning;
-        let Some((lifespan, cells)) = life.lifespan().zip(life.final_cells()) else { return };
+        let Some(lifespan) = life.lifespan() else { return };
         let tails =
             lifespan.saturating_sub(self.past.generation) as f64 / (self.context.tail() * tuning.finishing_stretch);
         if tails > tuning.least_credited_finish {
-            let success =
-                Success { gain: tails - tuning.usual_finish, generation: lifespan, population: cells as u32, room: 0 };
+            let success = Success { gain: tails - tuning.usual_finish, generation: lifespan, room: 0 };
             self.credit(success, NicheId::Finishing, engine);
         }
     }

@@ -1,6 +1,6 @@
 //! The jobs that give parents children.
 
-use super::super::changes::Change;
+use super::super::changes::{Change, Changes, Order};
 use super::super::population::{Cursor, Descent, Effort, Niches, Parent};
 use super::super::schedule::Plan;
 use super::context::Context;
@@ -16,8 +16,8 @@ use std::sync::{Arc, OnceLock};
 /// A visit's parent, ready for its children.
 pub struct Ready {
     pub prepared: Arc<Prepared>,
-    /// They are fewer than were planned, if they have run out.
-    pub changes: Vec<Change>,
+    /// They may be fewer than were planned.
+    pub changes: Changes,
     /// After those.
     pub cursor: Cursor,
     /// The parent's find, if this is its first visit.
@@ -82,9 +82,10 @@ impl<'a> Visits<'a> {
             }
         };
         let mut cursor = parent.cursor;
+        let order = Order { count: visit.tries, most_work: self.plan.listing_work, share: context.share };
         let changes = match find.as_ref().is_none_or(|find| context.recipe.goal.can_breed(&find.measurement)) {
-            true => prepared.changes.take(visit.tries.clone(), &mut cursor, &prepared.past.site, context.setup),
-            false => Vec::new(),
+            true => prepared.changes.take(order, &mut cursor, &prepared.past.site, context.setup),
+            false => Changes::none(),
         };
         Some(Ready { prepared, changes, cursor, find })
     }
@@ -112,6 +113,7 @@ impl<'a> Visits<'a> {
         observer: Observer,
         visit: usize,
         tries: Range<usize>,
+        children: usize,
     ) -> Option<JobResult> {
         let (Ready { prepared, changes, .. }, parent) = (self.ready(engine, observer, visit)?, self.parent(visit));
         let descent = Descent {
@@ -122,9 +124,19 @@ impl<'a> Visits<'a> {
         };
         let lineage = Lineage::Parent { niche: self.plan.visits[visit].niche, promise: parent.promise };
         let mut trials = Trials::new(self.context, &prepared.past, &prepared.filters, lineage);
-        for change in changes.iter().skip(tries.start).take(tries.len()) {
-            trials.try_change(engine, observer, change, descent)?;
+        let (setup, planned) = (self.context.setup, tries.len());
+        if tries.start == 0 {
+            trials.effort().add_preview(changes.work);
         }
+        let tries = tries.start..tries.end.min(changes.len());
+        let (count, children) = (tries.len() as u64, (children * tries.len()).div_ceil(planned));
+        let tried = tries.filter_map(|number| changes.get(number, &prepared.past.site));
+        let chosen: Vec<Change> = match &prepared.previews {
+            Some(previews) => previews.choose(tried, children, &mut trials.child.log, setup),
+            None => tried.collect(),
+        };
+        chosen.into_iter().try_for_each(|change| trials.try_change(engine, observer, change, descent))?;
+        (trials.effort().tries, trials.effort().children) = (count, children as u64);
         Some(trials.finish())
     }
 }

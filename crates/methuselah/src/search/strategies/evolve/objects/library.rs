@@ -1,20 +1,17 @@
-//! A library of small objects, as bits, for parents that try each of them in every place: the common objects, and
-//! then grown still lifes, roughly from the smallest up. It depends on the rule alone.
+//! The small objects that parents try in every place: the common ones, and then every other still life of up to 8×8,
+//! roughly in the order of the room that they take. It depends on the rule alone.
 
 use super::super::tuning::Tuning;
 use super::object::Object;
-use super::room::Room;
-use super::still_life::Grower;
-use crate::life::Setting;
-use crate::pattern::{Cell, Pattern, Rect};
-use crate::search::rng::Rng;
-use rustc_hash::FxHashSet;
+use super::still_lifes::{Class, SIDE, StillLifes};
+use crate::pattern::{Cell, Rect, Rule};
 use std::sync::OnceLock;
 
-const SIDE: i64 = 8;
+/// A bounding box with more cells has a lot for each top row, so that no lot takes long to list.
+const LARGEST_WHOLE_BOX: usize = 7 * 7;
 
 /// An object against the top and left of a square of 8×8, a byte to a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
     /// Those of even generations.
     pub cells: u64,
@@ -27,15 +24,31 @@ pub fn cells_of(mut bits: u64) -> impl Iterator<Item = Cell> {
     std::iter::from_fn(move || {
         let place = (bits != 0).then(|| i64::from(bits.trailing_zeros()))?;
         bits &= bits - 1;
-        Some((place % SIDE, place / SIDE))
+        Some((place % SIDE as i64, place / SIDE as i64))
     })
 }
 
+/// How many cells are within reach of these.
+fn footprint(cells: u64) -> u32 {
+    let mut near = [0u16; SIDE + 4];
+    for (row, cells) in cells.to_le_bytes().map(u16::from).into_iter().enumerate() {
+        let three = cells << 1 | cells << 2 | cells << 3;
+        let five = three | cells | cells << 4;
+        near[row..].iter_mut().zip([three, five, five, five, three]).for_each(|(near, more)| *near |= more);
+    }
+    near.iter().map(|row| row.count_ones()).sum()
+}
+
 impl Shape {
+    fn still(cells: u64) -> Self {
+        Self { cells, envelope: cells, odd_population: cells.count_ones() }
+    }
+
     /// `None` if it is too wide.
     fn of(object: &Object) -> Option<Self> {
         let bounds = object.envelope().map(Rect::at).reduce(Rect::union)?;
-        let square = Some(Rect::new(bounds.corner(), SIDE, SIDE)).filter(|square| square.encloses(bounds))?;
+        let square =
+            Some(Rect::new(bounds.corner(), SIDE as i64, SIDE as i64)).filter(|square| square.encloses(bounds))?;
         let bits = |cells: &[Cell]| cells.iter().fold(0, |bits, &cell| bits | 1 << square.index(cell));
         let cells = bits(&object.cells);
         Some(Self { cells, envelope: cells | bits(&object.odd_cells), odd_population: object.odd_population })
@@ -48,61 +61,65 @@ impl Shape {
     }
 }
 
-struct Lot {
-    shapes: Vec<Shape>,
-    members: FxHashSet<Shape>,
+/// The shapes are in lots, of which the first has the common objects. Each other is listed when it is first needed.
+pub struct Library {
+    common: Vec<Shape>,
+    still_lifes: StillLifes,
+    lots: Vec<(Class, OnceLock<Vec<u64>>)>,
+    largest_lot: usize,
 }
 
-/// The still lifes are grown in lots, each when it is first needed.
-pub struct Library {
-    setting: Setting,
-    tuning: Tuning,
-    lots: Vec<OnceLock<Lot>>,
+fn classes() -> impl Iterator<Item = Class> {
+    let mut boxes: Vec<(usize, usize)> =
+        (1..=SIDE).flat_map(|width| (1..=SIDE).map(move |height| (width, height))).collect();
+    boxes.sort_by_key(|(width, height)| (width + 2) * (height + 2));
+    boxes.into_iter().flat_map(|(width, height)| {
+        let top_rows: Vec<Option<u8>> = match width * height {
+            ..=LARGEST_WHOLE_BOX => vec![None],
+            _ => (1..=u8::MAX >> (SIDE - width)).map(Some).collect(),
+        };
+        top_rows.into_iter().map(move |top_row| Class { width, height, top_row })
+    })
 }
 
 impl Library {
-    pub fn new(setting: Setting, common: &[Object], tuning: &Tuning) -> Self {
-        let shapes: Vec<Shape> = common.iter().filter_map(Shape::of).collect();
-        let mut lots = vec![OnceLock::from(Lot { members: shapes.iter().copied().collect(), shapes })];
-        lots.resize_with(tuning.library_lots.max(1), OnceLock::new);
-        Self { setting, tuning: tuning.clone(), lots }
+    pub fn new(rule: Rule, common: &[Object], tuning: &Tuning) -> Self {
+        Self {
+            common: common.iter().filter_map(Shape::of).collect(),
+            still_lifes: StillLifes::new(rule),
+            lots: classes().map(|class| (class, OnceLock::new())).collect(),
+            largest_lot: tuning.largest_lot,
+        }
     }
 
-    /// No shape is in two lots. `None` after the last.
-    pub fn lot(&self, number: usize) -> Option<&[Shape]> {
-        (number < self.lots.len()).then(|| &*self.grown(number).shapes)
+    pub fn lots(&self) -> usize {
+        1 + self.lots.len()
     }
 
-    /// Whether the object is in one of so many first lots.
-    pub fn has(&self, object: &Object, lots: usize) -> bool {
-        let is_listed = |shape| (0..lots.min(self.lots.len())).any(|lot| self.grown(lot).members.contains(&shape));
-        Shape::of(object).is_some_and(is_listed)
+    pub fn has_common_objects(&self) -> bool {
+        !self.common.is_empty()
     }
 
-    fn grown(&self, number: usize) -> &Lot {
-        self.lots[number].get_or_init(|| {
-            let earlier: Vec<&Lot> = (0..number).map(|earlier| self.grown(earlier)).collect();
-            let (square, rng) = (Rect::new((0, 0), SIDE, SIDE), &mut Rng::new([2, number as u64]));
-            let (room, mut grower) = (Room::full(square, self.setting.level), Grower::new(self.setting.rule));
-            let mut lot = Lot { shapes: Vec::new(), members: FxHashSet::default() };
-            let most_cells = 9 + 2 * number.ilog2() as usize + number / 8;
-            for _ in 0..self.tuning.lot_attempts {
-                let parts = 1 + usize::from(rng.chance(self.tuning.two_part_shapes));
-                let grown = grower.grow(&room, rng.cell(square), SIDE, parts, most_cells / parts, rng);
-                let Some(pattern) = grown.map(Pattern::of) else { continue };
-                for way in 0..8 {
-                    let is_new = |shape: &Shape| earlier.iter().all(|lot| !lot.members.contains(shape));
-                    let shape = Shape::of(&Object::still(pattern.turned(way).cells().to_vec())).filter(is_new);
-                    match shape.filter(|&shape| lot.members.insert(shape)) {
-                        Some(shape) => lot.shapes.push(shape),
-                        // The other orientations came with it.
-                        None if way == 0 => break,
-                        None => {}
-                    }
-                }
-            }
-            lot.shapes.sort_by_key(|shape| shape.cells.count_ones());
-            lot
-        })
+    /// `None` past the end of the lot. No shape is in two places.
+    pub fn shape(&self, lot: usize, place: usize) -> Option<Shape> {
+        let Some(lot) = lot.checked_sub(1) else { return self.common.get(place).copied() };
+        let (class, listed) = &self.lots[lot];
+        let list = || {
+            let mut all = self.still_lifes.of(*class, self.largest_lot);
+            all.retain(|&cells| !self.common.contains(&Shape::still(cells)));
+            all.sort_by_cached_key(|&cells| footprint(cells));
+            all.shrink_to_fit();
+            all
+        };
+        listed.get_or_init(list).get(place).copied().map(Shape::still)
+    }
+
+    pub fn is_common(&self, object: &Object) -> bool {
+        Shape::of(object).is_some_and(|shape| self.common.contains(&shape))
+    }
+
+    /// Whether a still life is small enough to belong here.
+    pub fn covers(&self, object: &Object) -> bool {
+        Shape::of(object).is_some()
     }
 }

@@ -4,10 +4,10 @@ mod library;
 mod object;
 mod room;
 mod rule_sample;
-mod still_life;
 
-pub use library::{Shape, cells_of};
+pub mod still_lifes;
+
+pub use library::{Library, Shape, cells_of};
 pub use object::{Object, hash};
 pub use room::{REACH, Room, strips};
 pub use rule_sample::RuleSample;
-pub use still_life::{Grower, MAX_RADIUS};

@@ -35,8 +35,14 @@ impl Object {
         Self { cells: mapped(&self.cells), odd_cells: mapped(&self.odd_cells), ..*self }
     }
 
-    pub fn moved(&self, (across, down): Cell) -> Self {
-        self.mapped(|(x, y)| (x + across, y + down))
+    /// Whether a chain of cells that share a neighbour links any two.
+    pub fn is_linked(&self) -> bool {
+        let mut rest: Vec<Cell> = self.envelope().collect();
+        let mut open: Vec<Cell> = rest.pop().into_iter().collect();
+        while let Some(cell) = open.pop() {
+            open.extend(rest.extract_if(.., |other| Rect::at(cell).grown(2).contains(*other)));
+        }
+        rest.is_empty()
     }
 
     pub fn join(&mut self, other: &Self) {

@@ -97,6 +97,12 @@ impl Room {
         self.words[word + 1] ^= (wide >> 64) as u64;
     }
 
+    /// Whether it has a cell within about `distance`, which is under 32. A thin part may be missed.
+    pub fn is_near(&self, (x, y): Cell, distance: i64) -> bool {
+        let rows = [-distance, -distance / 2, 0, distance / 2, distance].map(|down| self.row((x - distance, y + down)));
+        rows.iter().any(|row| row << (63 - 2 * distance) != 0)
+    }
+
     pub fn contains(&self, cell: Cell) -> bool {
         self.row(cell) & 1 == 1
     }

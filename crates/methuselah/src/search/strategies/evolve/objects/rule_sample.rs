@@ -22,8 +22,6 @@ const TAIL_CELLS: u32 = 1200;
 const LEAST_TAIL: f64 = 20.0;
 
 pub struct RuleSample {
-    /// Each common object in every orientation and phase.
-    pub objects: Vec<Object>,
     pub library: Library,
     /// The generations over which a life's chance of going on falls by a factor of e.
     pub tail: f64,
@@ -35,6 +33,7 @@ fn variants(object: &Pattern, rule: Rule) -> BTreeSet<Vec<Cell>> {
     phases.iter().flat_map(|phase| (0..8).map(|way| phase.turned(way).placed((0, 0)).cells().to_vec())).collect()
 }
 
+/// Each in every orientation and phase.
 fn common_objects(setting: Setting, count: usize) -> Vec<Object> {
     let (rule, rng) = (setting.rule, &mut Rng::new([0]));
     let mut engine = Engine::new(Setting { universe: Universe::Plane, ..setting });
@@ -82,6 +81,6 @@ impl RuleSample {
     /// It does not depend on the seed.
     pub fn of(problem: &Problem, tuning: &Tuning) -> Self {
         let (objects, tail) = rayon::join(|| common_objects(problem.setting, tuning.common_kinds), || tail(problem));
-        Self { library: Library::new(problem.setting, &objects, tuning), objects, tail }
+        Self { library: Library::new(problem.setting.rule, &objects, tuning), tail }
     }
 }

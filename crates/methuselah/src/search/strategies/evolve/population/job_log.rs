@@ -11,6 +11,8 @@ pub type Histories = Recent<100_000>;
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Effort {
     pub tries: u64,
+    /// How many of those were to be run, after their previews if they had any.
+    pub children: u64,
     pub work: f64,
     /// The part of that work which went to previews.
     #[serde(rename = "screening")]
@@ -27,6 +29,7 @@ impl Effort {
 
     pub fn add(&mut self, other: Self) {
         self.tries += other.tries;
+        self.children += other.children;
         self.work += other.work;
         self.previewing += other.previewing;
         self.success += other.success;
@@ -46,10 +49,14 @@ impl<'a> JobLog<'a> {
         Self { effort: Effort::default(), histories: Histories::default(), earlier, more_room: tuning.more_room }
     }
 
+    /// Whether a history is known, with about as much room.
+    pub fn knows(&self, history: u64, room: u32) -> bool {
+        self.earlier.get(history).max(self.histories.get(history)).is_some_and(|known| room < known + self.more_room)
+    }
+
     /// Notes a history, unless it is known with about as much room.
     pub fn is_new(&mut self, history: u64, room: u32) -> bool {
-        let known = self.earlier.get(history).max(self.histories.get(history));
-        let is_new = known.is_none_or(|known| room >= known + self.more_room);
+        let is_new = !self.knows(history, room);
         if is_new {
             self.histories.insert(history, room);
         }

@@ -1,12 +1,14 @@
 //! The parents, their niches, and what is remembered of their children.
 
+mod cursor;
 mod curve;
 mod job_log;
 mod niches;
 mod parent;
 mod recent;
 
+pub use cursor::Cursor;
 pub use curve::PopulationCurve;
 pub use job_log::{Effort, Histories, JobLog};
 pub use niches::{Niche, NicheId, Niches};
-pub use parent::{Cursor, Descent, Parent, Promise};
+pub use parent::{Descent, Parent, Promise};

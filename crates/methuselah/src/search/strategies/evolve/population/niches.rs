@@ -2,7 +2,7 @@
 
 use super::super::tuning::{Pace, Tuning};
 use super::job_log::Effort;
-use super::parent::Parent;
+use super::parent::{Parent, Promise};
 use super::recent::Recent;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -64,34 +64,56 @@ pub struct Niche {
     pub effort: Effort,
     /// The promise that a new parent must beat.
     pub bar: Option<f64>,
+    /// The promise of a parent whose one success would be worth all that the niche has had.
+    attained: Option<f64>,
 }
 
 impl Niche {
+    /// Adds to the effort of a parent. Returns by how many factors of e that has raised what the niche has attained.
+    pub fn book(&mut self, place: usize, effort: Effort) -> f64 {
+        let parent = &mut self.parents[place];
+        parent.effort.add(effort);
+        self.effort.add(effort);
+        if effort.success <= 0.0 {
+            return 0.0;
+        }
+        let Promise { score, scale } = parent.promise;
+        let own = score + scale * libm::log(effort.success);
+        let Some(before) = self.attained.replace(own) else { return f64::INFINITY };
+        let after = own.max(before) + scale * libm::log1p(libm::exp(-(own - before).abs() / scale));
+        self.attained = Some(after);
+        (after - before) / scale
+    }
+
     /// The promise, raised or lowered by how its children have done for their cost, and lowered as they are used up.
-    pub fn priority(&self, parent: &Parent, planned_tries: u64, pace: Pace, tuning: &Tuning) -> f64 {
-        let Effort { tries, work, previewing, success } = parent.effort;
+    pub fn priority(&self, parent: &Parent, planned_children: u64, pace: Pace, tuning: &Tuning) -> f64 {
+        let Effort { children, work, previewing, success, .. } = parent.effort;
         let expected = work * self.effort.success / self.effort.work.max(1.0);
         let luck = libm::log((success + tuning.prior_success) / (expected + tuning.prior_success));
         // That no child gets past the preview shows long before the lack of success does.
         let hopelessness = -libm::log1p(-previewing / (work + tuning.prior_work));
-        let children = (tries + planned_tries) as f64 / pace.tries_per_child;
-        let wear = pace.wear * libm::log1p(children / tuning.fresh_children);
+        let wear = pace.wear * libm::log1p((children + planned_children) as f64 / tuning.fresh_children);
         parent.promise.score + parent.promise.scale * (luck - wear - hopelessness)
     }
 
-    /// The work that a parent's next try is likely to take.
-    pub fn work_per_try(&self, parent: &Parent, guess: f64, tuning: &Tuning) -> f64 {
+    /// The work that a parent's next child is likely to take, with its share of the previews.
+    pub fn work_per_child(&self, parent: &Parent, guess: f64, tuning: &Tuning) -> f64 {
         let mean = |effort: Effort, prior: f64| {
-            (effort.work + tuning.prior_tries * prior) / (effort.tries as f64 + tuning.prior_tries)
+            (effort.work + tuning.prior_children * prior) / (effort.children as f64 + tuning.prior_children)
         };
         mean(parent.effort, mean(self.effort, guess))
     }
 
     /// Called as a sweep reaches the niche, so that its effort follows its present parents.
     pub fn fade_effort(&mut self) {
-        let Effort { tries, work, previewing, success } = self.effort;
-        self.effort =
-            Effort { tries: tries / 4, work: work / 4.0, previewing: previewing / 4.0, success: success / 4.0 };
+        let Effort { tries, children, work, previewing, success } = self.effort;
+        self.effort = Effort {
+            tries: tries / 4,
+            children: children / 4,
+            work: work / 4.0,
+            previewing: previewing / 4.0,
+            success: success / 4.0,
+        };
     }
 }
 

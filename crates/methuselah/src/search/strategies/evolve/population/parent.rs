@@ -1,3 +1,4 @@
+use super::cursor::Cursor;
 use super::job_log::Effort;
 use crate::life::Measurement;
 use crate::pattern::{Cell, Pattern};
@@ -42,16 +43,6 @@ impl Promise {
     pub const LEAST: Self = Self { score: -1e300, scale: 1.0 };
 }
 
-/// How far a list of late changes has got. Only that list reads it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Cursor(pub u128);
-
-impl Cursor {
-    fn is_at_start(&self) -> bool {
-        *self == Self::default()
-    }
-}
-
 /// A pattern, and a generation at which activity is about to enter its room.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Parent {
@@ -70,6 +61,6 @@ pub struct Parent {
     pub find: Option<u64>,
     #[serde(rename = "record")]
     pub effort: Effort,
-    #[serde(rename = "last_filling", default, skip_serializing_if = "Cursor::is_at_start")]
+    #[serde(default, skip_serializing_if = "Cursor::is_at_start")]
     pub cursor: Cursor,
 }

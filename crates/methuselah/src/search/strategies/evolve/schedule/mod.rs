@@ -6,3 +6,5 @@ mod turns;
 
 pub use plan::{Job, Plan};
 pub use turns::Schedule;
+#[cfg(test)]
+pub use turns::Turn;

@@ -15,8 +15,9 @@ pub struct Visit {
     pub niche: NicheId,
     /// Among the niche's parents.
     pub place: usize,
-    /// The numbers of its late changes that are tried.
-    pub tries: Range<usize>,
+    /// How many of its late changes are tried.
+    pub tries: usize,
+    children: usize,
     /// Whether it is paid for by the steady share of finishing, and not by the turn.
     pub is_steady: bool,
 }
@@ -26,10 +27,11 @@ pub enum Job {
     Prepare {
         visit: usize,
     },
-    /// Tries some of those, counted from the visit's first.
+    /// Tries some of those, counted from the visit's first, and runs the best few as `children`.
     Children {
         visit: usize,
         tries: Range<usize>,
+        children: usize,
     },
     Roots {
         work: f64,
@@ -58,6 +60,8 @@ pub struct Plan {
     /// How many of the waiting finds are run.
     pub arrivals: usize,
     pub inheritances: usize,
+    /// The most that listing one visit's changes may take.
+    pub listing_work: f64,
     job_work: f64,
 }
 
@@ -98,6 +102,7 @@ impl Plan {
                 0
             },
             inheritances: 0,
+            listing_work: (step_work * tuning.listing_share).max(tuning.least_job),
             job_work: (step_work / tuning.jobs_per_step).max(tuning.least_job),
         };
         let (turn_work, steady_work) = match schedule.turn {
@@ -154,31 +159,31 @@ impl Plan {
         let mut visit_of = vec![None; niche.parents.len()];
         // Most children that are to breed are dropped early.
         let child_work = if id == NicheId::Finishing { tail } else { tail / 4.0 };
-        let guess = (child_work + tuning.child_overhead) / pace.tries_per_child;
-        let parent_work = (pace.parent_share * self.step_work).max(tuning.least_parent_work);
+        let guess = child_work + tuning.child_overhead;
+        let parent_work = (tuning.parent_share * self.step_work).max(tuning.least_parent_work);
         let mut tries = 0;
         while work > 0.0
             && tries < tuning.most_tries
             && let Some(Bid { place, .. }) = bids.pop()
         {
             let parent = &niche.parents[place];
-            let done = parent.effort.tries as usize;
+            let done = parent.effort.children as usize;
             let visit = *visit_of[place].get_or_insert_with(|| {
-                self.visits.push(Visit { niche: id, place, tries: done..done, is_steady: false });
+                self.visits.push(Visit { niche: id, place, tries: 0, children: 0, is_steady: false });
                 // A new parent is measured first.
                 work -= if done == 0 { tail } else { 0.0 };
                 self.visits.len() - 1
             });
-            let per_try = niche.work_per_try(parent, guess, tuning);
-            let planned = self.visits[visit].tries.len();
-            // A parent's tries at most treble in a step.
-            let trebling = (tuning.first_children * pace.tries_per_child) as usize + 2 * done;
-            let most = trebling.min((parent_work / per_try) as usize + 1);
-            let count = ((self.job_work / per_try).ceil() as usize).min(most - planned);
-            self.jobs.push(Job::Children { visit, tries: planned..planned + count });
-            self.visits[visit].tries.end += count;
-            tries += count;
-            work -= count as f64 * per_try;
+            let per_child = niche.work_per_child(parent, guess, tuning);
+            let Visit { tries: first, children: planned, .. } = self.visits[visit];
+            // A parent's children at most treble in a step.
+            let most = (tuning.first_children + 2 * done).min((parent_work / per_child) as usize + 1);
+            let count = ((self.job_work / per_child).ceil() as usize).max(pace.least_choice).min(most - planned);
+            let more_tries = pace.tries_for(done + planned + count) - pace.tries_for(done + planned);
+            self.jobs.push(Job::Children { visit, tries: first..first + more_tries, children: count });
+            (self.visits[visit].tries, self.visits[visit].children) = (first + more_tries, planned + count);
+            tries += more_tries;
+            work -= count as f64 * per_child;
             bids.extend((planned + count < most).then(|| bid(place, planned + count)));
         }
     }

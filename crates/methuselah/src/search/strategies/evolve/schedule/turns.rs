@@ -21,6 +21,9 @@ pub struct Schedule {
     pub turn_work: f64,
     /// What the present turn has had.
     spent: f64,
+    /// The same for its last few steps, and their part of all that its niche has attained.
+    lately_spent: f64,
+    lately_gained: f64,
     pub finishing_credit: f64,
     /// For each of the recipe's supplies.
     #[serde(rename = "fresh_credits")]
@@ -56,16 +59,25 @@ impl Schedule {
             Turn::Niche(NicheId::Finishing) => tuning.finishing_turns_per_niche * count,
             Turn::Niche(NicheId::Breeding(_)) => 1.0,
         };
-        self.spent >= self.turn_work * turns.max(1.0)
+        let due = self.turn_work * turns.max(1.0);
+        if self.turn == Turn::Roots {
+            return self.spent >= due;
+        }
+        // If its parents stay as good, this is so once they have had what is due, in this turn and earlier ones.
+        let has_slowed = self.lately_gained * due <= self.lately_spent;
+        self.spent >= tuning.longest_turn * due || (has_slowed && self.spent >= tuning.shortest_turn * due)
     }
 
     /// Counts the work that the turn had in a step, and passes the turn on if it is spent or has no parents.
-    pub fn advance(&mut self, work: f64, step_work: f64, niches: &mut Niches, tuning: &Tuning) {
+    pub fn advance(&mut self, (work, gain): (f64, f64), step_work: f64, niches: &mut Niches, tuning: &Tuning) {
         self.sweep_credit -= work;
         // Steps must grow even where the sweep has a small share, or none.
-        self.spent += work.max(step_work / 2.0);
+        let (work, kept) = (work.max(step_work / 2.0), libm::exp(-gain));
+        self.spent += work;
+        self.lately_spent = self.lately_spent / 2.0 + work;
+        self.lately_gained = self.lately_gained / 2.0 * kept + (1.0 - kept);
         while self.is_turn_over(niches, tuning) {
-            self.spent = 0.0;
+            (self.spent, self.lately_spent, self.lately_gained) = (0.0, 0.0, 0.0);
             self.turn = match self.turn {
                 Turn::Roots => Turn::Niche(NicheId::from(niches.count() - 1)),
                 Turn::Niche(NicheId::Finishing) => Turn::Roots,

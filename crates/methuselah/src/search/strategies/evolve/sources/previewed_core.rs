@@ -1,12 +1,11 @@
 //! A small soup as a root, if a preview shows that it is still active and has spared the room. Its corner of the box
 //! is chosen after that.
 
-use super::super::filters::preview::STRETCH;
 use super::super::objects::hash;
 use super::super::population::JobLog;
 use super::super::setup::Setup;
 use super::source::{Attempt, Request, Source};
-use crate::life::{Preview, Rows, WINDOW_SIDE, take_lowest};
+use crate::life::{Preview, Rows, STRETCH, WINDOW_SIDE, take_lowest};
 use crate::pattern::{Cell, Pattern, Rect};
 use crate::search::options::Operator;
 use crate::search::rng::Rng;
@@ -18,6 +17,8 @@ const GLIDER_CHANGES: u32 = 8;
 pub struct PreviewedCore {
     /// The cells that a root may take from the room. Each job has its own.
     most_lost: u32,
+    /// They are empty.
+    rims: Vec<Rows>,
 }
 
 /// A way to lay the box round a soup: the soup's cell that is the box's corner, and the directions of its sides.
@@ -66,13 +67,17 @@ impl PreviewedCore {
         let mut cells = Rows::default();
         soup.iter().for_each(|&(x, y)| *cells.row_mut(y as usize) |= 1 << x);
         log.effort.add_preview(tuning.previewed_root_work);
-        let mut preview = Preview::new(problem.setting.level, problem.setting.rule, cells);
-        for _ in 0..tuning.preview_stretches {
-            preview.advance(&[Rows::default(); STRETCH]);
-            log.effort.add_preview(tuning.preview_stretch_work);
-            if preview.changes <= GLIDER_CHANGES {
-                return None;
-            }
+        let mut preview = Preview::new(problem.setting.level, problem.setting.rule, cells, Rows::from_fn(|_| u32::MAX));
+        let is_active = |preview: &Preview| preview.changes.population() > GLIDER_CHANGES;
+        let mut has_begun = false;
+        let stretches = preview.run_while(
+            &self.rims,
+            #[inline(always)]
+            |preview| !std::mem::replace(&mut has_begun, true) || is_active(preview),
+        );
+        log.effort.add_preview(stretches as f64 * tuning.preview_stretch_work);
+        if !is_active(&preview) {
+            return None;
         }
         let losses = Cornering::all(Rect::around(&soup)?).map(|way| (preview.reached_in(&way.window_of(area)), way));
         let (lost, way) = losses.into_iter().min().filter(|least| least.0 <= self.most_lost)?;
@@ -88,7 +93,8 @@ impl Source for PreviewedCore {
     }
 
     fn for_job(&self, Setup { tuning, .. }: Setup, rng: &mut Rng) -> Option<Box<dyn Source>> {
-        Some(Box::new(Self { most_lost: rng.between(tuning.least_root_loss, tuning.most_root_loss) as u32 }))
+        let most_lost = rng.between(tuning.least_root_loss, tuning.most_root_loss) as u32;
+        Some(Box::new(Self { most_lost, rims: vec![Rows::default(); tuning.preview_stretches * STRETCH] }))
     }
 
     fn attempt(&self, request: Request, log: &mut JobLog, rng: &mut Rng) -> Attempt {

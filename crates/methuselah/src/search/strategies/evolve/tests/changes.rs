@@ -1,10 +1,7 @@
 //! The lists that claim to be complete, against plain enumeration.
 
 use super::super::changes::fillings::Fillings;
-use super::super::changes::{ChangeKind, Site, endless, placements};
-use super::super::objects::RuleSample;
-use super::super::setup::Setup;
-use super::super::tuning::Tuning;
+use super::super::changes::{ChangeKind, endless};
 use super::*;
 use crate::search::symmetry::Frame;
 
@@ -20,38 +17,77 @@ fn check_placements(options: SearchOptions) {
             return;
         }
         let site = &prepared.past.site;
-        let shapes = (0..2).flat_map(|lot| context.setup.sample.library.lot(lot).unwrap());
-        let all = shapes.flat_map(|&shape| site.focus.cells().map(move |corner| shape.at(corner)));
+        let shapes = shapes_of(0..25, context);
+        let all = shapes.flat_map(|shape| site.focus.cells().map(move |corner| shape.at(corner)));
         let is_wanted = |object: &Object| {
-            site.fits(object, (0, 0))
-                && object.envelope().all(|cell| site.focus.contains(cell))
+            object.envelope().all(|cell| site.room.contains(cell) && site.focus.contains(cell))
                 && object.envelope().any(|cell| site.front.contains(&cell))
         };
         let expected: Vec<Vec<Cell>> = all.filter(is_wanted).map(|object| object.cells).collect();
-        let listed = objects_of(&first_changes(prepared, 0..expected.len(), context));
+        let listed = first_changes(prepared, expected.len(), context);
         assert!(listed.into_iter().map(|object| object.cells).eq(expected.iter().cloned()));
         checked += expected.len();
     });
     assert!(checked > 1000);
 }
 
+fn site_in(area: Rect, front: Vec<Cell>, context: &Context) -> Site {
+    let problem = context.setup.problem;
+    Site::new(Frame { area, ..problem.frame }, Room::full(area, problem.setting.level), front, 999)
+}
+
 #[test]
-fn after_the_library_come_other_still_lifes_without_end() {
+fn a_list_ends_only_when_it_has_had_every_still_life_once() {
     with_context(small_box("Life"), |context, _| {
-        let (problem, area) = (context.setup.problem, Rect::new((0, 0), 10, 10));
-        let tuning = &Tuning { library_lots: 2, breeding_filling_cells: 64, ..context.setup.tuning.clone() };
-        let setup = Setup { problem, tuning, sample: &RuleSample::of(problem, tuning) };
-        let site =
-            Site::new(Frame { area, ..problem.frame }, Room::full(area, problem.setting.level), vec![(0, 4)], 99, 24);
-        let list = |kind: ChangeKind| kind(&site, tuning.breeding(), Rng::new([1]), setup);
-        let library = list(placements::list).take(0..usize::MAX, &mut Cursor::default(), &site, setup).len();
-        let mut cursor = Cursor::default();
-        let parts = [0..library + 500, library + 500..library + 3000]
-            .map(|numbers| list(endless::list).take(numbers, &mut cursor, &site, setup));
-        let different: BTreeSet<_> =
-            objects_of(&parts.concat()).into_iter().map(|object| fitted(object.cells, Universe::Plane)).collect();
-        assert!(library > 100 && different.len() == library + 3000, "{} after {library}", different.len());
+        let site = &site_in(Rect::new((0, 0), 10, 4), vec![(0, 1), (0, 2)], context);
+        let fillings = Fillings::new(site, 100, context.setup.problem.setting);
+        let all = std::iter::successors(fillings.after(0), |&last| fillings.after(last));
+        let expected: BTreeSet<_> = all.map(|filling| fitted(fillings.cells(filling), Universe::Plane)).collect();
+        for kind in [endless::from_the_library as ChangeKind, endless::from_common_objects] {
+            let mut listed =
+                take(&*kind(site, context.setup), order(usize::MAX), &mut Cursor::default(), site, context);
+            listed.retain(|object| object.odd_cells.is_empty());
+            assert!(listed.len() == expected.len() && listed.len() > 100, "{} of {}", listed.len(), expected.len());
+            assert!(sorted_cells(&listed).into_iter().collect::<BTreeSet<_>>() == expected);
+        }
     });
+}
+
+#[test]
+fn searches_that_divide_a_list_have_each_change_after_the_common_objects_between_them() {
+    with_context(small_box("Life"), |context, _| {
+        let listed = |place, searches, (x, y): Cell| {
+            let site = &site_in(Rect::new((x, y), 10, 4), vec![(x, y + 1)], context);
+            let (list, share) = (endless::from_the_library(site, context.setup), Share { place, searches });
+            let objects =
+                take(&*list, Order { share, ..order(usize::MAX) }, &mut Cursor::after_common_objects(), site, context);
+            let moved = objects.iter().map(|object| object.mapped(|cell| (cell.0 - x, cell.1 - y)));
+            sorted_cells(&moved.collect::<Vec<_>>())
+        };
+        // Each holds the parent in another place.
+        let (mut all, parts) = (listed(0, 1, (0, 0)), [0, 1, 2].map(|place| listed(place, 3, (place as i64, -7))));
+        assert!(parts.iter().all(|part| part.len() > all.len() / 6));
+        let mut together = parts.concat();
+        together.sort();
+        all.sort();
+        assert!(together == all);
+    });
+}
+
+#[test]
+fn no_two_changes_give_the_same_symmetric_child() {
+    for symmetry in ["C2_4", "D2_+1", "D2_x", "D8_4"] {
+        with_context(options("Life", "plane", symmetry, 16 + u32::from(symmetry == "D2_+1")), |context, _| {
+            let frame = context.setup.problem.frame;
+            let site = &site_in(frame.area, frame.unfold(Rect::centred(4, 4).cells()).cells().to_vec(), context);
+            let list = endless::from_the_library(site, context.setup);
+            let changes = take(&*list, order(6000), &mut Cursor::default(), site, context);
+            let children: Vec<Object> = changes.into_iter().filter_map(|change| site.with_images(change)).collect();
+            assert!(children.iter().all(|child| Object::of(child.cells.clone(), Rule::LIFE).is_some()));
+            let different: BTreeSet<_> = sorted_cells(&children).into_iter().collect();
+            assert!(different.len() == children.len() && children.len() > 3, "{symmetry}: {}", children.len());
+        });
+    }
 }
 
 proptest! {
@@ -72,7 +108,7 @@ proptest! {
         let is_wanted = |cells: &Vec<Cell>| cells.iter().any(|cell| front.contains(cell)) && naive::step(cells, rule, Universe::Plane) == *cells;
         let mut expected: Vec<Vec<Cell>> = (0..1 << cells.len()).map(subset).filter(is_wanted).collect();
         let frame = Frame { area, symmetry: Symmetry::C1 };
-        let site = Site::new(frame, room, front.into_iter().collect(), 99, 24);
+        let site = Site::new(frame, room, front.into_iter().collect(), 99);
         let fillings = Fillings::new(&site, 100, setting);
         let all = std::iter::successors(fillings.after(0), |&last| fillings.after(last));
         let mut found: Vec<Vec<Cell>> = all.map(|filling| fitted(fillings.cells(filling), Universe::Plane)).collect();

@@ -1,5 +1,6 @@
 //! What every part must do. The parts are taken from the recipes, so a new one is tested without a change here.
 
+use super::super::changes::Change;
 use super::super::goals::{ChildRun, Moment};
 use super::*;
 
@@ -54,15 +55,12 @@ fn check_changes(family: &Family, context: &Context, engine: &mut Engine) {
     let (problem, past) = (context.setup.problem, &family.prepared.past);
     let mut fresh =
         || Prepared::new(engine, &mut |_| Continue(()), (family.niche, family.parent), None, context).unwrap();
-    let cells = |changes: &[Change]| -> Vec<Vec<Cell>> {
-        objects_of(changes).into_iter().map(|object| fitted(object.cells, Universe::Plane)).collect()
-    };
-    let all = first_changes(&fresh(), 0..1200, context);
-    assert_eq!(cells(&all).into_iter().collect::<BTreeSet<_>>().len(), all.len(), "a change comes twice");
-    for object in objects_of(&all).iter().step_by(7) {
+    let all = first_changes(&fresh(), 1200, context);
+    assert_eq!(sorted_cells(&all).into_iter().collect::<BTreeSet<_>>().len(), all.len(), "a change comes twice");
+    for object in all.iter().step_by(7).filter_map(|change| past.site.with_images(change.clone())) {
         assert!(object.envelope().all(|cell| past.site.room.contains(cell)));
         assert!(object.envelope().any(|cell| past.site.front.contains(&cell)));
-        assert!(problem.admits(&past.with(object)));
+        assert!(problem.admits(&past.with(&object)));
         let even = fitted(object.cells.clone(), Universe::Plane);
         let odd = naive::step(&even, problem.options.rule, Universe::Plane);
         assert!(
@@ -72,28 +70,28 @@ fn check_changes(family: &Family, context: &Context, engine: &mut Engine) {
     }
     // In parts, of which one is asked for twice, and the last from a list that is made anew.
     let (first, second, mut cursor) = (fresh(), fresh(), Cursor::default());
-    let take =
-        |list: &Prepared, numbers, cursor: &mut Cursor| list.changes.take(numbers, cursor, &past.site, context.setup);
-    take(&first, 0..700, &mut Cursor::default());
-    let parts =
-        [take(&first, 0..10, &mut cursor), take(&first, 10..900, &mut cursor), take(&second, 900..1200, &mut cursor)];
-    assert!(cells(&parts.concat()) == cells(&all), "the changes depend on how they are taken");
+    let next = |list: &Prepared, order, cursor: &mut Cursor| take(&*list.changes, order, cursor, &past.site, context);
+    next(&first, order(700), &mut Cursor::default());
+    let mut parts = next(&first, order(10), &mut cursor);
+    parts.extend(next(&first, Order { most_work: 3.0, ..order(890) }, &mut cursor));
+    parts.extend(next(&second, order(1200 - parts.len()), &mut cursor));
+    assert!(sorted_cells(&parts) == sorted_cells(&all), "the changes depend on how they are taken");
 }
 
 /// A filter may drop a child, and must change nothing else. Returns how many children ran to their end.
 fn check_filters(family: &Family, context: &Context, engine: &mut Engine) -> usize {
     let Prepared { past, filters, .. } = family.prepared;
     let lineage = Lineage::Parent { niche: family.niche, promise: family.parent.promise };
-    let mut run = |filters, change: &Change| {
+    let mut run = |filters, change| {
         let mut trials = Trials::new(context, past, filters, lineage);
         trials.try_change(engine, &mut |_| Continue(()), change, ROOT).unwrap();
         let result = trials.finish();
-        assert!(result.effort.tries == 1 && result.effort.work > 0.0);
+        assert!(result.effort.work > 0.0);
         let offers: Vec<u64> = result.offers.iter().map(|offer| offer.1.generation).collect();
         (result.contenders.first().map(|contender| contender.likely), offers, result.effort.work)
     };
     let mut survivors = 0;
-    for change in &first_changes(family.prepared, 0..8, context) {
+    for change in first_changes(family.prepared, 8, context).iter().map(Change::Object) {
         let (plain, filtered) = (run(&[], change), run(filters, change));
         assert!(filtered == run(filters, change), "a filter remembers something outside the log");
         assert!(filtered.0.is_none() || filtered.0 == plain.0);

@@ -1,39 +1,9 @@
-//! Previews and the knowing of histories, against full runs.
+//! The previews of roots and the knowing of histories, against full runs.
 
-use super::super::filters::lost_room::least_room;
-use super::super::filters::{known_history, preview, regular_growth};
+use super::super::filters::{known_history, regular_growth};
 use super::super::population::PopulationCurve;
 use super::super::sources::previewed_core::PreviewedCore;
 use super::*;
-
-#[test]
-fn the_preview_nearly_always_sees_what_a_child_takes_from_the_room() {
-    let (mut agreed, mut passed, mut all) = (0, 0, 0);
-    for_each_family(small_box("Life"), |Family { niche, prepared, .. }, context, engine| {
-        if niche == NicheId::Finishing {
-            return;
-        }
-        let (past, setup) = (&prepared.past, context.setup);
-        let (filter, mut room) = (preview::filter(engine, past, setup), past.site.room.clone());
-        let least = least_room(room.area(), setup.tuning).max(room.area().saturating_sub(setup.tuning.preview_loss));
-        let corner = past.site.frame.area.grown(6).corner();
-        engine.restore(&past.snapshot);
-        engine.step_to(past.generation + 64);
-        let parents_own = engine.window(corner);
-        for change in &first_changes(prepared, 0..400, context) {
-            past.enter(engine, &change.object());
-            past.room_with(&change.object(), &mut room);
-            engine.step_to(past.generation + 64);
-            room.cut(engine.first_alive().iter().copied());
-            let is_useful = room.area() >= least && engine.window(corner) != parents_own;
-            let log = &mut context.log();
-            let passes = filter.passes(change, log, setup);
-            assert!(!filter.passes(change, log, setup), "it passed twice");
-            (agreed, passed, all) = (agreed + u32::from(passes == is_useful), passed + u32::from(passes), all + 1);
-        }
-    });
-    assert!(agreed > all * 9 / 10 && (all / 10..all * 9 / 10).contains(&passed), "{agreed} and {passed} of {all}");
-}
 
 #[test]
 fn a_root_that_passes_lies_in_the_corner_and_has_left_the_room_that_was_seen() {
@@ -63,7 +33,7 @@ fn a_root_that_passes_lies_in_the_corner_and_has_left_the_room_that_was_seen() {
 fn a_child_that_repeats_another_is_dropped() {
     with_context(small_box("Life"), |context, engine| {
         let past = empty_past(context, engine);
-        let filters = [known_history::filter(engine, &past, context.setup)];
+        let filters = [known_history::filter(&past)];
         let lineage = Lineage::Parent { niche: NicheId::Finishing, promise: Promise { score: 0.0, scale: 1.0 } };
         let mut trials = Trials::new(context, &past, &filters, lineage);
         let mut work = |rle: &str, way| {
@@ -94,7 +64,7 @@ fn unrelated_histories_have_other_keys() {
 fn a_switch_engine_is_given_up_early_and_offers_nothing_while_a_long_chaos_runs_on() {
     with_context(options("Life", "plane", "C1", 44), |context, engine| {
         let past = empty_past(context, engine);
-        let filters = [regular_growth::filter(engine, &past, context.setup)];
+        let filters = [regular_growth::filter(&past)];
         let mut run = |rle: &str| {
             let mut trials = Trials::new(context, &past, &filters, Lineage::Roots);
             let object = Object::still(rle.parse::<Pattern>().unwrap().cells().to_vec());

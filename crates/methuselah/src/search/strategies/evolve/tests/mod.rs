@@ -4,16 +4,17 @@ mod changes;
 mod contracts;
 mod filters;
 mod objects;
+mod previews;
 mod scheduling;
 mod short_cuts;
 
 use super::breeder::empty_niches;
-use super::changes::{Change, SharedPast};
+use super::changes::{ChangeList, Order, SharedPast, Site};
 use super::jobs::cache::Cache;
 use super::jobs::context::Context;
 use super::jobs::prepared::{Prepared, empty_box, filters_for};
 use super::jobs::trials::{Lineage, Trials};
-use super::objects::{Object, Room, strips};
+use super::objects::{Object, Room, Shape, strips};
 use super::population::{Cursor, Descent, NicheId, Parent, Promise};
 use super::recipe::{Recipe, tuning_for};
 use super::sources::core::Core;
@@ -22,6 +23,7 @@ use crate::life::{Engine, Measurement, unobserved};
 use crate::pattern::{Cell, Pattern, Rect, Rule, Universe};
 use crate::search::archive::Archive;
 use crate::search::rng::Rng;
+use crate::search::share::Share;
 use crate::search::strategies::problem;
 use crate::testing::*;
 use crate::{Objective, Operator, SearchOptions, Symmetry};
@@ -82,6 +84,7 @@ fn with_context(options: SearchOptions, test: impl FnOnce(&Context, &mut Engine)
         cache: &Cache::default(),
         histories: &Default::default(),
         bars: vec![f64::MIN; empty_niches(setup).count()],
+        share: Share::ALL,
     };
     test(&context, &mut Engine::new(problem.setting));
 }
@@ -103,7 +106,7 @@ fn offers(
     context: &Context,
     engine: &mut Engine,
 ) -> Vec<Parent> {
-    let filters = filters_for(past, &context.recipe.root_filters, engine, context);
+    let filters = filters_for(past, &context.recipe.root_filters);
     let mut trials = Trials::new(context, past, &filters, Lineage::Roots);
     objects.iter().for_each(|object| trials.run(engine, &mut |_| Continue(()), object, descent).unwrap());
     let breeding = trials.finish().offers.into_iter().filter(|offer| offer.0 != NicheId::Finishing);
@@ -122,12 +125,27 @@ struct Family<'a> {
     objects: &'a [Object],
 }
 
-fn objects_of(changes: &[Change]) -> Vec<Object> {
-    changes.iter().map(|change| change.object().into_owned()).collect()
+fn shapes_of(lots: Range<usize>, context: &Context) -> impl Iterator<Item = Shape> {
+    let library = &context.setup.sample.library;
+    lots.flat_map(move |lot| (0..).map_while(move |place| library.shape(lot, place)))
 }
 
-fn first_changes(prepared: &Prepared, numbers: Range<usize>, context: &Context) -> Vec<Change> {
-    prepared.changes.take(numbers, &mut Cursor::default(), &prepared.past.site, context.setup)
+fn order(count: usize) -> Order {
+    Order { count, most_work: f64::INFINITY, share: Share::ALL }
+}
+
+/// The next changes of a list, without their images.
+fn take(list: &dyn ChangeList, order: Order, cursor: &mut Cursor, site: &Site, context: &Context) -> Vec<Object> {
+    let changes = list.take(order, cursor, site, context.setup);
+    (0..).map_while(|number| Some(changes.get(number, site)?.object())).collect()
+}
+
+fn first_changes(prepared: &Prepared, count: usize, context: &Context) -> Vec<Object> {
+    take(&*prepared.changes, order(count), &mut Cursor::default(), &prepared.past.site, context)
+}
+
+fn sorted_cells(objects: &[Object]) -> Vec<Vec<Cell>> {
+    objects.iter().map(|object| fitted(object.cells.clone(), Universe::Plane)).collect()
 }
 
 /// Visits roots that breed, and their children, which finish.
@@ -147,9 +165,9 @@ fn for_each_family(options: SearchOptions, mut visit: impl FnMut(Family, &Contex
             let niche = if bred_from.is_some() { NicheId::Finishing } else { NicheId::Breeding(0) };
             let prepared =
                 Arc::new(Prepared::new(engine, &mut |_| Continue(()), (niche, parent), bred_from, context).unwrap());
-            let changes = first_changes(&prepared, 0..1510, context);
-            let objects =
-                &objects_of(&[&changes[..changes.len().min(25)], changes.get(1500..).unwrap_or_default()].concat());
+            let changes = first_changes(&prepared, 1510, context).into_iter();
+            let changes = changes.clone().take(25).chain(changes.skip(1500));
+            let objects: &Vec<Object> = &changes.filter_map(|change| prepared.past.site.with_images(change)).collect();
             visit(Family { niche, parent, prepared: &prepared, bred_from, objects }, context, engine);
             if bred_from.is_some() {
                 finishing += 1;

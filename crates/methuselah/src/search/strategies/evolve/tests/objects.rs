@@ -1,14 +1,16 @@
 //! The room and the objects, each against the plain way.
 
-use super::super::objects::{Grower, MAX_RADIUS};
+use super::super::objects::cells_of;
+use super::super::objects::still_lifes::{Class, StillLifes};
 use super::*;
 
 #[test]
 fn common_objects_come_from_the_rule() {
     let shapes = |rule: &str| {
         let problem = problem(small_box(rule)).unwrap();
-        let objects = Recipe::new(&problem, tuning_for(&problem)).sample.objects;
-        objects.into_iter().map(|object| Pattern::of(object.cells).to_string()).collect::<Vec<_>>()
+        let library = Recipe::new(&problem, tuning_for(&problem)).sample.library;
+        let shapes = (0..).map_while(|place| library.shape(0, place));
+        shapes.map(|shape| Pattern::of(cells_of(shape.cells)).to_string()).collect::<Vec<_>>()
     };
     let (life, two_by_two) = (shapes("Life"), shapes("B36/S125"));
     assert!(["2o$2o!", "3o!", "o$o$o!", "b2o$o2bo$b2o!"].iter().all(|shape| life.contains(&shape.to_string())));
@@ -19,7 +21,7 @@ fn common_objects_come_from_the_rule() {
 fn the_shapes_of_any_rule_differ_and_are_still_or_have_period_two() {
     for rule in ["Life", "HighLife", "B36/S125"] {
         with_context(small_box(rule), |context, _| {
-            let lots = (0..4).flat_map(|lot| context.setup.sample.library.lot(lot).unwrap());
+            let lots = shapes_of(0..38, context);
             let (rule, mut seen) = (context.setup.problem.options.rule, BTreeSet::new());
             for object in lots.map(|shape| shape.at((3, -5))) {
                 let even = fitted(object.cells.clone(), Universe::Plane);
@@ -30,7 +32,7 @@ fn the_shapes_of_any_rule_differ_and_are_still_or_have_period_two() {
                 assert_eq!(envelope, fitted([even.clone(), odd].concat(), Universe::Plane));
                 assert!(seen.insert(even));
             }
-            assert!(seen.len() > 5 * context.setup.sample.objects.len(), "{rule}: {}", seen.len());
+            assert!(seen.len() > 3 * shapes_of(0..1, context).count(), "{rule}: {}", seen.len());
         });
     }
 }
@@ -53,17 +55,20 @@ proptest! {
     }
 
     #[test]
-    fn what_is_grown_is_a_still_life_in_the_room(rule in any_rule(), alive in prop::collection::vec((3..12i64, -9..9i64), 0..4), radius in 1..=MAX_RADIUS, seed: u64) {
-        let mut room = Room::full(Rect::centred(13, 11), setting(rule, Universe::Plane).level);
-        room.cut(strips(alive));
-        let (mut grower, rng, mut grown) = (Grower::new(rule), &mut Rng::new([seed]), 0);
-        for attempt in 0..40 {
-            let Some(cells) = grower.grow(&room, (0, 0), radius, 1 + attempt % 3, 14, rng) else { continue };
-            prop_assert!(cells.contains(&(0, 0)) && cells.iter().all(|&cell| room.contains(cell) && Rect::at((0, 0)).grown(radius).contains(cell)));
-            let sorted = fitted(cells.clone(), Universe::Plane);
-            prop_assert_eq!((naive::step(&sorted, rule, Universe::Plane), cells.len()), (sorted.clone(), sorted.len()));
-            grown += 1;
-        }
-        prop_assert!(grown > 10 || rule != Rule::LIFE);
+    fn still_lifes_are_all_those_with_their_bounding_box(
+        rule in prop_oneof![Just(Rule::LIFE), any_rule()],
+        (width, height) in prop::sample::select(vec![(1, 2), (3, 3), (4, 3), (2, 6), (8, 1), (1, 8), (5, 2)]),
+        top_row in prop::option::weighted(0.3, 1..4u8),
+    ) {
+        let area = Rect::new((0, 0), width as i64, height as i64);
+        let spread = |bits: u64| (0..height).map(|row| (bits >> (row * width) & ((1 << width) - 1)) << (8 * row)).sum();
+        let is_wanted = |&bits: &u64| {
+            let cells = fitted(cells_of(bits).collect(), Universe::Plane);
+            Rect::around(&cells) == Some(area) && top_row.is_none_or(|row| row == bits as u8) && naive::step(&cells, rule, Universe::Plane) == cells
+        };
+        let expected: Vec<u64> = (0..1 << area.area()).map(spread).filter(is_wanted).collect();
+        let mut listed = StillLifes::new(rule).of(Class { width, height, top_row }, 1 << 15);
+        listed.sort_unstable();
+        prop_assert_eq!(listed, expected);
     }
 }

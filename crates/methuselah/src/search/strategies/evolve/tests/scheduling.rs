@@ -1,7 +1,7 @@
 //! Who is kept, and who gets the work.
 
 use super::super::population::{Effort, Niches};
-use super::super::schedule::{Job, Plan, Schedule};
+use super::super::schedule::{Job, Plan, Schedule, Turn};
 use super::super::tuning::Tuning;
 use super::*;
 
@@ -51,10 +51,10 @@ fn a_variant_replaces_a_parent_that_has_been_tried_only_if_it_leads_by_enough() 
 fn priority_rises_with_success_and_falls_with_wear_and_with_failed_previews() {
     let (mut niches, tuning) = (Niches::up_to(LOW), &Tuning::default());
     niches[LOW].effort = Effort { work: 1e6, success: 100.0, ..Effort::default() };
-    let usual = Effort { tries: 500, work: 1e5, previewing: 0.0, success: 10.0 };
+    let usual = Effort { tries: 5000, children: 500, work: 1e5, previewing: 0.0, success: 10.0 };
     let priority = |effort| niches[LOW].priority(&Parent { effort, ..parent(1, 0.0) }, 0, tuning.breeding(), tuning);
     assert!(priority(Effort { success: 20.0, ..usual }) > priority(usual));
-    assert!(priority(Effort { tries: 5000, ..usual }) < priority(usual));
+    assert!(priority(Effort { children: 5000, ..usual }) < priority(usual));
     assert!(priority(Effort { previewing: 9e4, ..usual }) < priority(usual));
 }
 
@@ -71,7 +71,7 @@ fn for_each_plan(mut visit: impl FnMut(&Plan, &Niches)) {
             visit(&plan, &niches);
             schedule = plan.schedule.clone();
             schedule.supply_credits.fill(0.0);
-            schedule.advance(schedule.sweep_credit, plan.step_work, &mut niches, tuning);
+            schedule.advance((schedule.sweep_credit, 0.3), plan.step_work, &mut niches, tuning);
         }
     });
 }
@@ -82,12 +82,12 @@ fn a_plan_tries_each_change_once_and_begins_with_the_best_parent() {
         let mut next = vec![0; plan.visits.len()];
         for (place, job) in plan.jobs.iter().enumerate() {
             assert_eq!(matches!(job, Job::Prepare { visit } if *visit == place), place < plan.visits.len());
-            if let Job::Children { visit, tries } = job {
+            if let Job::Children { visit, tries, .. } = job {
                 assert!(tries.start == next[*visit] && !tries.is_empty());
                 next[*visit] = tries.end;
             }
         }
-        assert!(plan.visits.iter().map(|visit| visit.tries.len()).eq(next));
+        assert!(plan.visits.iter().map(|visit| visit.tries).eq(next));
         for visits in plan.visits.chunk_by(|a, b| a.niche == b.niche) {
             assert_eq!(visits[0].place, niches[visits[0].niche].parents.len() - 1);
         }
@@ -106,4 +106,26 @@ fn a_sweep_goes_from_roots_down_the_niches_that_have_parents_and_grows() {
     turns.dedup();
     assert_eq!(turns[..5], [None, Some(NicheId::Breeding(3)), Some(LOW), Some(NicheId::Finishing), None]);
     assert!(sizes.is_sorted() && sizes[149] > 2.0 * sizes[0]);
+}
+
+#[test]
+fn a_niche_that_gains_keeps_its_turn_and_one_that_does_not_passes_it_on() {
+    let steps_of_a_turn = |gain| {
+        let (mut niches, mut schedule, tuning) = (Niches::up_to(LOW), Schedule::default(), &Tuning::default());
+        niches.admit(LOW, vec![parent(1, 0.0)], 9, tuning);
+        (schedule.turn, schedule.turn_work) = (Turn::Niche(LOW), 1e6);
+        (1..).find(|_| {
+            schedule.advance((2.5e5, gain), 2.5e5, &mut niches, tuning);
+            schedule.turn != Turn::Niche(LOW)
+        })
+    };
+    assert_eq!([0.0, 0.01, 2.0].map(steps_of_a_turn), [Some(1), Some(1), Some(8)]);
+}
+
+#[test]
+fn a_success_is_a_gain_only_as_far_as_the_niche_has_not_had_better() {
+    let (mut niches, success) = (Niches::up_to(LOW), Effort { success: 1.0, ..Effort::default() });
+    niches.admit(LOW, vec![parent(1, 20_000.0), parent(2, 10_000.0)], 9, &Tuning::default());
+    let gains = [0, 0, 1].map(|place| niches[LOW].book(place, success));
+    assert!(gains[0].is_infinite() && (gains[1] - 2f64.ln()).abs() < 1e-9 && gains[2] < 1e-4, "{gains:?}");
 }
