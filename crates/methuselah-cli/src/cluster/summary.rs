@@ -62,6 +62,9 @@ pub struct Status {
     /// Candidates a second, in this sitting.
     pub rate: f64,
     pub best: Option<Number>,
+    /// Whether it tries only its part of a shared parent's children. Other strategies and older releases do not.
+    #[serde(default)]
+    pub divides_work: bool,
 }
 
 #[derive(Serialize)]
@@ -90,6 +93,8 @@ pub struct Migration {
     pub parents_published: u64,
     pub parents_accepted: u64,
     pub rejected: u64,
+    /// The most islands that the work was divided among, with this one.
+    pub divided_among: u64,
     /// Finds that the server had not confirmed when the sitting ended.
     pub unsent: u64,
     pub messages_sent: u64,

@@ -175,6 +175,24 @@ fn an_island_breeds_from_the_parents_of_another() {
 
 #[test]
 #[ignore = "needs nats-server"]
+fn islands_of_evolve_divide_the_work_among_those_that_are_running() {
+    let (desk, server) = (Desk::new(), Server::start(""));
+    let search = format!("search --objective lifespan --threads 1 --cluster {}", server.url("test"));
+    desk.json(&format!("{search} --evaluations 10 --out gone"));
+    let status = |island, divides_work| {
+        let status = serde_json::json!({
+            "version": 2, "island": island, "running": true, "threads": 1, "evaluations": 1, "rate": 1, "best": null,
+            "divides_work": divides_work,
+        });
+        ask(&server, &format!("methuselah.test.islands.{island}"), &status.to_string());
+    };
+    status("other", true);
+    status("classic", false);
+    assert_eq!(desk.json(&format!("{search} --evaluations 10 --out own"))["cluster"]["divided_among"], 2);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
 fn a_hunt_keeps_its_formula_symmetry_and_generation_limit() {
     let (desk, server) = (Desk::new(), Server::start(""));
     let search = format!("search --strategy random --evaluations 50 --cluster {}", server.url("test"));

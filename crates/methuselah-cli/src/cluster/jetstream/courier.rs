@@ -3,6 +3,7 @@
 use super::hub::{Hub, Message, Topic};
 use super::mailbox::{SLOTS, SharedMailbox, parent_slot};
 use super::messages::{self, Claim, Prospect};
+use super::roster::Roster;
 use crate::cluster::Terms;
 use anyhow::{Result, bail};
 use async_nats::connection::State;
@@ -17,8 +18,9 @@ const STATUS_EVERY: Duration = Duration::from_secs(5);
 
 /// What is known of the server since the last connection. It is learnt afresh after any failure.
 struct Link {
-    /// The number of the last message that was read.
+    /// The numbers of the last find and of the last status that were read.
     seen: u64,
+    seen_status: u64,
     slots: Vec<Option<Claim>>,
     /// The promise of each niche's last published parent.
     promises: BTreeMap<u32, f64>,
@@ -87,7 +89,7 @@ impl Courier {
         if !self.holds_best().await? {
             (self.best, self.mailbox.lock().offers_migrants) = (None, true);
         }
-        Ok(Link { seen: 0, slots, promises: BTreeMap::new(), connections, status_due: Instant::now() })
+        Ok(Link { seen: 0, seen_status: 0, slots, promises: BTreeMap::new(), connections, status_due: Instant::now() })
     }
 
     fn receive(&mut self, message: Message) {
@@ -151,8 +153,18 @@ impl Courier {
         let (messages, seen) = self.hub.read(Topic::Finds, seen).await.inspect_err(|_| self.link = None)?;
         self.link.iter_mut().for_each(|link| link.seen = seen);
         messages.into_iter().for_each(|message| self.receive(message));
+        self.fetch_statuses().await.inspect_err(|_| self.link = None)?;
         self.mailbox.lock().has_caught_up = true;
         self.count_traffic();
+        Ok(())
+    }
+
+    async fn fetch_statuses(&mut self) -> Result<()> {
+        let Some(link) = &mut self.link else { return Ok(()) };
+        let (messages, seen) = self.hub.read(Topic::Islands, link.seen_status).await?;
+        link.seen_status = seen;
+        let roster = &mut self.mailbox.lock().roster;
+        messages.iter().for_each(|message| roster.note(message));
         Ok(())
     }
 
@@ -180,11 +192,12 @@ impl Courier {
             let is_last = fetched.is_none();
             let round = self.send_news().await.and(fetched.unwrap_or(Ok(())));
             match (&round, was_linked) {
-                (Err(error), true) => self
-                    .mailbox
-                    .lock()
-                    .news
-                    .push(format!("warning: lost touch with the hunt ({error:#}); the search goes on")),
+                (Err(error), true) => {
+                    let mut mailbox = self.mailbox.lock();
+                    mailbox.news.push(format!("warning: lost touch with the hunt ({error:#}); the search goes on"));
+                    // The others' gains no longer arrive, so all the work is its own.
+                    mailbox.roster = Roster::default();
+                }
                 (Ok(()), false) => self.mailbox.lock().news.push("Back in touch with the hunt.".into()),
                 _ => {}
             }

@@ -30,7 +30,7 @@ pub enum Topic {
 
 pub struct Message {
     /// Its place in the stream.
-    number: u64,
+    pub number: u64,
     /// The end of its subject, as `publish` takes it.
     pub key: String,
     pub bytes: Vec<u8>,

@@ -56,6 +56,7 @@ impl Island {
             let mut mailbox = mailbox.lock();
             (mailbox.status.island, mailbox.counts.island) = (island.clone(), island);
             (mailbox.status.running, mailbox.status.threads) = (true, rayon::current_num_threads() as u32);
+            mailbox.status.divides_work = search.options().strategy == Strategy::Evolve;
         }
         let (address, problem, shared) = (address.clone(), Terms::of(search.options()), mailbox.clone());
         let (runtime, courier) = clock.wait_for("joining the hunt", move || {
@@ -106,6 +107,14 @@ impl Island {
         status.best = search.best().and_then(|best| best.score()).map(Number);
     }
 
+    fn divide_work(&self, search: &mut Search) {
+        let mailbox = &mut *self.mailbox.lock();
+        let (place, islands) = mailbox.roster.place_of(&mailbox.status.island);
+        if mailbox.status.divides_work && search.divide_work(place, islands).is_ok() {
+            mailbox.counts.divided_among = mailbox.counts.divided_among.max(islands);
+        }
+    }
+
     /// Call it between generations. Returns anything that the user should be told.
     pub fn exchange(&mut self, search: &mut Search, clock: &Clock) -> Vec<String> {
         let waited = self.last_exchange.map_or(EXCHANGE_EVERY, |last| last.elapsed());
@@ -115,6 +124,7 @@ impl Island {
         for credit in [&mut self.credit, &mut self.suspects_credit] {
             *credit = ALLOWANCE.min(*credit + CHECKING_SHARE * waited.as_secs_f64());
         }
+        self.divide_work(search);
         let exchange = Instant::now();
         // The search must have its turn, however many islands make false claims.
         while self.credit > 0.0 && exchange.elapsed().as_secs_f64() < ALLOWANCE && !clock.is_up() {

@@ -1,6 +1,7 @@
 //! What passes between an island's search and its network thread.
 
 use super::messages::Claim;
+use super::roster::Roster;
 use crate::cluster::Migration;
 use crate::cluster::summary::Status;
 use std::collections::BTreeMap;
@@ -32,6 +33,7 @@ pub struct Mailbox {
     pub offers_migrants: bool,
     /// Whether the finds that the server held at the start have been read.
     pub has_caught_up: bool,
+    pub roster: Roster,
     /// Lines for the user.
     pub news: Vec<String>,
 }

@@ -5,6 +5,7 @@ mod hub;
 mod island;
 mod mailbox;
 mod messages;
+mod roster;
 mod survey;
 
 pub use address::Address;

@@ -3,14 +3,13 @@
 use super::address::{Address, is_name};
 use super::hub::{Hub, Topic};
 use super::messages::{self, Claim, history_of};
+use super::roster::SILENCE;
 use crate::cluster::Survey;
 use crate::cluster::summary::{Sighting, Status};
 use anyhow::{Context, Result};
 use methuselah::{Measurer, Search, Strategy};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
-/// An island that has said nothing for this long is taken to be lost.
-const SILENCE: Duration = Duration::from_secs(30);
 const FINDS: usize = 20;
 
 pub fn survey(address: &Address) -> Result<Survey> {

@@ -172,7 +172,7 @@ impl Breeder<'_> {
         let mut offers: Vec<Vec<Parent>> = vec![Vec::new(); self.niches.count()];
         for result in results {
             result.offers.into_iter().for_each(|(niche, parent)| offers[niche.number()].push(parent));
-            result.histories.iter().for_each(|(history, room)| self.histories.insert(history, room));
+            result.histories.into_iter().for_each(|(history, room)| self.histories.insert(history, room));
         }
         let mut used_up = Vec::new();
         for (visit, (ready, id)) in plan.visits.iter().zip(ready) {

@@ -42,7 +42,7 @@ tuning! {
     /// Enough to spread a step over many threads.
     jobs_per_step: f64 = 512.0,
     /// The part of a step that listing one parent's changes may take, while its other jobs wait.
-    listing_share: f64 = 0.01,
+    listing_share: f64 = 0.003,
     /// Work. A smaller job would cost more to hand out than to do.
     least_job: f64 = 4000.0,
     /// Work in a step for each further candidate that is measured exactly, which keeps that a small share.
@@ -101,6 +101,8 @@ tuning! {
     /// All niches together hold at most this many parents, and about this many cells, which bounds a checkpoint.
     most_parents: usize = 12_000,
     most_parent_cells: usize = 1_500_000,
+    /// The most new parents that one job offers to one niche.
+    offers_per_job: usize = 6,
     /// Parents in a niche, however small the search.
     least_capacity: usize = 24,
     /// Work in a turn for each parent that a niche holds. More parents would never be tried.
@@ -391,6 +393,7 @@ impl Tuning {
             least_credited_delay: 0.3,
             breeding_wear: 0.3,
             breeding_most_gain: 1.0,
+            steps_per_turn: 2.0,
             sweep_growth: 2.0,
             root_turns_per_niche: 0.05,
             finishing_turns_per_niche: 0.08,

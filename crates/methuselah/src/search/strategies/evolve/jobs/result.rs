@@ -2,7 +2,7 @@
 
 use super::super::changes::SharedPast;
 use super::super::objects::Object;
-use super::super::population::{Descent, Effort, Histories, JobLog, NicheId, Parent};
+use super::super::population::{Descent, Effort, JobLog, NicheId, Parent};
 use super::context::Context;
 use crate::life::{Engine, Measurement, Observer};
 use crate::pattern::Pattern;
@@ -38,7 +38,7 @@ pub struct JobResult {
     pub offers: Vec<(NicheId, Parent)>,
     pub contenders: Vec<Contender>,
     pub statistics: Statistics,
-    pub histories: Histories,
+    pub histories: Vec<(u64, u32)>,
     bests: Bests,
 }
 

@@ -68,7 +68,14 @@ impl<'a> Trials<'a> {
         &mut self.child.log.effort
     }
 
-    pub fn finish(self) -> JobResult {
+    /// Only the best few offers for each niche are kept, since the threads must wait while a step's are sifted.
+    pub fn finish(mut self) -> JobResult {
+        let (offers, mut counts) = (&mut self.result.offers, vec![0; self.context.bars.len()]);
+        offers.sort_by(|a, b| b.1.promise.score.total_cmp(&a.1.promise.score));
+        offers.retain(|(niche, _)| {
+            counts[niche.number()] += 1;
+            counts[niche.number()] <= self.context.setup.tuning.offers_per_job
+        });
         self.result.with_log(self.child.log)
     }
 

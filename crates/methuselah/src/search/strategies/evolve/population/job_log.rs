@@ -1,11 +1,9 @@
 //! What a job has spent, and which histories it has met.
 
 use super::super::tuning::Tuning;
-use super::recent::Recent;
+use super::histories::Histories;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-
-/// Hashes of where the latest previews and children stood, with the room that each had left.
-pub type Histories = Recent<100_000>;
 
 /// What some candidates have cost, and what has come of them.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -38,27 +36,38 @@ impl Effort {
 
 pub struct JobLog<'a> {
     pub effort: Effort,
-    /// Those that this job was the first to meet.
-    pub histories: Histories,
+    /// Those that this job was the first to meet, in order, and the same for looking up.
+    pub histories: Vec<(u64, u32)>,
+    rooms: FxHashMap<u64, u32>,
     earlier: &'a Histories,
     more_room: u32,
 }
 
 impl<'a> JobLog<'a> {
     pub fn new(earlier: &'a Histories, tuning: &Tuning) -> Self {
-        Self { effort: Effort::default(), histories: Histories::default(), earlier, more_room: tuning.more_room }
+        Self {
+            effort: Effort::default(),
+            histories: Vec::new(),
+            rooms: FxHashMap::default(),
+            earlier,
+            more_room: tuning.more_room,
+        }
     }
 
     /// Whether a history is known, with about as much room.
     pub fn knows(&self, history: u64, room: u32) -> bool {
-        self.earlier.get(history).max(self.histories.get(history)).is_some_and(|known| room < known + self.more_room)
+        self.earlier
+            .get(history)
+            .max(self.rooms.get(&history).copied())
+            .is_some_and(|known| room < known + self.more_room)
     }
 
     /// Notes a history, unless it is known with about as much room.
     pub fn is_new(&mut self, history: u64, room: u32) -> bool {
         let is_new = !self.knows(history, room);
         if is_new {
-            self.histories.insert(history, room);
+            self.histories.push((history, room));
+            self.rooms.insert(history, room);
         }
         is_new
     }

@@ -2,6 +2,7 @@
 
 mod cursor;
 mod curve;
+mod histories;
 mod job_log;
 mod niches;
 mod parent;
@@ -9,6 +10,7 @@ mod recent;
 
 pub use cursor::Cursor;
 pub use curve::PopulationCurve;
-pub use job_log::{Effort, Histories, JobLog};
+pub use histories::Histories;
+pub use job_log::{Effort, JobLog};
 pub use niches::{Niche, NicheId, Niches};
 pub use parent::{Descent, Parent, Promise};

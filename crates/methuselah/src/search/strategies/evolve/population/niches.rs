@@ -158,14 +158,14 @@ impl Niches {
     /// For a parent that has had all its children.
     pub fn retire(&mut self, id: NicheId, key: u64) {
         self[id].parents.retain(|parent| parent.key != key);
-        self.retired.insert(key, 0);
+        self.retired.insert(key);
     }
 
     /// Adds new parents to a niche, and then keeps about its best `capacity`.
     pub fn admit(&mut self, id: NicheId, offers: Vec<Parent>, capacity: usize, tuning: &Tuning) {
         let niche = &mut self.niches[id.number()];
         let mut places: FxHashMap<u64, usize> = niche.parents.iter().map(|parent| parent.key).zip(0..).collect();
-        for offer in offers.into_iter().filter(|offer| self.retired.get(offer.key).is_none()) {
+        for offer in offers.into_iter().filter(|offer| !self.retired.contains(offer.key)) {
             let place = *places.entry(offer.key).or_insert(niche.parents.len());
             let Some(variant) = niche.parents.get_mut(place) else {
                 niche.parents.push(offer);
@@ -186,7 +186,7 @@ impl Niches {
             parents.map(|parent| (niche.priority(&parent, 0, id.pace(tuning), tuning), parent)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         for (_, dropped) in ranked.split_off(capacity).iter().filter(|(_, parent)| parent.effort.tries > 0) {
-            self.retired.insert(dropped.key, 0);
+            self.retired.insert(dropped.key);
         }
         niche.bar = ranked.last().map(|last| last.0);
         niche.parents = ranked.into_iter().map(|(_, parent)| parent).collect();

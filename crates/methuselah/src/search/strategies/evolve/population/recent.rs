@@ -1,48 +1,39 @@
 //! Remembering the latest of many keys, so that memory stays level.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::collections::VecDeque;
 
-/// The last `CAPACITY` different keys, each with the highest value that it has come with.
+/// The last `CAPACITY` different keys.
 #[derive(Default)]
 pub struct Recent<const CAPACITY: usize> {
     oldest_first: VecDeque<u64>,
-    values: FxHashMap<u64, u32>,
+    keys: FxHashSet<u64>,
 }
 
 impl<const CAPACITY: usize> Recent<CAPACITY> {
-    pub fn get(&self, key: u64) -> Option<u32> {
-        self.values.get(&key).copied()
+    pub fn contains(&self, key: u64) -> bool {
+        self.keys.contains(&key)
     }
 
-    /// Oldest first.
-    pub fn iter(&self) -> impl Iterator<Item = (u64, u32)> {
-        self.oldest_first.iter().map(|key| (*key, self.values[key]))
-    }
-
-    pub fn insert(&mut self, key: u64, value: u32) {
-        let kept = self.values.entry(key).or_insert_with(|| {
-            self.oldest_first.push_back(key);
-            value
-        });
-        *kept = value.max(*kept);
+    pub fn insert(&mut self, key: u64) {
+        self.oldest_first.extend(self.keys.insert(key).then_some(key));
         if self.oldest_first.len() > CAPACITY {
-            self.oldest_first.pop_front().map(|oldest| self.values.remove(&oldest));
+            self.oldest_first.pop_front().map(|oldest| self.keys.remove(&oldest));
         }
     }
 }
 
 impl<const CAPACITY: usize> Serialize for Recent<CAPACITY> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.iter())
+        self.oldest_first.serialize(serializer)
     }
 }
 
 impl<'de, const CAPACITY: usize> Deserialize<'de> for Recent<CAPACITY> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut recent = Self::default();
-        Vec::deserialize(deserializer)?.into_iter().for_each(|(key, value)| recent.insert(key, value));
+        Vec::deserialize(deserializer)?.into_iter().for_each(|key| recent.insert(key));
         Ok(recent)
     }
 }
@@ -52,11 +43,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn recent_keys_keep_their_highest_value_until_they_are_the_oldest() {
+    fn recent_keys_are_kept_until_they_are_the_oldest() {
         let mut recent = Recent::<3>::default();
-        [(1, 5), (2, 5), (2, 7), (3, 1), (2, 6), (4, 0)].into_iter().for_each(|(key, value)| recent.insert(key, value));
-        let stored: Recent<3> = serde_json::from_str(&serde_json::to_string(&recent).unwrap()).unwrap();
-        assert_eq!(stored.iter().collect::<Vec<_>>(), [(2, 7), (3, 1), (4, 0)]);
-        assert_eq!((stored.get(1), stored.get(2)), (None, Some(7)));
+        [1, 2, 2, 3, 1, 4].into_iter().for_each(|key| recent.insert(key));
+        let mut stored: Recent<3> = serde_json::from_str(&serde_json::to_string(&recent).unwrap()).unwrap();
+        stored.insert(5);
+        assert_eq!([1, 2, 3, 4, 5].map(|key| stored.contains(key)), [false, false, true, true, true]);
     }
 }

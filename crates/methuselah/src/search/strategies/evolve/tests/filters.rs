@@ -21,7 +21,7 @@ fn a_root_that_passes_lies_in_the_corner_and_has_left_the_room_that_was_seen() {
             // Further out, it may have met the window's rim.
             if bounds.grown(9).encloses(Rect::around(&ever_alive).unwrap()) {
                 let room = area.cells().filter(|&cell| !is_within_rounded_reach(cell, &ever_alive)).count();
-                assert_eq!(log.histories.iter().map(|(_, room)| room as usize).collect::<Vec<_>>(), [room]);
+                assert_eq!(log.histories.iter().map(|&(_, room)| room as usize).collect::<Vec<_>>(), [room]);
                 checked += 1;
             }
         }
