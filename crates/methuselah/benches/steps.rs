@@ -3,6 +3,10 @@
 use methuselah::{Budget, JobTime, Objective, Search, SearchOptions, take_job_times};
 use std::time::{Duration, Instant};
 
+/// The same as the program's.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const THREADS: usize = 64;
 
 /// How long a batch would take, if each thread took the next job when it was free, and then waited for what that needs.

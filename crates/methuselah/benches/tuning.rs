@@ -13,6 +13,10 @@ use methuselah::{Budget, Objective, Search, SearchOptions};
 use std::error::Error;
 use std::sync::Mutex;
 
+/// The same as the program's.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Seeds from 1 to 100 are for the other benchmarks, which report on what is tuned here.
 const USUAL_SEEDS: [u64; 2] = [101, 104];
 /// The best few parents say more about a niche than its very best does.

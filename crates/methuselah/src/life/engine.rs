@@ -84,6 +84,8 @@ pub(crate) struct Engine {
     pub(super) scratch: State,
     pub(super) catalogue: Catalogue,
     pub(super) hashes: Hashes,
+    /// Whether a life that is most likely endless is left undecided, to spare the costly looks at it.
+    pub(super) gives_up_early: bool,
     /// Where the present run began, if that was a snapshot. Going back to it undoes only what has changed.
     restored: Option<Arc<Snapshot>>,
     first_alive: Vec<Strip>,
@@ -100,13 +102,19 @@ impl Engine {
             populations: Populations::default(),
             catalogue: Catalogue::default(),
             hashes: Hashes::default(),
+            gives_up_early: false,
             restored: None,
             first_alive: Vec::new(),
         }
     }
 
     pub fn set_max_generations(&mut self, limit: u64) {
-        self.setting.max_generations = limit;
+        (self.setting.max_generations, self.gives_up_early) = (limit, false);
+    }
+
+    /// The same for a candidate, which is of no use unless it settles. Growth is then not proved.
+    pub fn give_up_by(&mut self, limit: u64) {
+        (self.setting.max_generations, self.gives_up_early) = (limit, true);
     }
 
     /// Starts at generation 0. The cells must be distinct and inside the universe.

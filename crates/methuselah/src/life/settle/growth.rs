@@ -263,13 +263,16 @@ impl GrowthSchedule {
 }
 
 impl Engine {
-    /// Looks ahead in a copy, so that the run itself can go on.
+    /// Looks ahead in a copy, so that the run itself can go on. An engine that gives up early goes by the population alone.
     pub(super) fn is_growing(&mut self, schedule: &mut GrowthSchedule, observer: Observer) -> Result<bool, Halt> {
         const MULTIPLES: [u64; 8] = [1, 2, 1, 5, 3, 7, 12, 60];
         let now = self.generation();
         let period =
             (now >= schedule.next).then(|| trend::growth_period(self.populations(), trend::REGULAR_SPAN)).flatten();
         let Some(period) = period.and_then(|period| lcm(period as u64, COMMON_PERIOD)) else { return Ok(false) };
+        if self.gives_up_early {
+            return Ok(true);
+        }
         let multiple = MULTIPLES[schedule.failures as usize % MULTIPLES.len()];
         let period = LEAST_PERIOD.next_multiple_of(period) * if period * multiple <= now / 8 { multiple } else { 1 };
         *schedule = GrowthSchedule { failures: schedule.failures + 1, next: now + now / 3 };

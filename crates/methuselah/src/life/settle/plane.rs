@@ -45,6 +45,7 @@ struct SurveySchedule {
     began: u64,
     window: u64,
     next: u64,
+    needs_a_hint: bool,
 }
 
 impl SurveySchedule {
@@ -52,7 +53,9 @@ impl SurveySchedule {
     fn due_window(&mut self, populations: &[u32], is_last_chance: bool) -> Option<u64> {
         let now = populations.len() as u64 - 1;
         let age = now - self.began;
-        if (now >= BLIND_SURVEY_FROM && is_last_chance) || (age >= BLIND_SURVEY_FROM && age.is_power_of_two()) {
+        let is_due =
+            (now >= BLIND_SURVEY_FROM && is_last_chance) || (age >= BLIND_SURVEY_FROM && age.is_power_of_two());
+        if is_due && !self.needs_a_hint {
             return Some(MAX_PERIOD as u64);
         }
         if is_last_chance {
@@ -102,7 +105,11 @@ impl Engine {
         keeps_replay_points: bool,
         observer: Observer,
     ) -> Result<Resolution, Halt> {
-        let mut surveys = SurveySchedule { began: self.generation() / LEG * LEG, ..SurveySchedule::default() };
+        let mut surveys = SurveySchedule {
+            began: self.generation() / LEG * LEG,
+            needs_a_hint: self.gives_up_early,
+            ..SurveySchedule::default()
+        };
         let (mut growth, mut next_look) = (GrowthSchedule::from(self.generation()), 0);
         loop {
             let now = self.generation() + LEG;
@@ -124,7 +131,8 @@ impl Engine {
                 }
             }
             if now.is_multiple_of(LONG_SCAN_EVERY) && self.is_growing(&mut growth, observer)? {
-                return Ok(Resolution::Unresolved(Fate::Growing));
+                let fate = if self.gives_up_early { Fate::Undecided(Limit::Generations) } else { Fate::Growing };
+                return Ok(Resolution::Unresolved(fate));
             }
             if let Some(limit) = self.limit_reached(next_look) {
                 return Ok(Resolution::Unresolved(Fate::Undecided(limit)));

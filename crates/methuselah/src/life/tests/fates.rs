@@ -47,3 +47,15 @@ fn lifespans_on_the_plane_are_exact() {
     }
     assert!(compared > 120, "{compared}");
 }
+
+#[test]
+fn a_candidate_that_grows_is_given_up_without_a_proof() {
+    let switch_engine: crate::Pattern = "6bo$4bob2o$4bobo$4bo$2bo$obo!".parse().unwrap();
+    let mut engine = Engine::new(setting(Rule::LIFE, Universe::Plane));
+    let mut outcome = |set_limit: fn(&mut Engine, u64)| {
+        set_limit(&mut engine, 100_000);
+        (unobserved(|observer| engine.measure(switch_engine.cells(), observer)).outcome(), engine.generation() < 10_000)
+    };
+    assert_eq!(outcome(Engine::give_up_by), (crate::Outcome::Undecided(crate::Limit::Generations), true));
+    assert_eq!(outcome(Engine::set_max_generations).0, crate::Outcome::Growing);
+}

@@ -114,7 +114,7 @@ tuning! {
     /// Cells of room with which a known history counts as new.
     more_room: u32 = 4,
     /// Bytes for prepared parents between steps. This changes only the speed.
-    prepared_bytes: usize = 96 << 20,
+    prepared_bytes: usize = 384 << 20,
 
     // What a parent may lead to
 
@@ -138,6 +138,10 @@ tuning! {
     /// No parent has more than this part of a step, but it may always have that much work.
     parent_share: f64 = 1.0 / 8.0,
     least_parent_work: f64 = 60_000.0,
+    /// A parent may have this part of a step however new it is, so that a large step does not go to poor ones.
+    first_share: f64 = 0.02,
+    /// The generations of all the parents of one niche in a step. Their snapshots take about 10 bytes for each.
+    most_visited_generations: u64 = 20_000_000,
     /// Tries of one niche in a step. Their changes are all held at once, and one that is previewed costs little work.
     most_tries: usize = 3_000_000,
     /// Children in a parent's first step, so that little is lost on one that turns out hopeless.

@@ -26,7 +26,7 @@ fn measure(
         Some(lifespan) if lifespan > usual_limit / 2 => Some(lifespan),
         _ => (pattern.population() > setup.tuning.wide_soup).then_some(2 * usual_limit),
     };
-    engine.set_max_generations(setup.generation_limit(lasts_until.unwrap_or(0)));
+    engine.give_up_by(setup.generation_limit(lasts_until.unwrap_or(0)));
     // All that is cached must have one limit.
     if lasts_until.is_none() && context.recipe.uses_cache && Cache::suits(pattern.cells()) {
         context.cache.measure(engine, observer, pattern.cells()).ok()

@@ -97,7 +97,7 @@ impl<'a> Trials<'a> {
     pub fn run(&mut self, engine: &mut Engine, observer: Observer, object: &Object, descent: Descent) -> Option<()> {
         let (setup, goal, since) = (self.context.setup, &self.context.recipe.goal, self.past.generation);
         self.child.begin(engine, object);
-        engine.set_max_generations(setup.generation_limit(match self.lineage {
+        engine.give_up_by(setup.generation_limit(match self.lineage {
             Lineage::Arrival { lasts_until, .. } => lasts_until,
             _ => since,
         }));

@@ -58,7 +58,7 @@ impl<'a> Visits<'a> {
     /// The engine must be as preparing the parent left it.
     fn measure(&self, engine: &mut Engine, observer: Observer, parent: &Parent) -> Option<Measurement> {
         engine.watch([]);
-        engine.set_max_generations(self.context.setup.generation_limit(parent.generation));
+        engine.give_up_by(self.context.setup.generation_limit(parent.generation));
         match self.context.recipe.goal.can_resume().then(|| engine.finish(observer)) {
             None | Some(Err(Halt::BeganTooLate)) => engine.measure(parent.pattern.cells(), observer).ok(),
             Some(result) => result.ok(),

@@ -161,23 +161,28 @@ impl Plan {
         let child_work = if id == NicheId::Finishing { tail } else { tail / 4.0 };
         let guess = child_work + tuning.child_overhead;
         let parent_work = (tuning.parent_share * self.step_work).max(tuning.least_parent_work);
-        let mut tries = 0;
+        let (mut tries, mut generations) = (0, 0);
         while work > 0.0
             && tries < tuning.most_tries
             && let Some(Bid { place, .. }) = bids.pop()
         {
             let parent = &niche.parents[place];
             let done = parent.effort.children as usize;
+            if visit_of[place].is_none() && generations > tuning.most_visited_generations {
+                continue;
+            }
             let visit = *visit_of[place].get_or_insert_with(|| {
                 self.visits.push(Visit { niche: id, place, tries: 0, children: 0, is_steady: false });
+                generations += parent.generation;
                 // A new parent is measured first.
                 work -= if done == 0 { tail } else { 0.0 };
                 self.visits.len() - 1
             });
             let per_child = niche.work_per_child(parent, guess, tuning);
             let Visit { tries: first, children: planned, .. } = self.visits[visit];
-            // A parent's children at most treble in a step.
-            let most = (tuning.first_children + 2 * done).min((parent_work / per_child) as usize + 1);
+            // Beyond its first share, a parent's children at most treble in a step.
+            let first_children = tuning.first_children.max((tuning.first_share * self.step_work / per_child) as usize);
+            let most = (first_children + 2 * done).min((parent_work / per_child) as usize + 1);
             let count = ((self.job_work / per_child).ceil() as usize).max(pace.least_choice).min(most - planned);
             let more_tries = pace.tries_for(done + planned + count) - pace.tries_for(done + planned);
             self.jobs.push(Job::Children { visit, tries: first..first + more_tries, children: count });
