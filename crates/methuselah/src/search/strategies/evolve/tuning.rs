@@ -135,11 +135,8 @@ tuning! {
 
     // Which parent is tried
 
-    /// No parent has more than this part of a step, but it may always have that much work.
-    parent_share: f64 = 1.0 / 8.0,
-    least_parent_work: f64 = 60_000.0,
     /// A parent may have this part of a step however new it is, so that a large step does not go to poor ones.
-    first_share: f64 = 0.02,
+    first_share: f64 = 0.07,
     /// The generations of all the parents of one niche in a step. Their snapshots take about 10 bytes for each.
     most_visited_generations: u64 = 20_000_000,
     /// Tries of one niche in a step. Their changes are all held at once, and one that is previewed costs little work.
@@ -199,7 +196,7 @@ tuning! {
     // Late changes
 
     /// Generations. Objects go where activity arrives within so many.
-    arrival_span: u64 = 32,
+    arrival_span: u64 = 44,
     /// The commonest kinds of ash that are tried first, since small objects wreck least.
     common_kinds: usize = 15,
     /// Shapes in a lot of the library. Life has no more, but some rules have billions.
@@ -234,17 +231,17 @@ tuning! {
     /// Generations: a tail, what a live cell costs, and what one at rest costs besides. Ash is what spoils a diehard.
     diehard_tail: f64 = 70.0,
     cell_burden: f64 = 1.3,
-    resting_burden: f64 = 7.0,
+    resting_burden: f64 = 6.0,
     /// Ash far from the room is hard to burn, so a resting cell costs this much more for each of the first three
     /// times that many cells of distance.
-    far_burden: f64 = 10.0,
+    far_burden: f64 = 5.0,
     ash_distance: i64 = 6,
     /// The size of room that a resting cell at the end of a preview is as bad as.
     ash_size: f64 = 0.0,
     /// Those costs count for this much more when the next child has to die.
     finishing_burden: f64 = 1.3,
     /// A diehard is dropped with more cells than this, or after that many generations away from its room.
-    diehard_cells: u32 = 105,
+    diehard_cells: u32 = 110,
     diehard_patience: u64 = 600,
     /// Cells from the middle of the box to the fence, which is at least that far from the box. What gets there is
     /// most likely a ship.
@@ -340,27 +337,32 @@ impl Tuning {
     /// Diehards are short, so a parent is soon used up, and new roots matter more.
     pub fn for_diehards(self) -> Self {
         Self {
+            least_size: 3.0,
             least_breeding_size: 6.5,
+            ample_size: 6.5,
             niche_width: 0.8,
             tails_to_come: 0.0,
-            tails_per_size: 1.5,
+            tails_per_size: 1.2,
             variant_lead: 1.0,
-            root_turns: 1.0,
+            root_turns: 1.5,
             root_turns_per_niche: 0.0,
+            least_root_loss: 40,
             steady_finishing: 0.08,
             first_children: 12,
             least_credited_delay: 0.9,
             breeding_wear: 0.5,
-            finishing_wear: 0.6,
-            finishing_tries_per_child: 30.0,
+            finishing_wear: 0.4,
+            most_tries_per_child: 40.0,
+            finishing_tries_per_child: 8.0,
+            breeding_most_gain: 0.7,
             breeding_stretch: 1.0,
             finishing_stretch: 1.0,
-            kept_room: 0.35,
-            most_size_lost: 3.0,
-            age_per_size: 150.0,
+            kept_room: 0.2,
+            most_size_lost: 3.6,
+            age_per_size: 400.0,
             preview_loss: 100,
-            arrival_span: 16,
-            ash_size: 0.06,
+            arrival_span: 24,
+            ash_size: 0.03,
             ..self
         }
     }
@@ -392,8 +394,6 @@ impl Tuning {
             variant_lead: 1.0,
             work_per_parent: 12_000.0,
             first_children: 8,
-            parent_share: 1.0,
-            least_parent_work: 200_000.0,
             least_credited_delay: 0.3,
             breeding_wear: 0.3,
             breeding_most_gain: 1.0,
@@ -405,7 +405,6 @@ impl Tuning {
             kept_room: 0.35,
             most_size_lost: 3.0,
             preview_loss: 100,
-            arrival_span: 44,
             ..self
         }
     }

@@ -160,7 +160,6 @@ impl Plan {
         // Most children that are to breed are dropped early.
         let child_work = if id == NicheId::Finishing { tail } else { tail / 4.0 };
         let guess = child_work + tuning.child_overhead;
-        let parent_work = (tuning.parent_share * self.step_work).max(tuning.least_parent_work);
         let (mut tries, mut generations) = (0, 0);
         while work > 0.0
             && tries < tuning.most_tries
@@ -182,7 +181,7 @@ impl Plan {
             let Visit { tries: first, children: planned, .. } = self.visits[visit];
             // Beyond its first share, a parent's children at most treble in a step.
             let first_children = tuning.first_children.max((tuning.first_share * self.step_work / per_child) as usize);
-            let most = (first_children + 2 * done).min((parent_work / per_child) as usize + 1);
+            let most = first_children + 2 * done;
             let count = ((self.job_work / per_child).ceil() as usize).max(pace.least_choice).min(most - planned);
             let more_tries = pace.tries_for(done + planned + count) - pace.tries_for(done + planned);
             self.jobs.push(Job::Children { visit, tries: first..first + more_tries, children: count });
