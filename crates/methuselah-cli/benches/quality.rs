@@ -5,16 +5,10 @@
 
 mod common;
 
-use common::{LONG_LIVES, methuselah, run_parts, spread};
+use common::{LONG_LIVES, best_by, methuselah, new_best, run_parts, scale, spread};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::Stdio;
-
-const REFERENCE_RATE: f64 = 11_000.0;
-
-fn scale() -> f64 {
-    std::env::var("LIFELIB_RATE").map_or(1.0, |rate| REFERENCE_RATE / rate.parse::<f64>().unwrap())
-}
 
 /// Each new best score of one search, with the time at which it came. The search ends early if it has `enough`.
 fn progress(options: &str, seconds: f64, enough: f64) -> Vec<(f64, f64)> {
@@ -26,21 +20,15 @@ fn progress(options: &str, seconds: f64, enough: f64) -> Vec<(f64, f64)> {
     let mut command = methuselah(&format!("search {options} --time {} --out", seconds * scale()));
     let mut search = command.arg(folder).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let mut bests = Vec::new();
-    // Such as "0.4 s: new best lifespan 1103, from 5 cells, after 20 candidates".
-    for line in BufReader::new(search.stderr.take().unwrap()).lines().map(Result::unwrap) {
-        if let [time, "s:", "new", "best", _, score, ..] = line.split([' ', ',']).collect::<Vec<_>>()[..] {
-            bests.push((time.parse::<f64>().unwrap() / scale(), score.parse().unwrap()));
-            if bests[bests.len() - 1].1 >= enough {
-                search.kill().unwrap();
-            }
+    let lines = BufReader::new(search.stderr.take().unwrap()).lines();
+    for (seconds, score) in lines.filter_map(|line| new_best(&line.unwrap())) {
+        bests.push((seconds / scale(), score));
+        if score >= enough {
+            search.kill().unwrap();
         }
     }
     search.wait().unwrap();
     bests
-}
-
-fn best_by(bests: &[(f64, f64)], seconds: f64) -> f64 {
-    bests.iter().rfind(|best| best.0 <= seconds).map_or(0.0, |best| best.1)
 }
 
 /// No budget steers a search, so one run gives its result for every shorter time too.
@@ -56,23 +44,14 @@ fn row(options: &str, times: &[f64], seeds: u32) {
 fn boxes() {
     row("--objective lifespan --box 32", &[1.0, 3.0, 10.0, 30.0, 60.0], 5);
     row("--objective lifespan --box 64", &[1.0, 3.0, 10.0, 30.0, 60.0], 5);
-    row("--objective total-cells --box 32", &[10.0, 60.0], 5);
+}
+
+fn total_cells() {
+    row("--objective total-cells --box 32", &[10.0], 5);
 }
 
 fn small_box() {
     row("--objective lifespan --box 16", &[1.0, 3.0, 10.0, 30.0, 60.0], 7);
-}
-
-fn long() {
-    row("--objective lifespan --box 32", &[1.0, 10.0, 60.0, 180.0, 600.0], 1);
-}
-
-fn small_box_long() {
-    row("--objective lifespan --box 16", &[60.0, 600.0], 3);
-}
-
-fn small_box_longest() {
-    row("--objective lifespan --box 16", &[6.0, 60.0, 600.0, 1800.0, 3600.0], 1);
 }
 
 /// The time that it takes to match the longest life known for so many cells.
@@ -90,8 +69,8 @@ fn few_cells() {
 }
 
 fn diehards() {
-    row("--objective diehard --box 16", &[10.0, 60.0], 3);
-    row("--objective diehard --box 32", &[10.0, 60.0], 3);
+    row("--objective diehard --box 16", &[10.0, 60.0], 5);
+    row("--objective diehard --box 32", &[10.0, 60.0], 5);
 }
 
 fn shrinking() {
@@ -129,10 +108,8 @@ fn operators() {
 fn main() {
     run_parts(&[
         ("boxes", boxes),
+        ("total-cells", total_cells),
         ("small-box", small_box),
-        ("long", long),
-        ("small-box-long", small_box_long),
-        ("small-box-longest", small_box_longest),
         ("few-cells", few_cells),
         ("diehards", diehards),
         ("shrinking", shrinking),

@@ -16,6 +16,25 @@ pub const LONG_LIVES: [(&str, u32, &str); 2] = [
     ),
 ];
 
+/// Times are for a machine on which lifelib runs this many soups a second.
+const REFERENCE_RATE: f64 = 11_000.0;
+
+/// This machine's seconds for one of those.
+pub fn scale() -> f64 {
+    std::env::var("LIFELIB_RATE").map_or(1.0, |rate| REFERENCE_RATE / rate.parse::<f64>().unwrap())
+}
+
+/// The seconds and the score in a line such as "0.4 s: new best lifespan 1103, from 5 cells, after 20 candidates".
+pub fn new_best(line: &str) -> Option<(f64, f64)> {
+    let [time, "s:", "new", "best", _, score, ..] = line.split([' ', ',']).collect::<Vec<_>>()[..] else { return None };
+    time.parse().ok().zip(score.parse().ok())
+}
+
+/// `bests` has each new best score after its time.
+pub fn best_by(bests: &[(f64, f64)], seconds: f64) -> f64 {
+    bests.iter().rfind(|best| best.0 <= seconds).map_or(0.0, |best| best.1)
+}
+
 /// The program, with arguments that have no spaces in them.
 pub fn methuselah(words: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_methuselah"));

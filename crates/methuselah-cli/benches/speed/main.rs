@@ -100,7 +100,12 @@ fn golly() {
 }
 
 fn threads() {
-    for (strategy, evaluations) in [("random", 40_000), ("classic", 20_000), ("evolve", 300_000)] {
+    for (strategy, evaluations) in [
+        ("random", 40_000),
+        ("classic", 20_000),
+        ("evolve --objective lifespan --box 16", 4_000_000),
+        ("evolve --objective lifespan --box 32", 1_500_000),
+    ] {
         let round = |seed| {
             let options = |threads| {
                 format!("--strategy {strategy} --evaluations {evaluations} --seed {seed} --threads {threads}")

@@ -1,8 +1,10 @@
-//! What the `tuning` benchmark needs from inside. It is no part of the interface.
+//! What the benchmarks need from inside. It is no part of the interface.
 
 use super::population::Niches;
 use super::tuning::Tuning;
 use std::cell::RefCell;
+
+pub use super::jobs::tried::take_tried_children;
 
 thread_local! {
     static OVERRIDES: RefCell<Vec<(String, String)>> = const { RefCell::new(Vec::new()) };

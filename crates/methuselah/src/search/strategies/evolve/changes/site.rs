@@ -57,11 +57,13 @@ impl Site {
             seen.push(hashes(&image));
             whole.join(&image);
         }
-        // One that holds its own images as separate parts is the whole of one such part.
-        let has_own_images = seen.len() < self.frame.symmetry.order();
+        // Where a part could change places with its image, the same whole would come from another change.
+        let near = Rect::around(&object.cells)?.grown(FOCUS_SIDE / 3);
+        let has_near_image = seen.len() < self.frame.symmetry.order()
+            || whole.cells[object.cells.len()..].iter().any(|&cell| near.contains(cell));
         let is_wanted = whole.cells.len() <= self.spare_cells
             && whole.envelope().all(|cell| self.room.contains(cell))
-            && (!has_own_images || object.is_linked());
+            && (!has_near_image || object.is_linked());
         is_wanted.then_some(whole)
     }
 }

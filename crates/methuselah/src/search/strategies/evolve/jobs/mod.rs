@@ -7,4 +7,6 @@ pub mod prepared;
 pub mod result;
 pub mod roots;
 pub mod trials;
+#[cfg(feature = "tuning")]
+pub mod tried;
 pub mod visits;

@@ -131,6 +131,8 @@ impl<'a> Visits<'a> {
         let tries = tries.start..tries.end.min(changes.len());
         let (count, children) = (tries.len() as u64, (children * tries.len()).div_ceil(planned));
         let tried = tries.filter_map(|number| changes.get(number, &prepared.past.site));
+        #[cfg(feature = "tuning")]
+        super::tried::note(&parent.pattern, tried.clone());
         let chosen: Vec<Change> = match &prepared.previews {
             Some(previews) => previews.choose(tried, children, &mut trials.child.log, setup),
             None => tried.collect(),

@@ -17,7 +17,7 @@ fn check_placements(options: SearchOptions) {
             return;
         }
         let site = &prepared.past.site;
-        let shapes = shapes_of(0..25, context);
+        let shapes = shapes_of(0..44, context);
         let all = shapes.flat_map(|shape| site.focus.cells().map(move |corner| shape.at(corner)));
         let is_wanted = |object: &Object| {
             object.envelope().all(|cell| site.room.contains(cell) && site.focus.contains(cell))

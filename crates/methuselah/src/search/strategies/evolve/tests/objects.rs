@@ -21,7 +21,7 @@ fn common_objects_come_from_the_rule() {
 fn the_shapes_of_any_rule_differ_and_are_still_or_have_period_two() {
     for rule in ["Life", "HighLife", "B36/S125"] {
         with_context(small_box(rule), |context, _| {
-            let lots = shapes_of(0..38, context);
+            let lots = shapes_of(0..46, context);
             let (rule, mut seen) = (context.setup.problem.options.rule, BTreeSet::new());
             for object in lots.map(|shape| shape.at((3, -5))) {
                 let even = fitted(object.cells.clone(), Universe::Plane);

@@ -34,6 +34,8 @@ fn a_child_resumed_from_a_snapshot_has_the_figures_of_a_full_run() {
         let (mut resumed, mut children) = (0, 0);
         for_each_family(options, |Family { prepared, objects, .. }, context, engine| {
             let mut other = Engine::new(context.setup.problem.setting);
+            other.give_up_by(context.setup.problem.options.max_generations);
+            engine.give_up_by(context.setup.problem.options.max_generations);
             for object in objects {
                 let (past, exact) = (&prepared.past, measure(&mut other, &prepared.past.with(object)));
                 assert_eq!(past.measure(engine, &mut |_| Continue(()), object), Some(exact));
