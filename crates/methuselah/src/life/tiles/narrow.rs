@@ -10,11 +10,29 @@ use fearless_simd::{mask32x8, prelude::*, u32x8};
 
 type Window<S> = [u32x8<S>; 4];
 
+/// Each lane gets the one that is `LANES` further on. AVX2 does that in one instruction, where `slide` takes two.
+#[inline(always)]
+fn rotated<S: Simd, const LANES: usize>(rows: u32x8<S>) -> u32x8<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = rows.simd.level().as_avx2() {
+        use std::arch::x86_64::{__m256i, _mm256_permutevar8x32_epi32};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn permuted(avx2: Avx2, rows: __m256i, lanes: __m256i) -> __m256i {
+                _mm256_permutevar8x32_epi32(rows, lanes)
+            }
+        );
+        let lanes = u32x8::from_fn(rows.simd, |lane| ((lane + LANES) % 8) as u32);
+        return permuted(avx2, rows.into(), lanes.into()).simd_into(rows.simd);
+    }
+    rows.slide::<LANES>(rows)
+}
+
 #[inline(always)]
 fn generation<S: Simd>(logic: impl Logic, cells: Window<S>) -> Window<S> {
     let [a, b, c, d] = [across(cells[0]), across(cells[1]), across(cells[2]), across(cells[3])];
-    let above = (d.0.slide::<7>(d.0), d.1.slide::<7>(d.1));
-    let below = (a.0.slide::<1>(a.0), a.1.slide::<1>(a.1));
+    let above = (rotated::<S, 7>(d.0), rotated::<S, 7>(d.1));
+    let below = (rotated::<S, 1>(a.0), rotated::<S, 1>(a.1));
     [
         logic.next(cells[0], [a, b], above),
         logic.next(cells[1], [a, b], c),
@@ -97,7 +115,7 @@ fn in_any_lane<S: Simd>(cells: u32x8<S>) -> u32x8<S> {
     pairs | pairs.slide_within_blocks::<1>(pairs)
 }
 
-/// Writes a tile two generations on to `after`, and adds both to `alive`.
+/// Writes a tile's next two generations to `middle` and `after`, and adds both to `alive`.
 /// `around` is in reading order, with the tile in the middle.
 #[inline(always)]
 pub(crate) fn step<S: Simd>(
@@ -106,13 +124,13 @@ pub(crate) fn step<S: Simd>(
     around: [&Rows; 9],
     shape: &TileShape,
     is_plane: bool,
-    after: &mut Rows,
+    [middle, after]: [&mut Rows; 2],
     alive: Option<&mut Rows>,
 ) -> Stepped<mask32x8<S>> {
     let between = masked(simd, generation(logic, gather(simd, around, shape)), &shape.habitable);
     let cells = masked(simd, generation(logic, between), &shape.owned);
     let between = masked(simd, between, &shape.owned);
-    *after = store(cells);
+    (*middle, *after) = (store(between), store(cells));
     if let Some(alive) = alive {
         let seen = load(simd, alive);
         *alive = store([
@@ -122,11 +140,6 @@ pub(crate) fn step<S: Simd>(
             seen[3] | cells[3] | between[3],
         ]);
     }
-    // Counted from memory by the scalar units, which would otherwise stand idle. Left to itself, the compiler
-    // would take each word out of its vector, which is slower.
-    let middle = store(between);
-    let (after, middle) = std::hint::black_box((&*after, &middle));
-    let population = [after.population(), middle.population()];
 
     let before = load(simd, around[4]);
     let flipped = [before[0] ^ cells[0], before[1] ^ cells[1], before[2] ^ cells[2], before[3] ^ cells[3]];
@@ -143,7 +156,7 @@ pub(crate) fn step<S: Simd>(
         .select(u32x8::splat(simd, upper[0]), mask32x8::from_bitmask(simd, 0b11000).select(any, bottom));
     let (west, east) = (3 << HALO, 3 << shape.width);
     let near = u32x8::from_slice(simd, &[west, !0, east, west, east, west, !0, east]);
-    Stepped { population, changed: any[0] != 0, reach: (edges & near).simd_ne(0) }
+    Stepped { changed: any[0] != 0, reach: (edges & near).simd_ne(0) }
 }
 
 /// For a `Preview`: its cells after the last step and before it, and all that have been alive.

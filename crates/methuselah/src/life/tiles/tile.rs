@@ -180,8 +180,6 @@ impl Edges {
 
 /// What a kernel tells of a step.
 pub(crate) struct Stepped<Mask> {
-    /// Live cells after the step, and in the middle of it.
-    pub population: [u32; 2],
     pub changed: bool,
     /// For each direction, whether the change lies in that neighbour's halo.
     pub reach: Mask,

@@ -85,7 +85,7 @@ pub(crate) const fn reaches(height: usize) -> [u64; 8] {
 }
 
 /// Writes a tile two generations on to `after`, and adds both to `alive`.
-/// `around` is in reading order, with the tile in the middle.
+/// `around` is in reading order, with the tile in the middle. It also counts the live cells of the last and of the first.
 #[inline(always)]
 pub(crate) fn step<S: Simd>(
     simd: S,
@@ -94,7 +94,7 @@ pub(crate) fn step<S: Simd>(
     shape: &TileShape,
     after: &mut Rows,
     alive: Option<&mut Rows>,
-) -> Stepped<mask64x8<S>> {
+) -> (Stepped<mask64x8<S>>, [u32; 2]) {
     let west = tall(simd, [around[0], around[3], around[6]], shape);
     let middle = tall(simd, [around[1], around[4], around[7]], shape);
     let east = tall(simd, [around[2], around[5], around[8]], shape);
@@ -123,7 +123,7 @@ pub(crate) fn step<S: Simd>(
         summaries = mask64x8::from_bitmask(simd, 0b1110_0000).select(low, summaries);
     }
     let reach = (summaries & u64x8::from_slice(simd, &shape.reaches)).simd_ne(0);
-    Stepped { population: [counts as u32, (counts >> 32) as u32], changed: all != 0, reach }
+    (Stepped { changed: all != 0, reach }, [counts as u32, (counts >> 32) as u32])
 }
 
 /// For a `Preview`: its cells after the last step and before it, and all that have been alive.

@@ -52,6 +52,7 @@ pub(crate) struct World {
     watch: Watch,
     /// Room for what passes between the two halves of a step.
     calls: Vec<[u32; 8]>,
+    middles: Vec<Rows>,
     population: [u32; 2],
     bounds: Option<Rect>,
     /// Tile updates so far: a measure of effort that is the same on every machine.
@@ -73,6 +74,7 @@ impl World {
             active: ActiveSet::new(),
             watch: Watch::default(),
             calls: Vec::new(),
+            middles: Vec::new(),
             population: [0; 2],
             bounds: None,
             work: 0,

@@ -7,7 +7,7 @@ use crate::life::tiles::grid::{Grid, TileShape};
 use crate::life::tiles::logic::{LifeLogic, Logic, TableLogic};
 use crate::life::tiles::narrow::{self, PLANE_SHAPE};
 use crate::life::tiles::simd::is_wide;
-use crate::life::tiles::tile::{Edges, Stepped, Tile, UNMADE, WALL, around, directions};
+use crate::life::tiles::tile::{Edges, Rows, Stepped, Tile, UNMADE, WALL, around, directions};
 use crate::life::tiles::wide;
 use crate::pattern::Rule;
 use fearless_simd::{dispatch, mask32x8, prelude::*, u32x8};
@@ -81,24 +81,38 @@ impl World {
             (&mut self.cells[..count], &mut self.older[..count], &mut self.tiles[..count]);
         let mut awake: [u64; WORDS] = self.active.take_flags(simd);
         let mut woken = [0; WORDS];
+        if !is_wide::<S>() && self.middles.len() < count {
+            self.middles.resize(count, Rows::default());
+        }
         loop {
             let (mut changed, mut reached) = ([0; WORDS], Reached::<S, WORDS>::new(simd));
             for &index in self.active.stepped() {
                 let (index, tile) = (index as usize, &mut tiles[index as usize]);
                 let (around, alive) = (around(before, index, tile), self.watch.alive.get_mut(index));
                 let (shape, after) = (shape_of(tile, grid), &mut after[index]);
-                let (population, has_changed) = if is_wide::<S>() {
-                    let stepped = wide::step(simd, logic, around, shape, after, alive);
+                let has_changed = if is_wide::<S>() {
+                    let (stepped, population) = wide::step(simd, logic, around, shape, after, alive);
                     reached.add_wide(stepped.reach, tile.links);
-                    (stepped.population, stepped.changed)
+                    recount(&mut total, tile, population);
+                    stepped.changed
                 } else {
-                    let stepped = narrow::step(simd, logic, around, shape, grid.is_none(), after, alive);
+                    let next = [&mut self.middles[index], after];
+                    let stepped = narrow::step(simd, logic, around, shape, grid.is_none(), next, alive);
                     reached.add_narrow(stepped.reach, tile.links);
-                    (stepped.population, stepped.changed)
+                    stepped.changed
                 };
-                recount(&mut total, tile, population);
                 for (word, changed) in changed.iter_mut().enumerate() {
                     *changed |= u64::from(has_changed && (WORDS == 1 || index / 64 == word)) << (index % 64);
+                }
+            }
+            if !is_wide::<S>() {
+                // Counting takes many instructions here, so it is left to fill the wait for who is awake next.
+                for index in self.active.stepped().iter().map(|&index| index as usize) {
+                    recount(
+                        &mut total,
+                        &mut tiles[index],
+                        [after[index].population(), self.middles[index].population()],
+                    );
                 }
             }
             (before, after) = (after, before);
@@ -135,14 +149,17 @@ impl World {
         for (&index, calls) in self.active.last.iter().zip(&mut *calls) {
             let (index, tile) = (index as usize, &mut tiles[index as usize]);
             let (around, alive) = (around(before, index, tile), self.watch.alive.get_mut(index));
-            let stepped = if is_wide::<S>() {
-                let Stepped { population, changed, reach } =
-                    wide::step(simd, logic, around, shape_of(tile, grid), &mut after[index], alive);
-                Stepped { population, changed, reach: mask32x8::from_bitmask(simd, reach.to_bitmask()) }
+            let (shape, after, middle) = (shape_of(tile, grid), &mut after[index], &mut Rows::default());
+            let (stepped, population) = if is_wide::<S>() {
+                let (Stepped { changed, reach }, population) = wide::step(simd, logic, around, shape, after, alive);
+                (Stepped { changed, reach: mask32x8::from_bitmask(simd, reach.to_bitmask()) }, population)
             } else {
-                narrow::step(simd, logic, around, shape_of(tile, grid), grid.is_none(), &mut after[index], alive)
+                let stepped = narrow::step(simd, logic, around, shape, grid.is_none(), [middle, after], alive);
+                // Left to itself, the compiler would take each word out of its vector, which is slower than from memory.
+                let (after, middle) = std::hint::black_box((&*after, &*middle));
+                (stepped, [after.population(), middle.population()])
             };
-            recount(&mut total, tile, stepped.population);
+            recount(&mut total, tile, population);
             flags[index] = stepped.changed.into();
             *calls = *stepped.reach.select(u32x8::from_slice(simd, &tile.links), u32x8::splat(simd, WALL));
         }

@@ -3,7 +3,7 @@
 use super::jobs::cache::Cache;
 use super::jobs::context::Context;
 use super::jobs::fresh::fresh;
-use super::jobs::prepared::PreparedCache;
+use super::jobs::prepared_cache::PreparedCache;
 use super::jobs::result::{self, JobResult};
 use super::jobs::roots::{Inherited, arrival, inheritance, roots};
 use super::jobs::visits::{Ready, Visits};
@@ -58,6 +58,15 @@ fn run_jobs(
     // A stop and a budget that end at the same count must give the same step.
     results.truncate(results.iter().rposition(|result| result.effort.tries > 0).map_or(0, |last| last + 1));
     (results, false)
+}
+
+/// Many are listed at a time, so that all threads take part. This changes only the speed.
+fn list_lots_ahead(plan: &Plan, niches: &Niches, batch: &Batch, Setup { tuning, sample, .. }: Setup) {
+    let furthest = plan.visits.iter().map(|visit| niches[visit.niche].parents[visit.place].cursor.lot).max();
+    if let Some(lot) = furthest.filter(|&lot| lot > 1 && plan.step_work >= tuning.step_for_listing_ahead) {
+        let lots = sample.library.unlisted_lots((lot + tuning.lots_ahead).next_multiple_of(2 * tuning.lots_ahead));
+        batch.run(lots.len(), |_, _, index| Some(sample.library.shape(lots[index], 0)));
+    }
 }
 
 /// Measures the candidates that matter exactly, and sums up the step. Returns `None` after a stop.
@@ -131,6 +140,7 @@ impl Breeder<'_> {
         let mut plan =
             Plan::new(self.schedule, niches, &batch.archive.top, self.waiting.len(), context.tail(), self.recipe);
         plan.inherit(self.inherited.iter().map(|parent| parent.generation), niches.count().min(TOP_FINDS));
+        list_lots_ahead(&plan, niches, batch, context.setup);
         let visits = Visits::new(context, &plan, niches, &self.caches.prepared, batch.last_id);
         let (mut results, is_complete) = run_jobs(plan.jobs.len(), batch, |engine, observer, index, limit| {
             let rng = &mut batch.rng(index);
@@ -180,7 +190,7 @@ impl Breeder<'_> {
             parent.find = Some(id);
             parent.cursor = ready.cursor;
             used_up.extend(ready.changes.has_ended.then_some((visit.niche, parent.key)));
-            self.caches.prepared.insert(parent.key, ready.prepared, batch.generation);
+            self.caches.prepared.insert(parent.key, ready.prepared);
         }
         used_up.into_iter().for_each(|(niche, key)| self.niches.retire(niche, key));
         for (niche, offers) in (0..).map(NicheId::from).zip(offers) {
@@ -191,7 +201,7 @@ impl Breeder<'_> {
         self.waiting.drain(..plan.arrivals);
         self.inherited.drain(..plan.inheritances);
         self.schedule.advance((turn_work, gain), plan.step_work, self.niches, tuning);
-        self.caches.prepared.trim(self.niches, batch.generation, tuning.prepared_bytes);
+        self.caches.prepared.trim(self.niches, tuning);
     }
 
     /// Books each job's effort to whoever it was for, and returns the work of the turn and what it gained.

@@ -35,14 +35,17 @@ tuning! {
 
     /// Work. The first steps take about 3 ms, so that a short search has a history.
     least_step: f64 = 30_000.0,
-    /// Work. A few seconds of one core, since a stop loses the step that it falls in.
-    largest_step: f64 = 12_000_000.0,
+    /// Work. About 5 s of one core. A larger step spreads over more threads, but a stop loses the step that it falls in.
+    largest_step: f64 = 30_000_000.0,
     /// A niche learns from its children this many times in a turn.
     steps_per_turn: f64 = 4.0,
     /// Enough to spread a step over many threads.
-    jobs_per_step: f64 = 512.0,
+    jobs_per_step: f64 = 1024.0,
     /// The part of a step that listing one parent's changes may take, while its other jobs wait.
     listing_share: f64 = 0.003,
+    /// Work. A step of this size first lists so many lots of the library beyond those in use, so that no job waits for one.
+    step_for_listing_ahead: f64 = 1_000_000.0,
+    lots_ahead: usize = 24,
     /// Work. A smaller job would cost more to hand out than to do.
     least_job: f64 = 4000.0,
     /// Work in a step for each further candidate that is measured exactly, which keeps that a small share.
@@ -86,9 +89,9 @@ tuning! {
     /// Work. Each stretch of a preview, and making a root for one.
     preview_stretch_work: f64 = 0.3,
     previewed_root_work: f64 = 1.5,
-    /// Work. Finding where a shape of the library fits, and finding the next filling.
+    /// Work. Finding where a shape of the library fits, and deciding a cell of a filling.
     shape_work: f64 = 0.3,
-    filling_work: f64 = 10.0,
+    filling_work: f64 = 0.1,
 
     // Niches
 
@@ -114,7 +117,7 @@ tuning! {
     /// Cells of room with which a known history counts as new.
     more_room: u32 = 4,
     /// Bytes for prepared parents between steps. This changes only the speed.
-    prepared_bytes: usize = 384 << 20,
+    prepared_bytes: usize = 256 << 20,
 
     // What a parent may lead to
 
@@ -140,7 +143,7 @@ tuning! {
     /// The generations of all the parents of one niche in a step. Their snapshots take about 10 bytes for each.
     most_visited_generations: u64 = 20_000_000,
     /// Tries of one niche in a step. Their changes are all held at once, and one that is previewed costs little work.
-    most_tries: usize = 3_000_000,
+    most_tries: usize = 12_000_000,
     /// Children in a parent's first step, so that little is lost on one that turns out hopeless.
     first_children: usize = 24,
     /// Until a parent has had, or should have had, about this much success, it is taken to be as good as any.

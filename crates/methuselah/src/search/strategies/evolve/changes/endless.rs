@@ -44,12 +44,13 @@ impl ChangeList for PlacementsThenFillings {
         let fillings =
             self.fillings.get_or_init(|| Fillings::new(site, setup.tuning.filling_cells, setup.problem.setting));
         while !order.is_met(&changes) {
-            let Some(filling) = fillings.after(cursor.filling) else {
+            let mut decisions = 0;
+            let Some(filling) = fillings.after(cursor.filling, &mut decisions) else {
                 changes.has_ended = true;
                 break;
             };
             cursor.filling = filling;
-            changes.work += setup.tuning.filling_work;
+            changes.work += f64::from(decisions) * setup.tuning.filling_work;
             let object = Object::still(fillings.cells(filling));
             if !(self.is_placed)(&setup.sample.library, &object) && order.share.has(key_of(&object)) {
                 changes.add(object);

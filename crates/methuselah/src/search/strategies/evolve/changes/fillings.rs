@@ -92,15 +92,16 @@ impl Fillings {
         self.front & (alive | undecided) != 0 && self.affected[place].iter().all(can_be_stable)
     }
 
-    /// The one after `last`, by backtracking. The first comes after 0.
-    pub fn after(&self, last: Filling) -> Option<Filling> {
-        dispatch!(self.level, _ => self.search(last))
+    /// The one after `last`, by backtracking. The first comes after 0. It adds to the count of `decisions`.
+    pub fn after(&self, last: Filling, decisions: &mut u32) -> Option<Filling> {
+        dispatch!(self.level, _ => self.search(last, decisions))
     }
 
     #[inline(always)]
-    fn search(&self, mut alive: Filling) -> Option<Filling> {
+    fn search(&self, mut alive: Filling, decisions: &mut u32) -> Option<Filling> {
         let (mut place, mut is_open) = (self.cells.len().checked_sub(1)?, false);
         for _ in 0..PATIENCE {
+            *decisions += 1;
             if is_open {
                 place += 1;
                 if place == self.cells.len() {

@@ -4,6 +4,7 @@ pub mod cache;
 pub mod context;
 pub mod fresh;
 pub mod prepared;
+pub mod prepared_cache;
 pub mod result;
 pub mod roots;
 pub mod trials;

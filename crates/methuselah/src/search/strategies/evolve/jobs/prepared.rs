@@ -3,12 +3,11 @@
 use super::super::changes::{ChangeList, Previews, SharedPast, Site};
 use super::super::filters::{Filter, FilterKind};
 use super::super::objects::{Object, REACH, Room, strips};
-use super::super::population::{NicheId, Niches, Parent};
+use super::super::population::{NicheId, Parent};
 use super::context::Context;
 use crate::life::{Engine, Observer, Strip};
 use crate::pattern::{Cell, Pattern, Rect};
 use crate::search::symmetry::Frame;
-use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 pub struct Prepared {
@@ -109,59 +108,8 @@ impl Prepared {
         is_child.then(|| Object::of(added, context.setup.problem.options.rule))?
     }
 
-    fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         let previews = self.previews.as_ref().map_or(0, Previews::bytes);
         self.past.snapshot.bytes() + self.changes.bytes() + previews + self.past.site.room.bounds().area() / 2
-    }
-}
-
-struct Entry {
-    prepared: Arc<Prepared>,
-    bytes: usize,
-    /// The search generation that last used it.
-    used: u64,
-}
-
-/// Prepared parents, by key. Keeping them saves time and changes nothing else.
-#[derive(Default)]
-pub struct PreparedCache {
-    entries: FxHashMap<u64, Entry>,
-    bytes: usize,
-}
-
-impl PreparedCache {
-    pub fn get(&self, key: u64) -> Option<&Arc<Prepared>> {
-        self.entries.get(&key).map(|entry| &entry.prepared)
-    }
-
-    /// One that is ready for this very parent, and not for a variant that had its key.
-    pub fn get_for(&self, parent: &Parent) -> Option<&Arc<Prepared>> {
-        self.get(parent.key).filter(|_| parent.effort.tries > 0)
-    }
-
-    pub fn insert(&mut self, key: u64, prepared: Arc<Prepared>, used: u64) {
-        let bytes = prepared.bytes();
-        self.bytes += bytes;
-        self.bytes -= self.entries.insert(key, Entry { prepared, bytes, used }).map_or(0, |old| old.bytes);
-    }
-
-    /// Keeps about `most_bytes`: the latest, and before the rest those that parents yet to be tried were bred from.
-    pub fn trim(&mut self, niches: &Niches, now: u64, most_bytes: usize) {
-        if self.bytes <= most_bytes {
-            return;
-        }
-        let untried = niches.parents().filter(|parent| parent.effort.tries == 0);
-        let needed: FxHashSet<u64> = untried.filter_map(|parent| parent.bred_from).collect();
-        let mut order: Vec<_> = self
-            .entries
-            .iter()
-            .map(|(key, entry)| (entry.used == now, needed.contains(key), entry.used, *key))
-            .collect();
-        order.sort_unstable();
-        for (.., key) in order {
-            if self.bytes > most_bytes / 4 * 3 {
-                self.bytes -= self.entries.remove(&key).map_or(0, |entry| entry.bytes);
-            }
-        }
     }
 }

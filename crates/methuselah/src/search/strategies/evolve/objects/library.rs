@@ -96,6 +96,11 @@ impl Library {
         1 + self.lots.len()
     }
 
+    /// Those before `end` that have yet to be listed. Asking for a shape of one lists it.
+    pub fn unlisted_lots(&self, end: usize) -> Vec<usize> {
+        (1..end.min(self.lots())).filter(|lot| self.lots[lot - 1].1.get().is_none()).collect()
+    }
+
     pub fn has_common_objects(&self) -> bool {
         !self.common.is_empty()
     }

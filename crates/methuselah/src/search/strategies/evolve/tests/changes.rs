@@ -41,7 +41,7 @@ fn a_list_ends_only_when_it_has_had_every_still_life_once() {
     with_context(small_box("Life"), |context, _| {
         let site = &site_in(Rect::new((0, 0), 10, 4), vec![(0, 1), (0, 2)], context);
         let fillings = Fillings::new(site, 100, context.setup.problem.setting);
-        let all = std::iter::successors(fillings.after(0), |&last| fillings.after(last));
+        let all = std::iter::successors(fillings.after(0, &mut 0), |&last| fillings.after(last, &mut 0));
         let expected: BTreeSet<_> = all.map(|filling| fitted(fillings.cells(filling), Universe::Plane)).collect();
         for kind in [endless::from_the_library as ChangeKind, endless::from_common_objects] {
             let mut listed =
@@ -110,7 +110,7 @@ proptest! {
         let frame = Frame { area, symmetry: Symmetry::C1 };
         let site = Site::new(frame, room, front.into_iter().collect(), 99);
         let fillings = Fillings::new(&site, 100, setting);
-        let all = std::iter::successors(fillings.after(0), |&last| fillings.after(last));
+        let all = std::iter::successors(fillings.after(0, &mut 0), |&last| fillings.after(last, &mut 0));
         let mut found: Vec<Vec<Cell>> = all.map(|filling| fitted(fillings.cells(filling), Universe::Plane)).collect();
         found.sort();
         expected.sort();
