@@ -21,7 +21,7 @@ use std::time::Duration;
 const USUAL: [&str; 5] = ["32:1:120", "32:2:20", "32:3:20", "16:1:10", "64:1:10"];
 const BOXES: [(u32, RGBColor); 3] =
     [(64, RGBColor(0, 158, 115)), (32, RGBColor(213, 94, 0)), (16, RGBColor(0, 114, 178))];
-const MINUTES: [f64; 5] = [2.0, 5.0, 20.0, 60.0, 120.0];
+const MINUTES: [f64; 7] = [2.0, 5.0, 10.0, 20.0, 40.0, 60.0, 120.0];
 /// Linux gives CPU time in hundredths of a second.
 const TICKS: f64 = 100.0;
 
