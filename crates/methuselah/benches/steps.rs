@@ -1,4 +1,5 @@
-//! How far a step of `evolve` can spread over cores, from the times of its jobs on one thread.
+//! How far a step of `evolve` can spread over cores, from the times of its jobs on one thread. `LIFELIB_RATE` scales
+//! the seconds into the run, as in the other benchmarks.
 
 use methuselah::{Budget, JobTime, Objective, Search, SearchOptions, take_job_times};
 use std::time::{Duration, Instant};
@@ -25,11 +26,12 @@ fn main() {
     let mut options = SearchOptions::default();
     (options.objective, options.box_size, options.seed) = (Objective::Lifespan, (32, 32), 1);
     let (mut search, start) = (Search::new(options).unwrap(), Instant::now());
+    let scale = std::env::var("LIFELIB_RATE").map_or(1.0, |rate| 11_000.0 / rate.parse::<f64>().unwrap());
     take_job_times();
     // Each line covers the time since the last.
     for until in [1.0, 10.0, 60.0, 300.0, 360.0] {
         let mut steps = Vec::new();
-        while start.elapsed().as_secs_f64() < until {
+        while start.elapsed().as_secs_f64() < until * scale {
             let began = Instant::now();
             search.step(Budget::default(), || false);
             let (whole, jobs) = (began.elapsed(), take_job_times());
