@@ -2,12 +2,14 @@
 
 use super::objects::{REACH, separate};
 use crate::life::tiles::{CellSet, View, World};
-use crate::pattern::{Cell, Rect, Universe};
+use crate::pattern::{Cell, Pattern, Rect, Universe};
 use std::borrow::Cow;
 use std::sync::Arc;
 
 /// Cycles with more cells than this over all phases recompute a phase when it is needed.
 const STORED_CELLS: usize = 100_000;
+/// So many cells are most likely chaos, which is shown more cheaply than by recording its phases.
+const LIKELY_CHAOS: usize = 200;
 
 /// A pattern that, on its own, returns to its first shape.
 pub(crate) struct Cycle {
@@ -28,9 +30,35 @@ fn sorted(set: &CellSet) -> Vec<Cell> {
     cells
 }
 
+/// Whether the cells have their first shape again within `max_period` generations.
+fn returns(like: &World, cells: &[Cell], max_period: u64) -> bool {
+    let mut world = like.isolate(cells);
+    let shape = |world: &World, view| Pattern::of(world.cell_set(view).cells()).placed((0, 0));
+    let (first, mut populations) = (shape(&world, View::Now), [[0; 2]]);
+    for _ in 0..max_period.div_ceil(2) {
+        world.advance(&mut populations);
+        if populations[0][1] as usize > most_cells(cells) {
+            return false;
+        }
+        let mut generations = populations[0].into_iter().zip([View::Previous, View::Now]);
+        if generations.any(|(count, view)| u64::from(count) == first.population() && shape(&world, view) == first) {
+            return true;
+        }
+    }
+    false
+}
+
+/// No phase of a cycle that starts with these cells has more.
+fn most_cells(cells: &[Cell]) -> usize {
+    1000 + 50 * cells.len()
+}
+
 impl Cycle {
     /// Runs `cells` alone under the rule of `like`, for at most `max_period` generations.
     pub fn find(like: &World, cells: &[Cell], max_period: u64) -> Option<Self> {
+        if cells.len() >= LIKELY_CHAOS && !returns(like, cells, max_period) {
+            return None;
+        }
         let mut world = like.isolate(cells);
         let first = sorted(&world.cell_set(View::Now));
         let (mut populations, mut boxes) = (vec![first.len() as u32], vec![Rect::around(&first)?]);
@@ -51,7 +79,7 @@ impl Cycle {
                 let track = Track::through(&boxes, shift);
                 return Some(Self { period, shift, ships: ships as u64, phases, populations, track });
             }
-            if phase.len() > 1000 + 50 * cells.len() {
+            if phase.len() > most_cells(cells) {
                 return None;
             }
             populations.push(phase.len() as u32);
@@ -240,5 +268,25 @@ impl Track {
             }
         }
         (enter <= leave).then(|| from.saturating_add(enter as u64))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pattern::Rule;
+    use crate::testing::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        /// Most soups have become still lifes, blinkers or a lone ship by then.
+        #[test]
+        fn the_quick_look_finds_the_cycles_that_recording_does(cells in soup(4, 40), age in 0..30usize) {
+            let cells = naive::history(cells, Rule::LIFE, Universe::Plane).nth(age).unwrap();
+            let like = World::new(setting(Rule::LIFE, Universe::Plane).level, Rule::LIFE, Universe::Plane);
+            prop_assert!(cells.is_empty() || returns(&like, &cells, 8) == Cycle::find(&like, &cells, 8).is_some());
+        }
     }
 }

@@ -20,7 +20,8 @@ proptest! {
         let within = |cells: &[Cell], area: Rect| cells.iter().copied().filter(|&cell| area.contains(cell)).collect::<Vec<_>>();
         // What lies inside the rims must be ignored.
         let rims: Vec<Rows> = history.iter().step_by(2).skip(1).map(|cells| {
-            window(&cells.iter().copied().chain(fitted(area.grown(-2).cells().collect(), universe)).collect::<Vec<_>>(), area)
+            let noise = area.grown(-2).cells().filter(|&cell| universe.grid().is_none_or(|grid| grid.contains(cell)));
+            window(&cells.iter().copied().chain(noise).collect::<Vec<_>>(), area)
         }).collect();
         let (last, before) = (&history[2 * steps], &history[2 * steps - 2]);
         let changes: Vec<Cell> = area.grown(-2).cells().filter(|cell| last.contains(cell) != before.contains(cell)).collect();

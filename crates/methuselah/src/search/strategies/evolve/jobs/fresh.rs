@@ -72,7 +72,15 @@ pub fn fresh(
         result.sample(&pattern);
         let descent = Descent::new(source.operator(), parent);
         let score = problem.fitness.score(&likely, || pattern.clone());
-        result.count(likely, score, context, || Contender { pattern, descent, likely, score, short_cut: None });
+        let is_exact = likely.lifespan().is_some() && !Cache::suits(pattern.cells());
+        result.count(likely, score, context, || Contender {
+            pattern,
+            descent,
+            likely,
+            is_exact,
+            score,
+            short_cut: None,
+        });
     }
     // Where nothing can be made, the failure counts, so that a budget is still spent.
     log.effort.tries = log.effort.tries.max(1);

@@ -19,6 +19,8 @@ pub struct Contender {
     pub pattern: Pattern,
     pub descent: Descent,
     pub likely: Measurement,
+    /// Whether those are exact after all, as when it was run from generation 0.
+    pub is_exact: bool,
     pub score: Option<Score>,
     /// The past that it shares, and what it adds to that.
     pub short_cut: Option<(Arc<SharedPast>, Object)>,
@@ -45,6 +47,7 @@ pub struct JobResult {
 impl Contender {
     pub fn measure(&self, engine: &mut Engine, observer: Observer) -> Option<Measurement> {
         match &self.short_cut {
+            _ if self.is_exact => Some(self.likely),
             Some((past, object)) => past.measure(engine, observer, object),
             None => engine.measure(self.pattern.cells(), observer).ok(),
         }

@@ -87,10 +87,11 @@ impl<'a> Trials<'a> {
         change: Change,
         descent: Descent,
     ) -> Option<()> {
-        match self.past.site.with_images(change.object()) {
-            Some(object) => self.run(engine, observer, &object, descent),
-            None => Some(self.effort().work += self.context.setup.tuning.child_overhead),
-        }
+        let Some(object) = self.past.site.with_images(change.object()) else {
+            self.effort().work += self.context.setup.tuning.child_overhead;
+            return Some(());
+        };
+        self.run(engine, observer, &object, descent)
     }
 
     /// Runs the shared past with `object` added. Returns `None` after a stop.
@@ -267,7 +268,7 @@ impl<'a> Trials<'a> {
         let score = score(&likely);
         self.result.count(likely, score, context, || {
             let short_cut = context.recipe.goal.can_resume().then(|| (past.clone(), object.clone()));
-            Contender { pattern: past.with(object), descent, likely, score, short_cut }
+            Contender { pattern: past.with(object), descent, likely, is_exact: false, score, short_cut }
         });
         Some(())
     }
