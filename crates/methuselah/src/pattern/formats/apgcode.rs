@@ -19,7 +19,7 @@ pub(super) fn is_code(line: &str) -> bool {
     parts(line).is_some()
 }
 
-fn decode(code: &str, draft: &mut Draft) -> Result<(), String> {
+pub(super) fn decode(code: &str, draft: &mut Draft) -> Result<(), String> {
     let (kind, body) = parts(code).unwrap_or_default();
     if !kind.starts_with('x') {
         return Err(format!(

@@ -21,6 +21,8 @@ pub(crate) struct Draft {
     pub last_state: u64,
     /// The number that an RLE gives to its generation, of any size.
     pub generation: Option<String>,
+    /// Lines of the file that come before an RLE, so that its errors name the right one.
+    pub lines_before: usize,
     pub placement: Placement,
     pub name: Option<String>,
     pub comments: Vec<String>,

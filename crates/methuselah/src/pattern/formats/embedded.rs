@@ -8,15 +8,15 @@ use crate::pattern::{Rule, Universe};
 use serde_json::{Map, Value};
 
 /// JSON past this size is a grid or a list of cells, which is read without building it in memory.
-const LARGEST_JSON: usize = 8 << 20;
+pub(super) const LARGEST_JSON: usize = 8 << 20;
 const BARS: [char; 4] = ['|', '│', '║', '┃'];
 
 /// Cell data up to its closing mark, and nothing else. A word such as "boo!" is not.
-fn is_rle_word(word: &str) -> bool {
+pub(super) fn is_rle_word(word: &str) -> bool {
     word.strip_suffix('!').is_some_and(is_rle_run)
 }
 
-fn is_rle_run(word: &str) -> bool {
+pub(super) fn is_rle_run(word: &str) -> bool {
     word.chars().all(|c| c.is_ascii_digit() || "bo$".contains(c))
         && word.contains('o')
         && word.contains(|c: char| c.is_ascii_digit() || c == '$')
@@ -94,9 +94,7 @@ pub(super) fn rle_among_words(text: &str, draft: &mut Draft) -> Option<String> {
     if !text.contains('!') {
         return None;
     }
-    let is_mark = |c: char| c.is_whitespace() || "\"'“”‘’()[]{},;:=".contains(c);
-    let words: Vec<&str> =
-        text.split(is_mark).map(|word| word.trim_end_matches(['.', '?'])).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = words(text).collect();
     let last = words.iter().position(|word| is_rle_word(word))?;
     if words[last + 1..].iter().any(|word| is_rle_word(word) && *word != words[last]) {
         draft.warn(rle::SEVERAL);
@@ -104,12 +102,21 @@ pub(super) fn rle_among_words(text: &str, draft: &mut Draft) -> Option<String> {
     // The data may have been wrapped.
     let is_data = |word: &str| is_rle_run(&format!("o{word}")) && word.contains(['b', 'o', '$']);
     let first = words[..last].iter().rposition(|word| !is_data(word)).map_or(0, |before| before + 1);
-    let is_rule = |word: &&&str| {
+    Some(rule_line(text) + &words[first..=last].concat())
+}
+
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    let is_mark = |c: char| c.is_whitespace() || "\"'“”‘’()[]{},;:=".contains(c);
+    text.split(is_mark).map(|word| word.trim_end_matches(['.', '?'])).filter(|word| !word.is_empty())
+}
+
+/// An RLE's line for the first rule that the words name, if they do.
+pub(super) fn rule_line(text: &str) -> String {
+    let is_rule = |word: &&str| {
         let is_notation = word.starts_with(['B', 'b']) && word.to_ascii_lowercase().contains("/s");
         is_notation || (word.len() > 4 && word.ends_with("Life") && word.parse::<Rule>().is_ok())
     };
-    let rule = words.iter().find(is_rule).map_or(String::new(), |rule| format!("#r {rule}\n"));
-    Some(rule + &words[first..=last].concat())
+    words(text).find(is_rule).map_or(String::new(), |rule| format!("#r {rule}\n"))
 }
 
 /// The rows of a picture that are strings, one after another.

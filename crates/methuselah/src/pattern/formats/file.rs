@@ -1,4 +1,5 @@
 use super::draft::{Draft, MAX_BYTES, Placement};
+use super::splitting::{Part, Parts};
 use super::{detect, plaintext, rle, table, text};
 use crate::error::Error;
 use crate::pattern::{Pattern, Rule, Universe};
@@ -71,6 +72,26 @@ impl PatternFile {
         })
     }
 
+    /// Every pattern of a text of any length, one at a time. RLE with or without headers, apgcodes, named pictures and
+    /// JSON objects are told apart, also among the words of a forum post. A text with only one is
+    /// [read whole](Self::read_overriding).
+    ///
+    /// One of several comes with the number of the line on which it begins, unless it is in a list in JSON. A bad one
+    /// gives an error, and the rest follow.
+    pub fn read_each<'a>(
+        bytes: impl std::io::Read + 'a,
+        rule: Option<Rule>,
+        universe: Option<Universe>,
+    ) -> impl Iterator<Item = (Option<usize>, Result<Self, Error>)> + 'a {
+        Parts::new(text::lines(bytes)).map(move |part| match part {
+            Ok(Part::Whole(text)) => (None, Self::read_overriding(text.as_bytes(), rule, universe)),
+            Ok(Part::Piece(piece)) => {
+                (piece.line, piece.read(Draft { overrides: (rule, universe), ..Draft::default() }).map(Self::of))
+            }
+            Err(error) => (None, Err(error)),
+        })
+    }
+
     /// Reads RLE cell data with no header, much faster than [`read`](Self::read) does.
     pub fn from_bare_rle(text: &str) -> Result<Self, Error> {
         rle::read_data(text).map(Self::of)
@@ -79,7 +100,7 @@ impl PatternFile {
     /// The trimmed lines of a text of any length, such as a list of patterns, which may be stored in any way that
     /// [`read`](Self::read) accepts. They end after an error.
     pub fn lines<'a>(bytes: impl std::io::Read + 'a) -> impl Iterator<Item = Result<String, Error>> + 'a {
-        text::lines(bytes)
+        text::lines(bytes).map(|line| line.map(|line| line.trim().to_owned()))
     }
 
     /// Its lines of comment, without their marks.

@@ -13,6 +13,7 @@ mod nested;
 mod placement;
 mod plaintext;
 mod rle;
+mod splitting;
 mod table;
 mod text;
 

@@ -204,8 +204,10 @@ fn read_rule<'a>(rest: &'a str, number: usize, draft: &mut Draft) -> Result<&'a 
 }
 
 pub(super) fn read(text: &str, draft: &mut Draft) -> Result<(), Error> {
-    let header_line = lines(text).find(|(_, line)| is_header(line)).map_or(0, |(number, _)| number);
-    let (mut runs, mut last, mut size, mut lines) = (Runs::default(), 1, None, lines(text));
+    let lines_before = draft.lines_before;
+    let mut lines = lines(text).map(|(number, line)| (lines_before + number, line));
+    let header_line = lines.clone().find(|(_, line)| is_header(line)).map_or(0, |(number, _)| number);
+    let (mut runs, mut last, mut size) = (Runs::default(), lines_before + 1, None);
     while let Some((number, line)) = lines.next() {
         let mut data = line;
         if line.starts_with('#') {

@@ -19,7 +19,7 @@ const NOT_TEXT: [(&[u8], &str); 9] = [
     (b"\xfd7zXZ", "an xz archive; unpack it first"),
 ];
 
-fn too_large(what: &str) -> Error {
+pub(super) fn too_large(what: &str) -> Error {
     Error::Pattern(format!("{what} is over the size limit of {} MiB", MAX_BYTES >> 20))
 }
 
@@ -108,7 +108,7 @@ pub(super) fn whole(bytes: &[u8]) -> Result<String, Error> {
     })
 }
 
-/// Trimmed. They end after an error.
+/// They end after an error.
 pub(super) fn lines<'a>(bytes: impl Read + 'a) -> impl Iterator<Item = Result<String, Error>> + 'a {
     let mut source = Some(Text::new(Box::new(bytes)));
     let next = move || {
@@ -118,10 +118,7 @@ pub(super) fn lines<'a>(bytes: impl Read + 'a) -> impl Iterator<Item = Result<St
             Ok(line)
         });
         // A carriage return on its own has ended a line too.
-        Some(line.map_or_else(
-            |error| vec![Err(error)],
-            |text| text.lines().map(|line| Ok(line.trim().to_owned())).collect(),
-        ))
+        Some(line.map_or_else(|error| vec![Err(error)], |text| text.lines().map(|line| Ok(line.to_owned())).collect()))
     };
     std::iter::from_fn(next).flatten()
 }
