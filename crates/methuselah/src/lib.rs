@@ -44,7 +44,7 @@ mod search;
 mod testing;
 
 pub use error::Error;
-pub use life::{Limit, Measurement, Measurer, Outcome, Simulation};
+pub use life::{KnownEnding, KnownEndings, Limit, Measurement, Measurer, Outcome, Simulation};
 pub use pattern::{Format, Pattern, PatternFile, Rule, Universe};
 pub use search::{
     Budget, Chromosome, Find, Formula, Generation, Objective, Operator, Promising, Search, SearchOptions, Selection,

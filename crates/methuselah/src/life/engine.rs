@@ -1,5 +1,6 @@
 //! One thread's reusable machinery for running a pattern to its end.
 
+use super::fingerprint;
 use super::measurement::{Halt, Limit, Measurement, Outcome};
 use super::populations::Populations;
 use super::settle::{Catalogue, Ending, Hashes, ReplayPoints};
@@ -193,9 +194,11 @@ impl Engine {
     }
 
     /// The figures, less the fingerprint, of a run in which no cell is left.
-    pub fn figures_at_death(&self) -> Measurement {
+    pub fn figures_at_death(&mut self) -> Measurement {
+        self.populations.write_past();
         let last_alive = self.populations().iter().rposition(|&cells| cells > 0);
-        self.populations.figures(last_alive.map_or(0, |last| last + 1), 1)
+        let ships = (self.setting.universe == Universe::Plane).then_some(0);
+        self.populations.figures(last_alive.map_or(0, |last| last + 1), 1).exact(self.populations(), ships, None)
     }
 
     /// The live cells in no particular order, less the ships that a `run_to` has taken out.
@@ -312,7 +315,8 @@ impl Engine {
         match fate {
             Fate::Settled { lifespan, period, ending } => {
                 let ships = ending.as_ref().map(Ending::ships);
-                self.populations.figures(*lifespan as usize, *period).exact(self.populations(), ships)
+                let ash = ending.as_ref().and_then(|ending| fingerprint::of_ash(ending, *period, &self.state.world));
+                self.populations.figures(*lifespan as usize, *period).exact(self.populations(), ships, ash)
             }
             Fate::Growing => Measurement::unfinished(self.populations.initial(), Outcome::Growing),
             Fate::Undecided(limit) => Measurement::unfinished(self.populations.initial(), Outcome::Undecided(*limit)),

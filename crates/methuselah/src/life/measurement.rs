@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::num::NonZeroU64;
 
 /// How a pattern's life ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,6 +78,8 @@ pub(crate) struct Figures {
     pub total_cells: u64,
     pub ships: Option<u64>,
     pub fingerprint: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ash_fingerprint: Option<NonZeroU64>,
 }
 
 /// The fingerprint of a long life depends on this many of its last generations, and no others.
@@ -96,7 +99,7 @@ fn fingerprint(populations: &[u32]) -> u64 {
 }
 
 impl Measurement {
-    /// `populations` runs from generation 0 to the lifespan. The result lacks the ships and the fingerprint.
+    /// `populations` runs from generation 0 to the lifespan. The result lacks the ships and the fingerprints.
     pub(crate) fn of_life(populations: &[u32], period: u64) -> Self {
         let (lifespan, peak) = (populations.len() - 1, populations.iter().copied().max().unwrap_or(0));
         let life = Figures {
@@ -108,21 +111,23 @@ impl Measurement {
             total_cells: populations.iter().map(|&cells| u64::from(cells)).sum(),
             ships: None,
             fingerprint: 0,
+            ash_fingerprint: None,
         };
         let outcome = if life.final_cells == 0 { Outcome::Died } else { Outcome::Settled };
         Self { outcome, initial_cells: populations[0].into(), life: Some(life), was_still_growing: false }
     }
 
     /// With what `of_life` leaves out. `populations` reaches at least to the lifespan.
-    pub(super) fn exact(mut self, populations: &[u32], ships: Option<u64>) -> Self {
+    pub(super) fn exact(mut self, populations: &[u32], ships: Option<u64>, ash: Option<NonZeroU64>) -> Self {
         if let Some(life) = &mut self.life {
             (life.ships, life.fingerprint) = (ships, fingerprint(&populations[..=life.lifespan as usize]));
+            life.ash_fingerprint = ash;
         }
         self
     }
 
     /// The life of a pattern that becomes the one measured here, which has not settled yet, after some `generations`.
-    /// Those have the `total` and the `peak`, which is a population and its generation. The fingerprint is unchanged.
+    /// Those have the `total` and the `peak`, which is a population and its generation. The fingerprints are unchanged.
     pub(crate) fn after(mut self, initial_cells: u32, generations: usize, total: u64, peak: (u32, usize)) -> Self {
         self.initial_cells = initial_cells.into();
         if let Some(life) = &mut self.life {
@@ -203,10 +208,17 @@ impl Measurement {
         self.life?.ships
     }
 
-    /// A hash of how the life ends. It is the same for variants of one history, however they start
+    /// A hash of the population curve's end. It is the same for variants of one history, however they start
     /// and whichever way they face, and it is stable between releases.
     pub fn fingerprint(&self) -> Option<u64> {
         Some(self.life?.fingerprint)
+    }
+
+    /// A hash of all that is left on the plane. It is the same for every predecessor, successor and image of the
+    /// pattern, and it is stable between releases. `None` if nothing is left, on a grid, and in a find that release
+    /// 0.1 stored.
+    pub fn ash_fingerprint(&self) -> Option<u64> {
+        Some(self.life?.ash_fingerprint?.get())
     }
 }
 

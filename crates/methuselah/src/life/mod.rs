@@ -2,6 +2,8 @@
 
 mod census;
 mod engine;
+mod fingerprint;
+mod known_endings;
 mod measurement;
 mod measurer;
 mod populations;
@@ -13,7 +15,8 @@ mod tiles;
 #[cfg(test)]
 pub(crate) use engine::unobserved;
 pub(crate) use engine::{Engine, Estimate, Observer, Setting, Snapshot};
-pub(crate) use measurement::{Figures, Halt};
+pub use known_endings::{KnownEnding, KnownEndings};
+pub(crate) use measurement::Halt;
 pub use measurement::{Limit, Measurement, Outcome};
 pub use measurer::Measurer;
 pub(crate) use settle::{growth_period, separate};

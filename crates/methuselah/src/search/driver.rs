@@ -1,6 +1,7 @@
 use super::checkpoint::{self, Progress, Restored};
 use super::engine_pool::{Batch, EnginePool};
 use super::find::Find;
+use super::fitness::Score;
 use super::generation::Generation;
 use super::options::{Operator, SearchOptions};
 use super::problem::{Problem, require};
@@ -202,7 +203,9 @@ impl Search {
         stop: impl Fn() -> bool + Sync,
     ) -> Result<bool, Error> {
         let Some(find) = self.measure_arrival(Operator::Migrant, pattern, &stop)? else { return Ok(false) };
-        if find.score() != claimed_score {
+        // The other search may not exclude what this one does.
+        let plain_score = self.problem.fitness.aim.score(&find.measurement, || find.pattern.clone()).map(Score::value);
+        if ![find.score(), plain_score].contains(&claimed_score) {
             let claim = claimed_score.map_or("fail to rank".into(), |score| format!("score {score}"));
             return Err(Error::Pattern(format!("the pattern does not {claim}, as was claimed")));
         }

@@ -1,8 +1,8 @@
 //! From a measurement to a score.
 
-use super::formula::{Formula, Values};
+use super::formula::Formula;
 use super::options::{Objective, SearchOptions};
-use crate::life::{Figures, Measurement};
+use crate::life::{KnownEndings, Measurement};
 use crate::pattern::Pattern;
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
@@ -37,30 +37,42 @@ impl PartialOrd for Score {
 }
 
 /// What a search maximises.
-pub(super) enum Fitness {
+pub(super) enum Aim {
     Objective(Objective),
     Formula(Formula),
 }
 
+impl Aim {
+    /// Only a formula asks for the pattern.
+    pub fn score(&self, measurement: &Measurement, pattern: impl FnOnce() -> Pattern) -> Option<Score> {
+        Score::new(match self {
+            Self::Objective(objective) => objective.score(measurement)? as f64,
+            Self::Formula(formula) => measurement.lifespan().and_then(|_| formula.score(&pattern(), measurement))?,
+        })
+    }
+}
+
+pub(super) struct Fitness {
+    pub aim: Aim,
+    excluded: KnownEndings,
+}
+
 impl Fitness {
     pub fn new(options: &SearchOptions) -> Self {
-        options.fitness.clone().map_or(Self::Objective(options.objective), Self::Formula)
+        let aim = options.fitness.clone().map_or(Aim::Objective(options.objective), Aim::Formula);
+        Self { aim, excluded: options.excluded.iter().copied().collect() }
     }
 
-    /// `None` for a pattern that does not rank. Only a formula asks for the pattern.
+    /// `None` for a pattern that does not rank.
     pub fn score(&self, measurement: &Measurement, pattern: impl FnOnce() -> Pattern) -> Option<Score> {
-        match self {
-            Self::Objective(objective) => Score::new(objective.score(measurement)? as f64),
-            Self::Formula(formula) => {
-                Score::new(formula.value(&values(formula, measurement.life.as_ref()?, pattern())))
-            }
-        }
+        let is_excluded = !self.excluded.is_empty() && self.excluded.place_of(measurement).is_some();
+        if is_excluded { None } else { self.aim.score(measurement, pattern) }
     }
 
     /// What a pattern that does not rank counts as, in selection and in a generation's figures. A formula's scores
     /// have no least value, so there it does not count.
     pub fn unranked(&self) -> Option<Score> {
-        matches!(self, Self::Objective(_)).then_some(Score(0.0))
+        matches!(self.aim, Aim::Objective(_)).then_some(Score(0.0))
     }
 
     /// An upper bound on the score, given one on each figure. A formula may fall as a figure rises, and has none.
@@ -68,27 +80,8 @@ impl Fitness {
         self.score(ceiling, Pattern::default).filter(|_| self.allows_screening())
     }
 
-    /// Whether there is a `bound`. If not, every candidate must be measured exactly.
+    /// Whether there is a `bound`. If not, every candidate must be measured exactly. An estimate has no fingerprints.
     pub fn allows_screening(&self) -> bool {
-        matches!(self, Self::Objective(_))
-    }
-}
-
-fn values(formula: &Formula, life: &Figures, pattern: Pattern) -> Values {
-    let (known, (x, y)) = (|value: Option<u64>| value.map_or(f64::NAN, |value| value as f64), pattern.position());
-    Values {
-        lifespan: life.lifespan as f64,
-        period: life.period as f64,
-        initial_cells: pattern.population() as f64,
-        final_cells: life.final_cells as f64,
-        peak_cells: life.peak_cells as f64,
-        peak_generation: life.peak_generation as f64,
-        total_cells: life.total_cells as f64,
-        ships: known(life.ships),
-        width: pattern.width() as f64,
-        height: pattern.height() as f64,
-        x: x as f64,
-        y: y as f64,
-        mcps: known(formula.uses("mcps").then(|| pattern.mcps()).flatten()),
+        matches!(self.aim, Aim::Objective(_)) && self.excluded.is_empty()
     }
 }

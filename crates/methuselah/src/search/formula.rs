@@ -9,6 +9,8 @@
 //! ```
 
 use crate::error::{Error, excerpt};
+use crate::life::Measurement;
+use crate::pattern::Pattern;
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 
@@ -83,6 +85,28 @@ pub struct Formula {
 impl Formula {
     pub(super) fn value(&self, figures: &Values) -> f64 {
         self.term.value(figures)
+    }
+
+    /// Its value for a pattern and that one's figures. `None` unless the pattern settles or dies, and the value is finite.
+    pub fn score(&self, pattern: &Pattern, measurement: &Measurement) -> Option<f64> {
+        let (life, (x, y)) = (measurement.life?, pattern.position());
+        let known = |value: Option<u64>| value.map_or(f64::NAN, |value| value as f64);
+        let value = self.value(&Values {
+            lifespan: life.lifespan as f64,
+            period: life.period as f64,
+            initial_cells: pattern.population() as f64,
+            final_cells: life.final_cells as f64,
+            peak_cells: life.peak_cells as f64,
+            peak_generation: life.peak_generation as f64,
+            total_cells: life.total_cells as f64,
+            ships: known(life.ships),
+            width: pattern.width() as f64,
+            height: pattern.height() as f64,
+            x: x as f64,
+            y: y as f64,
+            mcps: known(self.uses("mcps").then(|| pattern.mcps()).flatten()),
+        });
+        value.is_finite().then_some(value)
     }
 
     /// Whether it depends on the figure of that name.

@@ -1,7 +1,7 @@
 use super::formula::Formula;
 use super::named::named;
 use super::symmetry::Symmetry;
-use crate::life::{Measurement, Measurer, Outcome};
+use crate::life::{KnownEnding, Measurement, Measurer, Outcome};
 use crate::pattern::{Pattern, Rule, Universe};
 use serde::{Deserialize, Serialize};
 
@@ -117,6 +117,10 @@ pub struct SearchOptions {
     pub from: Vec<Pattern>,
     /// Spend all work on the patterns in `from` and their descendants. `Random` refuses it.
     pub descendants_only: bool,
+    /// A life that shares one of these endings does not rank. If there are any, every candidate that runs to its end
+    /// is measured exactly, which takes longer.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub excluded: Vec<KnownEnding>,
     /// What every starting pattern has. The default is `C1`, which is none.
     pub symmetry: Symmetry,
     /// The chance that a cell of a fresh soup is alive. `None` is ½, or 0.4 for the small cores of `Evolve`.
@@ -159,6 +163,7 @@ impl Default for SearchOptions {
             max_generations: Measurer::DEFAULT_MAX_GENERATIONS,
             from: Vec::new(),
             descendants_only: false,
+            excluded: Vec::new(),
             symmetry: Symmetry::C1,
             density: None,
             population: None,

@@ -4,8 +4,8 @@ mod evolve;
 mod signatures;
 
 use methuselah::{
-    Budget, Find, Generation, Measurer, Objective, Operator, Pattern, Rule, Search, SearchOptions, Selection,
-    Simulation, Strategy, Symmetry, Universe,
+    Budget, Find, Generation, KnownEnding, KnownEndings, Measurer, Objective, Operator, Pattern, Rule, Search,
+    SearchOptions, Selection, Simulation, Strategy, Symmetry, Universe,
 };
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -63,6 +63,26 @@ fn every_find_is_exact_and_within_the_limits() {
             run(options(strategy, |options| (options.objective, options.universe) = (objective, universe)), 700);
         assert_eq!(search.evaluations(), 700);
         assert!(search.best().is_some());
+        assert_sound(&search);
+    }
+}
+
+#[test]
+fn an_excluded_ending_never_ranks_and_stays_excluded_after_a_restore() {
+    for (strategy, objective) in
+        STRATEGIES.into_iter().flat_map(|strategy| [(strategy, Objective::Lifespan), (strategy, Objective::Diehard)])
+    {
+        let mut options = options(strategy, |options| (options.objective, options.box_size) = (objective, (4, 4)));
+        let first = run(options.clone(), 1500);
+        options.excluded = first.top().take(3).filter_map(|find| KnownEnding::of(find.measurement())).collect();
+        let excluded: KnownEndings = options.excluded.iter().copied().collect();
+        let mut search = Search::restore(&run(options, 300).checkpoint()).unwrap();
+        finish(&mut search, 1500);
+        // Another island may rank it, and has not lied.
+        let known = first.best().unwrap();
+        search.admit_scored(known.pattern().clone(), known.score()).unwrap();
+        assert!(search.best().is_some());
+        assert!(search.top().chain(search.best_by_cells()).all(|find| excluded.place_of(find.measurement()).is_none()));
         assert_sound(&search);
     }
 }

@@ -9,36 +9,36 @@ type Change = fn(&mut SearchOptions);
 
 /// Each is a search for lifespan in a box of 32, but for the change. It has a budget of evaluations.
 const CASES: [(&str, Change, u64, u64); 11] = [
-    ("wide box", |_| (), 40_000, 0x0a6a_d360_476b_23a1),
-    ("small box", |options| options.box_size = (16, 16), 60_000, 0x99f0_463a_6a78_0947),
-    ("tiny box", |options| options.box_size = (6, 6), 4000, 0x603a_3a4e_e8f0_fc76),
-    ("few cells", |options| (options.box_size, options.max_cells) = ((10, 10), Some(8)), 10_000, 0x5571_5199_0485_7761),
+    ("wide box", |_| (), 40_000, 0xfdfb_bad1_f2a9_645d),
+    ("small box", |options| options.box_size = (16, 16), 60_000, 0x4106_e4fe_3698_f80d),
+    ("tiny box", |options| options.box_size = (6, 6), 4000, 0x47ed_7c01_ccc6_c86a),
+    ("few cells", |options| (options.box_size, options.max_cells) = ((10, 10), Some(8)), 10_000, 0x4f59_395d_2876_0062),
     (
         "diehard",
         |options| (options.box_size, options.objective) = ((20, 20), Objective::Diehard),
         20_000,
-        0xb845_e3b9_6a79_6cd4,
+        0xea06_e56d_0cfc_8d43,
     ),
     (
         "walls",
         |options| (options.universe, options.objective) = (Universe::Walls(80, 60), Objective::TotalCells),
         8000,
-        0x0f6e_500e_3439_8be0,
+        0x5703_35e6_4399_e6eb,
     ),
-    ("symmetry", |options| options.symmetry = Symmetry::C2Corner, 4000, 0x1dd4_a227_e481_5e56),
-    ("formula", |options| options.fitness = "lifespan / initial_cells".parse().ok(), 5000, 0xd72b_5594_9a36_38c8),
+    ("symmetry", |options| options.symmetry = Symmetry::C2Corner, 4000, 0x72a8_2a68_f552_d7f4),
+    ("formula", |options| options.fitness = "lifespan / initial_cells".parse().ok(), 5000, 0x0d4b_089e_e627_34d6),
     (
         "another rule",
         |options| (options.rule, options.max_generations) = ("B36/S23".parse().unwrap(), 12_000),
         8000,
-        0xe875_7c16_6e6f_b672,
+        0x8f64_c328_bee8_7d66,
     ),
-    ("starting pattern", |options| options.from = vec!["b2o$2o$bo!".parse().unwrap()], 10_000, 0x14e8_f810_2953_1e01),
+    ("starting pattern", |options| options.from = vec!["b2o$2o$bo!".parse().unwrap()], 10_000, 0xc85d_8d92_54fc_23b5),
     (
         "shrinking",
         |options| (options.from, options.box_size) = (vec!["3o3b2o$2bo$bo!".parse().unwrap()], (5, 5)),
         200,
-        0x46c3_3922_dd94_dcd2,
+        0x23d8_5ffa_87e3_c766,
     ),
 ];
 

@@ -16,7 +16,7 @@ use serde_json::value::RawValue;
 
 pub(super) use progress::{Progress, Restored};
 
-/// Version 3 has the shape of version 2, with values that an older program would misread.
+/// Version 3 has the shape of version 2, with values and an option that an older program would misread.
 const VERSION: u32 = 3;
 
 #[derive(Serialize, Deserialize)]

@@ -17,7 +17,7 @@ use super::sources::soup::Soup;
 use super::tuning::Tuning;
 use crate::error::Error;
 use crate::pattern::{Rect, Universe};
-use crate::search::fitness::Fitness;
+use crate::search::fitness::Aim;
 use crate::search::options::{Objective, Operator, SearchOptions};
 use crate::search::problem::{Problem, require};
 use crate::search::symmetry::Symmetry;
@@ -76,7 +76,7 @@ pub struct Recipe {
 }
 
 fn is_diehard(problem: &Problem) -> bool {
-    matches!(problem.fitness, Fitness::Objective(Objective::Diehard))
+    matches!(problem.fitness.aim, Aim::Objective(Objective::Diehard))
 }
 
 /// Such a root is laid in any corner of a box on the plane, and has as many cells as it likes.
@@ -105,13 +105,13 @@ pub fn tuning_for(problem: &Problem) -> Tuning {
 }
 
 fn goal_for(problem: &Problem) -> Box<dyn Goal> {
-    let projection = match &problem.fitness {
-        Fitness::Objective(Objective::Diehard) => return Box::new(Diehard),
-        Fitness::Objective(Objective::Lifespan) => Projection::Figure(|life| life.lifespan),
-        Fitness::Objective(Objective::TotalCells) => Projection::Figure(|life| life.total_cells),
-        Fitness::Objective(Objective::PeakCells) => Projection::Figure(|life| life.peak_cells),
-        Fitness::Objective(Objective::FinalCells) => Projection::Figure(|life| life.final_cells),
-        Fitness::Formula(formula) => Projection::Formula(formula.clone()),
+    let projection = match &problem.fitness.aim {
+        Aim::Objective(Objective::Diehard) => return Box::new(Diehard),
+        Aim::Objective(Objective::Lifespan) => Projection::Figure(|life| life.lifespan),
+        Aim::Objective(Objective::TotalCells) => Projection::Figure(|life| life.total_cells),
+        Aim::Objective(Objective::PeakCells) => Projection::Figure(|life| life.peak_cells),
+        Aim::Objective(Objective::FinalCells) => Projection::Figure(|life| life.final_cells),
+        Aim::Formula(formula) => Projection::Formula(formula.clone()),
     };
     Box::new(LongLife { projection, allows_screening: problem.fitness.allows_screening() })
 }
