@@ -3,9 +3,11 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { rmSync } from "node:fs";
 import { request } from "node:http";
+import { join } from "node:path";
 import { after, test } from "node:test";
-import { binary, clearDesk, desk, dragAcross, reaches, visit } from "./desk.mjs";
+import { binary, clearDesk, desk, dragAcross, open, reaches, shown, visit } from "./desk.mjs";
 
 after(clearDesk);
 const SEARCH = "search --objective lifespan --box 64 --seed 1 --time 1h";
@@ -17,7 +19,12 @@ async function start(t, words) {
   return { running, url, port, exit: once(running, "exit") };
 }
 
-const hasStatus = (page, status) => page.waitForSelector(`#status:text-is('${status}')`);
+/** Returns the colour that it has. */
+async function hasStatus(page, status) {
+  await page.waitForSelector(`#status:text-matches('^${status}')`);
+  assert.ok((await page.title()).startsWith(`[${status}]`), await page.title());
+  return page.locator("#status").evaluate((badge) => getComputedStyle(badge).backgroundColor);
+}
 
 async function newBest(page) {
   const score = await page.evaluate(() => run.top[0].score);
@@ -51,28 +58,77 @@ test("an update disturbs nothing that the reader is doing", async (t) => {
   });
 });
 
-test("the page follows a stop, a resume, a kill, and a new run on its port", async (t) => {
+test("the page follows a stop, a resume, a kill, and a very short run on its port, each with a status of its own", async (t) => {
   const first = await start(t, `${SEARCH} --out first`);
   await visit(first.url, async (page) => {
     await page.waitForFunction(() => run.top.length > 0);
     first.running.kill("SIGINT");
-    await hasStatus(page, "stopped");
+    const colours = [await hasStatus(page, "stopped")];
     assert.deepEqual(await first.exit, [0, null]);
     const evaluations = await page.evaluate(() => run.evaluations);
 
     const resumed = await start(t, `resume first --port ${first.port}`);
-    await hasStatus(page, "live");
+    colours.push(await hasStatus(page, "live"));
     await page.waitForFunction((before) => run.evaluations > before, evaluations);
     resumed.running.kill("SIGKILL");
-    await hasStatus(page, "disconnected");
+    colours.push(await hasStatus(page, "disconnected"));
 
-    const other = await start(t, `search --strategy classic --universe torus:20x20 --box 5 --time 4s --out other --port ${first.port}`);
-    await hasStatus(page, "finished");
+    const other = await start(t, `search --strategy classic --universe torus:20x20 --box 5 --generations 2 --out other --port ${first.port}`);
+    colours.push(await hasStatus(page, "finished"));
+    assert.equal(new Set(colours).size, 4);
     await other.exit;
     assert.deepEqual(await page.evaluate(() => [run.title, chosen.figures.universe]), ["other", "torus:20x20"]);
     const cards = await page.locator("#top .pick").evaluateAll((buttons) => buttons.map((button) => Number(button.dataset.id)));
     assert.deepEqual(cards, await page.evaluate(() => run.top.map((find) => find.id)));
     assert.equal(await page.isVisible("#making"), false);
+  });
+});
+
+test("left alone, the page shows the best, how it compares, whether it is new and when it last rose", async (t) => {
+  const { url } = await start(t, `${SEARCH} --out alone`);
+  await visit(url, async (page) => {
+    await page.waitForFunction(() => run.top.length > 0);
+    await newBest(page);
+    const [score, playing, text] = await page.evaluate(() => [run.top[0].score, chosen.score, document.querySelector("header").innerText]);
+    assert.ok(playing === score && text.includes(`${score.toLocaleString("en")} generations of life`), text);
+    assert.match(text, /ends unlike.*best published.*lower bound.*last rose after.*a second/s);
+    assert.ok(await page.isVisible("#chart-time canvas"));
+  }, { reducedMotion: "no-preference" });
+});
+
+test("finds that the run no longer has are dropped", async (t) => {
+  const words = "search --strategy random --objective lifespan --box 8 --seed 1 --out again";
+  const first = await start(t, `${words} --time 1h`);
+  await visit(first.url, async (page) => {
+    await page.waitForFunction(() => run.top[1]?.score > 3000);
+    await page.click("#top li:first-child .pick");
+    first.running.kill("SIGKILL");
+    await hasStatus(page, "disconnected");
+    rmSync(join(desk, "again"), { recursive: true });
+    await start(t, `${words} --evaluations 3 --port ${first.port}`);
+    await hasStatus(page, "finished");
+    assert.deepEqual([await page.textContent("#chosen-title"), await page.isVisible("#new-best")], ["The winner", false]);
+    assert.equal(await page.evaluate(() => chosen.score), await shown(page, "#score"));
+  });
+});
+
+test("a seventh tab loads and follows, and a search that is suspended is not called live", async (t) => {
+  const { url, running } = await start(t, "search --strategy random --box 3 --population 100 --time 1h --out tabs");
+  await visit(url, async (page) => {
+    const tabs = [];
+    for (let count = 0; count < 6; count++) {
+      tabs.push(await page.context().newPage());
+      await open(tabs[count], url);
+    }
+    await page.close();
+    const last = tabs.at(-1);
+    await last.waitForFunction((before) => run.evaluations > before, await last.evaluate(() => run.evaluations));
+    running.kill("SIGSTOP");
+    // The page's clock runs fast, so that the test need not wait.
+    await last.evaluate(() => (Date.now = () => 20 * performance.now() + 2 * performance.timeOrigin));
+    await hasStatus(last, "no news");
+    running.kill("SIGCONT");
+    await hasStatus(last, "live");
   });
 });
 

@@ -1,31 +1,26 @@
-// How soon a report starts to play, and how smoothly it scrubs. Give it a run folder.
+// How soon a report shows its end and any other generation, and how large it is. Give it a run folder.
 /* global player */
+import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { clearDesk, report, visit } from "./desk.mjs";
 
-const url = report(resolve(process.argv[2]));
-await visit(url, async (page) => {
-  // The first visit only warms the browser up. In the second, the page itself notes when it first plays.
-  await page.goto("about:blank");
-  await page.addInitScript(() => {
-    const look = () => (typeof player === "object" && player.position >= 1 ? (globalThis.playedAt = performance.now()) : requestAnimationFrame(look));
-    requestAnimationFrame(look);
-  });
-  await page.goto(url);
-  const when = async (condition) => Math.round(await (await page.waitForFunction(condition, null, { timeout: 600_000 })).jsonValue());
-  console.log(`plays after ${await when(() => globalThis.playedAt)} ms`);
-  const loaded = await when(() => player.timeline.ready === player.timeline.length && performance.now());
-  console.log(`${await page.evaluate(() => player.timeline.length)} generations loaded after ${loaded} ms`);
-  const frames = await page.evaluate(async () => {
-    const times = [];
-    player.isPlaying = false;
-    for (let step = 0, last = performance.now(); step < 400; step++) {
-      player.seek(Math.round(player.timeline.length * Math.abs(1 - step / 200)));
-      await new Promise(requestAnimationFrame);
-      times.push(-last + (last = performance.now()));
+const JUMPS = 40;
+const folder = resolve(process.argv[2]);
+await visit(report(folder), async (page) => {
+  const { opened, length, times } = await page.evaluate(async (jumps) => {
+    const [opened, { length }, times] = [performance.now(), player.timeline, []];
+    // The end comes first. Steps of the golden ratio then spread evenly over the life.
+    for (let jump = 0; jump <= jumps; jump++) {
+      const [start, generation] = [performance.now(), Math.round(length * (1 - ((jump * 0.618) % 1)))];
+      player.seek(generation);
+      while (document.getElementById("generation").textContent.replace(/\D/g, "") !== String(generation)) await new Promise(requestAnimationFrame);
+      times.push(Math.round(performance.now() - start));
     }
-    return times.sort((a, b) => a - b);
-  });
-  console.log(`a frame of scrubbing takes ${frames[200].toFixed(1)} ms (median) and ${frames[380].toFixed(1)} ms (95th percentile)`);
-}, { reducedMotion: "no-preference" });
+    return { opened, length, times };
+  }, JUMPS);
+  const [end, ...others] = times;
+  others.sort((a, b) => a - b);
+  console.log(`${(statSync(resolve(folder, "report.html")).size / 1e6).toFixed(2)} MB, open after ${Math.round(opened)} ms`);
+  console.log(`of ${length} generations, the last shows in ${end} ms, and others in ${others[JUMPS / 2]} ms (median) and at most ${others.at(-1)} ms`);
+});
 await clearDesk();

@@ -14,8 +14,8 @@ const legend = (page, chart) => page.locator(`${chart} .u-value`).allTextContent
 test("the report explains itself, and the winner plays at once unless motion is reduced", async () => {
   await visit(report("evolved"), async (page) => {
     await page.waitForFunction(() => player.position > 5);
-    assert.match(await page.textContent("#opening"), /^A methuselah is .* lives longest, starting in a 32×32 box\.$/);
-    assert.match(await page.textContent("#yardsticks"), /R-pentomino.*1,103.*Acorn.*5,206.*This winner.*Best published.*52,514/);
+    assert.match(await page.textContent("#opening"), /^A methuselah is .* lives longest, starting in a box of 32×32\.$/);
+    assert.match(await page.textContent("#yardsticks"), /R-pentomino.*1,103.*acorn.*5,206.*This winner.*52514M.*52,514/);
     assert.equal(await page.textContent("#status"), "finished");
   }, { reducedMotion: "no-preference" });
   await visit(report("evolved"), async (page) => assert.equal(await page.evaluate(() => player.isPlaying), false));
@@ -59,9 +59,9 @@ test("the view lets a glider go that follows another", async () => {
   await visit(report("evolved"), async (page) => {
     const blockAndGliders = { rule: "B3/S23", universe: "plane", rle: "2o$2o9$11bo$12bo$10b3o6$19bo$20bo$18b3o!", x: 0, y: 0, width: 21, height: 21, lifespan: 3200 };
     const extents = await page.evaluate((figures) => new Promise((resolve) => {
-      const timeline = new Timeline(figures, () => queueMicrotask(() => timeline.ready === timeline.length && resolve(timeline.extents)));
+      const timeline = new Timeline(figures, null, () => queueMicrotask(() => timeline.hasWork || resolve([1500, 3200].map((generation) => timeline.action(generation)))));
     }), blockAndGliders);
-    assert.ok(extents.length > 100 && extents.at(-1).right < 50, JSON.stringify(extents.at(-1)));
+    assert.ok(extents.every((extent) => extent.right < 50), JSON.stringify(extents));
   });
 });
 
@@ -69,11 +69,11 @@ test("a click on a late change goes to the generation in which activity reaches 
   await visit(report("evolved"), async (page) => {
     const changes = await page.evaluate(() => run.top[0].changes);
     assert.ok(changes.length > 1);
-    for (const marks of ["#start g", "#marks button", "#stairs button"]) {
+    for (const marks of ["#start g path", "#marks button", "#stairs button"]) {
       assert.equal(await page.locator(marks).count(), changes.length);
       await page.click("#restart");
-      await page.locator(marks).last().dispatchEvent("click");
-      await page.waitForSelector("#visit-text:has-text('reaches it now')");
+      await page.locator(marks).last().click({ force: true });
+      await page.waitForSelector("#visit-text:has-text('reaches it in')");
       const [generation, { untouchedUntil, cells }] = [await page.evaluate(() => player.position), changes.at(-1)];
       await reaches(page, generation);
       assert.ok(generation > untouchedUntil && generation <= untouchedUntil + 34, `${generation}`);
@@ -83,9 +83,11 @@ test("a click on a late change goes to the generation in which activity reaches 
   });
 });
 
-test("a chart gives its values, zooms only on a real drag, and leaves out a generation that was cut short", async () => {
+test("a chart zooms only on a real drag, and gives the values of a generation that was cut short without drawing them", async () => {
   await visit(report("evolved"), async (page) => {
-    assert.equal((await legend(page, "#chart-score"))[4], best.lifespan.toLocaleString("en"));
+    const last = await page.evaluate(() => run.history.at(-1));
+    const given = (await legend(page, "#chart-score")).map((value) => Math.round(Number(value.replaceAll(",", ""))));
+    assert.deepEqual(given, [last.generation, last.best_score, last.mean_score, last.worst_score, best.lifespan].map(Math.round));
     assert.deepEqual(await page.evaluate(() => charts.get("chart-score").plot.data.slice(1).map((series) => series.at(-1))), [null, null, null, best.lifespan]);
     for (const [to, isZoomed] of [[106, false], [400, true]]) {
       await dragAcross(page, "#chart-score .u-over", 100, to);
@@ -115,6 +117,7 @@ test("the whole page works by keyboard alone", async () => {
     await page.keyboard.press("ArrowRight");
     await page.keyboard.press("Enter");
     await page.waitForSelector("#visit-text:has-text('Change 2 of')");
+    stops.length = 0;
     await tabTo("copy-rle");
     await page.keyboard.press("Enter");
     assert.equal(await page.evaluate(() => navigator.clipboard.readText()), readFileSync(join(desk, "evolved/best.rle"), "utf8"));
@@ -122,6 +125,9 @@ test("the whole page works by keyboard alone", async () => {
     await page.keyboard.press("ArrowRight");
     await page.keyboard.press("Enter");
     assert.equal(await page.textContent("#rle"), readFileSync(join(desk, "evolved/top/02.rle"), "utf8"));
+    await page.keyboard.press("End");
+    await reaches(page, await page.evaluate(() => run.top[1].figures.lifespan));
+    stops.length = 0;
     for (const id of ["by-cells", "ancestry", "copy-command"]) await tabTo(id);
     assert.ok(stops.length < 25, stops.join());
   });
@@ -131,9 +137,17 @@ for (const [place, laws] of ["--universe plane", "--universe walls:81x60", "--un
   test(`populations equal the engine's with ${laws}`, async () => {
     const winner = search(`laws-${place}`, `--evaluations 800 ${laws}`).best;
     await visit(report(`laws-${place}`), async (page) => {
-      await page.waitForFunction(() => player.timeline.ready === player.timeline.length);
-      const populations = await page.evaluate(() => player.timeline.populations);
-      assert.equal(populations.reduce((sum, cells) => sum + cells), winner.total_cells);
+      // Backwards, so that each stretch starts from a keyframe.
+      const total = await page.evaluate(async () => {
+        const { timeline } = player;
+        while (timeline.hasWork) await new Promise(requestAnimationFrame);
+        let sum = 0;
+        for (let first = timeline.length - (timeline.length % 300); first >= 0; first -= 300) {
+          for (let generation = first; generation <= Math.min(first + 299, timeline.length); generation++) sum += timeline.at(generation).population;
+        }
+        return sum;
+      });
+      assert.equal(total, winner.total_cells);
       await page.fill("#scrubber", String(winner.peak_generation));
       await reaches(page, winner.peak_generation);
       assert.equal(await shown(page, "#population"), winner.peak_cells);
@@ -177,10 +191,11 @@ test("markup in names stays text, and a phone needs no sideways scrolling", asyn
   }, { viewport: { width: 375, height: 700 } });
 });
 
-test("a run in which nothing ranks says so, with the remedy and no empty lists", async () => {
+test("a run in which nothing ranks says so, with the remedy and no empty lists or charts", async () => {
   search("barren", "--objective diehard --strategy random --density 1 --box 2 --evaluations 5");
   await visit(report("barren"), async (page) => {
     assert.match(await page.textContent("#empty"), /none died out; try/);
     assert.doesNotMatch(await page.innerText("main"), /winner leaves|Top finds|ancestry/);
+    assert.equal(await page.locator(".uplot").count(), 0);
   });
 });

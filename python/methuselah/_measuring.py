@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -48,7 +48,11 @@ class Measurement:
     limit: str | None
     """The limit at which an undecided pattern was given up."""
     relative_of: str | None
-    """A well-known pattern that ends in the same way."""
+    """A well-known pattern that ends in the same way, or in a search one of `known`."""
+    fingerprint: str | None
+    """The same for its predecessors, its successors and its images."""
+    best_known: dict[str, Any] | None = field(compare=False)
+    """The `lifespan`, `name` and `source` of the best published pattern of its kind that is no larger."""
 
     def to_rle(self) -> str:
         """The start as a whole RLE file, with its rule, universe and place. Golly opens it."""
@@ -107,6 +111,9 @@ def _all_given(patterns: Iterable[PatternLike]) -> list[_input.Given]:
 
 
 def _column(name: str, values: bytes | list[str | None]) -> NDArray[Any]:
+    if isinstance(values, list) and name == "best_known":
+        records = {text: json.loads(text or "null") for text in set(values)}
+        return np.array([records[text] for text in values], dtype=object)
     if isinstance(values, list):
         return np.array(values, dtype=object)
     return np.frombuffer(values).astype(np.int64 if name in _ALWAYS_KNOWN else np.float64)

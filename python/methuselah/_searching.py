@@ -41,6 +41,8 @@ class Run:
     evaluations: int
     generations: int
     seconds: float
+    last_gain_seconds: float | None
+    """The `seconds` when the best last rose."""
     seed: int
     path: Path | None
     """The run folder, if `out` was given."""
@@ -55,13 +57,13 @@ class Run:
 
 def _as_options(name: str, value: object) -> list[str]:
     flag = "--" + name.replace("_", "-")
-    if name in ("descendants_only", "log_population"):
+    if name in ("descendants_only", "only_new", "log_population"):
         if isinstance(value, str) or value not in (0, 1):
             raise ValueError(f"{name} must be True or False")
         return [flag] if value else []
     if name == "box" and isinstance(value, tuple | list):
         return [f"{flag}={'x'.join(map(str, value))}"]
-    if name == "without" and isinstance(value, tuple | list):
+    if name in ("without", "known") and isinstance(value, tuple | list):
         return [f"{flag}={one}" for one in value]
     return [f"{flag}={int(value) if isinstance(value, float) and value.is_integer() else value}"]
 
@@ -102,6 +104,8 @@ def search(
     rule: str | None = None,
     from_: PatternLike | Sequence[PatternLike] | None = None,
     descendants_only: bool = False,
+    known: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None = None,
+    only_new: bool = False,
     density: float | None = None,
     population: int | None = None,
     mutation: float | None = None,
@@ -133,6 +137,7 @@ def search(
         fitness: A formula to maximise instead, over the fields of `Measurement`, such as "lifespan / initial_cells".
         box: The side that a start must fit, or its width and height.
         from_: One pattern to start from, as for `measure`, or a list of them.
+        known: The paths of your own pattern files, folders and runs. With `only_new`, their relatives do not rank.
         time: Seconds, or a text such as "20m". The first of `time`, `evaluations` and `generations` ends the search.
         seed: With a count for a budget, the same seed gives the same run.
         out: A folder to keep the run in, with its report, even after Ctrl-C. Without it, nothing is kept on disk.

@@ -32,6 +32,17 @@ def test_a_pattern_may_be_an_array_rle_a_path_or_a_result(tmp_path):
     assert expected.to_array().tolist() == R_PENTOMINO
 
 
+def test_a_life_is_set_beside_the_published_and_the_known(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    life, many = methuselah.measure(R_PENTOMINO), methuselah.measure_many([R_PENTOMINO, "o!"])
+    assert (life.best_known["name"], life.fingerprint) == ("R-pentomino", "ash-e33b7258245fa31a")
+    assert list(many["best_known"]) == [life.best_known, None] and list(many["fingerprint"]) == [life.fingerprint, None]
+    assert life in {life}
+    first = methuselah.search(**TEXTBOOK, generations=2, out=tmp_path / "first")
+    second = methuselah.search(**TEXTBOOK, generations=2, known=[first.path], only_new=True)
+    assert second.best.fingerprint != first.best.fingerprint and 0 <= second.last_gain_seconds <= second.seconds + 0.001
+
+
 def test_an_array_keeps_its_margins_on_a_grid():
     board = np.zeros((7, 7), int)
     board[4:, 4:] = R_PENTOMINO

@@ -1,6 +1,6 @@
 //! The commands.
 
-use crate::commands::{compare, convert, hunt, measure, render, report, resume, runs, search};
+use crate::commands::{compare, convert, hunt, measure, records, render, report, resume, runs, search};
 use clap::{Parser, Subcommand};
 
 /// Evolves methuselahs: small patterns in Conway's Game of Life that live very long before they settle.
@@ -27,8 +27,11 @@ pub enum Command {
     /// Find the exact lifespan and figures of patterns
     #[command(after_help = "Examples:
   methuselah measure --rle 'bo$3bo$2o2b3o!' --census
-  methuselah measure --json --lines soups.txt")]
+  methuselah measure soups.txt --sort lifespan --top 10 --csv")]
     Measure(measure::Args),
+    /// List the best published patterns, which finds are set beside
+    #[command(after_help = "Example:\n  methuselah records --json")]
+    Records(records::Args),
     /// Write a pattern file in another format
     #[command(after_help = "Example:\n  methuselah convert board.csv --to rle --out board.rle")]
     Convert(convert::Args),

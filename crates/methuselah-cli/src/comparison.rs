@@ -7,7 +7,7 @@ use methuselah::{Find, Generation, Measurement};
 use methuselah_run::chart::{Chart, Series};
 use methuselah_run::files;
 use methuselah_run::limits::Limits;
-use methuselah_run::text::{Number, count, json_line, plain};
+use methuselah_run::text::{Number, count, json_line, plain, spreadsheet_text};
 use serde::Serialize;
 use std::path::Path;
 use std::time::Duration;
@@ -264,12 +264,7 @@ impl Comparison {
                 .split(' '),
         )?;
         for (arm, trial) in self.arms.iter().flat_map(|arm| arm.trials.iter().map(move |trial| (arm, trial))) {
-            // A spreadsheet would run such a value, which can be a file's name, as a formula.
-            let value = plain(format_args!(
-                "{}{}",
-                if arm.value.starts_with(['=', '+', '-', '@']) { "'" } else { "" },
-                arm.value
-            ));
+            let value = spreadsheet_text(&arm.value);
             let Trial { seed, last, generations, last_gain, mean_total_cells, mean_lifespan, .. } = *trial;
             let means =
                 (format!("{mean_total_cells:.2}"), format!("{mean_lifespan:.2}"), format!("{:.4}", last.diversity));

@@ -7,19 +7,24 @@ use axum::middleware::{self, Next};
 use axum::response::sse::{Event, Sse};
 use axum::response::{Html, IntoResponse, Response};
 use axum::{Router, routing::get};
-use methuselah_run::report::{self, KnownCensus, Status, View};
+use methuselah_run::report::{self, Status, Study, View};
 use serde_json::Value;
 use std::collections::VecDeque;
 use std::convert::Infallible;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use tokio::io::{DuplexStream, copy_bidirectional};
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
 
-/// For the census of a new winner.
-const CENSUS_TIME: Duration = Duration::from_millis(400);
+/// For running a new winner again.
+const STUDY_TIME: Duration = Duration::from_secs(3);
+/// A page that waits for a run on a port asks at least once a second, so the server stays for this long after it began.
+const SHORTEST_STAY: Duration = Duration::from_millis(1200);
+/// What open pages get for receiving the last view.
+const FAREWELL: Duration = Duration::from_millis(700);
 
 /// Each takes a file descriptor, and the search needs those too.
 const MAX_CONNECTIONS: usize = 64;
@@ -32,21 +37,44 @@ type Latest = Option<Arc<View>>;
 
 pub struct Dashboard {
     port: u16,
-    latest: watch::Sender<Latest>,
+    /// The earliest that it may end.
+    stays_until: Instant,
+    shared: Shared,
 }
 
 #[derive(Clone)]
 struct Shared {
     latest: watch::Sender<Latest>,
     /// The view last sent and its JSON, so that more browsers cost no more work.
-    rendered: Arc<Mutex<(Latest, Arc<Value>, KnownCensus)>>,
+    rendered: Arc<Mutex<(Latest, Arc<Value>)>>,
+    study: watch::Sender<Option<Arc<Study>>>,
+    is_studying: Arc<AtomicBool>,
 }
 
 impl Shared {
+    /// On a thread of its own, since no view should wait for it. A later one will have it.
+    fn study_winner(&self, view: &Arc<View>) {
+        if view.status == Status::Running && !self.is_studying.swap(true, Ordering::Relaxed) {
+            let (shared, view) = (self.clone(), view.clone());
+            std::thread::spawn(move || {
+                let study = view.study(Instant::now() + STUDY_TIME).map(Arc::new);
+                // The last view brings its own.
+                if shared.latest.borrow().as_ref().is_some_and(|view| view.status == Status::Running) {
+                    shared.study.send_replace(study);
+                }
+                shared.is_studying.store(false, Ordering::Relaxed);
+            });
+        }
+    }
+
     fn json(&self, view: &Arc<View>) -> Arc<Value> {
-        let (last, json, census) = &mut *self.rendered.lock().unwrap_or_else(PoisonError::into_inner);
+        let (last, json) = &mut *self.rendered.lock().unwrap_or_else(PoisonError::into_inner);
         if !last.as_ref().is_some_and(|last| Arc::ptr_eq(last, view)) {
-            (*last, *json) = (Some(view.clone()), Arc::new(view.json(census, Instant::now() + CENSUS_TIME)));
+            let study = self.study.borrow().clone();
+            if view.needs_another(study.as_deref()) {
+                self.study_winner(view);
+            }
+            (*last, *json) = (Some(view.clone()), Arc::new(view.json(study.as_deref())));
         }
         json.clone()
     }
@@ -66,6 +94,12 @@ async fn page(State(shared): State<Shared>) -> Result<impl IntoResponse, StatusC
     Ok(([(header::CACHE_CONTROL, "no-store")], Html(report::page(&shared.json(&view), true))))
 }
 
+/// Only the page has a use for it, and it is large.
+fn without_replay(json: &Value) -> String {
+    let fields = json.as_object().into_iter().flatten().filter(|(name, _)| *name != "replay");
+    Value::Object(fields.map(|(name, value)| (name.clone(), value.clone())).collect()).to_string()
+}
+
 /// Each browser gets the newest view whenever it is ready for one, and nothing after the last. After the first, which
 /// is whole, it may get only the changes.
 fn updates(shared: Shared, only_changes: bool) -> impl IntoResponse {
@@ -81,7 +115,8 @@ fn updates(shared: Shared, only_changes: bool) -> impl IntoResponse {
             }
         };
         let json = shared.json(&view);
-        let event = match sent.filter(|_| only_changes) {
+        let event = match sent {
+            _ if !only_changes => Event::default().data(without_replay(&json)),
             Some(sent) => Event::default().event("changes").data(report::changes(&sent, &json).to_string()),
             None => Event::default().data(json.to_string()),
         };
@@ -124,13 +159,20 @@ impl Dashboard {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
             .with_context(|| format!("cannot serve on port {port}; choose another --port"))?;
         listener.set_nonblocking(true)?;
-        let (port, latest) = (listener.local_addr()?.port(), watch::Sender::new(None));
+        let stays_until = Instant::now() + if port == 0 { Duration::ZERO } else { SHORTEST_STAY };
+        let port = listener.local_addr()?.port();
+        let shared = Shared {
+            latest: watch::Sender::new(None),
+            rendered: Arc::default(),
+            study: watch::Sender::new(None),
+            is_studying: Arc::default(),
+        };
         let routes = Router::new()
             .route("/", get(page))
             .route("/events", get(async |State(shared)| updates(shared, false)))
             .route("/changes", get(async |State(shared)| updates(shared, true)))
             .layer(middleware::from_fn(only_local_names));
-        let routes = routes.with_state(Shared { latest: latest.clone(), rendered: Arc::default() });
+        let routes = routes.with_state(shared.clone());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         std::thread::spawn(move || {
             runtime.block_on(async {
@@ -138,7 +180,7 @@ impl Dashboard {
                 axum::serve(FewConnections { listener, relays: VecDeque::new() }, routes).await
             })
         });
-        Ok(Self { port, latest })
+        Ok(Self { port, stays_until, shared })
     }
 
     pub fn address(&self) -> String {
@@ -146,16 +188,17 @@ impl Dashboard {
     }
 
     pub fn show(&self, view: View) {
-        self.latest.send_replace(Some(Arc::new(view)));
+        self.shared.latest.send_replace(Some(Arc::new(view)));
     }
 
     /// Gives open pages a moment to receive the last view.
-    pub fn finish(self, view: View) {
-        let (deadline, mut was_watched) =
-            (Instant::now() + Duration::from_millis(700), self.latest.receiver_count() > 0);
+    pub fn finish(self, view: View, study: Option<Study>) {
+        let is_watched = || self.shared.latest.receiver_count() > 0;
+        let (deadline, mut was_watched) = (Instant::now() + FAREWELL, is_watched());
+        self.shared.study.send_replace(study.map(Arc::new));
         self.show(view);
-        while was_watched && Instant::now() < deadline {
-            was_watched = self.latest.receiver_count() > 0;
+        while (was_watched && Instant::now() < deadline) || Instant::now() < self.stays_until {
+            was_watched = is_watched();
             std::thread::sleep(Duration::from_millis(100));
         }
     }

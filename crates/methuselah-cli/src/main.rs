@@ -29,6 +29,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Search(args) => commands::search::run(&args),
         Command::Resume(args) => commands::resume::run(&args),
         Command::Convert(args) => commands::convert::run(&args),
+        Command::Records(args) => commands::records::run(&args),
         Command::Report(args) => commands::report::run(&args),
         Command::Render(args) => commands::render::run(&args),
         Command::Compare(args) => commands::compare::run(&args),

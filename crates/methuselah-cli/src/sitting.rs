@@ -11,7 +11,7 @@ use methuselah_run::report::{Status, View};
 use methuselah_run::request::goal;
 use methuselah_run::session::{self, FrontEnd};
 use methuselah_run::store::Run;
-use methuselah_run::text::{Number, count};
+use methuselah_run::text::{Number, count, duration};
 use std::time::{Duration, Instant};
 
 const SHOW_EVERY: Duration = Duration::from_millis(500);
@@ -84,9 +84,12 @@ impl FrontEnd for Progress<'_> {
         let rate = (search.evaluations() - self.earlier_evaluations) as f64 / (now - self.start).as_secs_f64();
         let best = generation.score_so_far.map_or("none yet".into(), |score| Number(score).to_string());
         let candidates = count(generation.evaluations, "candidate");
+        let since = run.record.gains.last_seconds().map(|seconds| (run.record.seconds - seconds).max(0.0));
+        let rose = since.map_or(String::new(), |since| format!(", rose {} ago", duration(since)));
         self.line.set_message(format!(
-            "best {} {best}  generation {}  {candidates} ({rate:.0}/s)",
+            "best {} {best}{rose}  {rate:.0}/s  {} in all  {candidates}  generation {}",
             goal(),
+            duration(run.record.seconds),
             generation.number
         ));
         if let Some(dashboard) = &self.sitting.dashboard {
@@ -135,11 +138,15 @@ impl Sitting {
         let migration = self.island.take().map(|island| island.leave(&search));
         let status = if clock.is_interrupted() { Status::Stopped } else { Status::Finished };
         let concluded = session::conclude(&search, &mut run, status.clone());
-        let is_whole = matches!(concluded, Ok(None));
-        let saved = searched.and(concluded).map(|warning| warning.into_iter().for_each(terminal::warn));
+        let is_whole = concluded.as_ref().is_ok_and(|conclusion| conclusion.warning.is_none());
+        let mut study = None;
+        let saved = searched.and(concluded).map(|conclusion| {
+            conclusion.warning.into_iter().for_each(terminal::warn);
+            study = conclusion.study;
+        });
         if let Some(dashboard) = self.dashboard {
             let status = saved.as_ref().map_or_else(|error| Status::Failed(format!("{error:#}")), |()| status);
-            dashboard.finish(View::new(&search, &run, status));
+            dashboard.finish(View::new(&search, &run, status), study);
         }
         // The winner is printed even if it could not be saved, since it may exist nowhere else.
         let text = if self.output.json {

@@ -8,16 +8,17 @@ use methuselah_run::figures::Figures;
 use methuselah_run::request::{goal, starting_score};
 use methuselah_run::store::Run;
 use methuselah_run::store::find_file;
-use methuselah_run::text::{Number, count, json_line, plain};
+use methuselah_run::text::{Number, count, duration, json_line, plain, rate};
 use methuselah_run::wording;
 
 pub fn json(search: &Search, run: &Run, migration: Option<Migration>) -> String {
     let mut summary = serde_json::json!({
-        "best": search.best().map(|best| Figures::of_find(best, search.options())),
+        "best": search.best().map(|best| Figures::of_winner(best, search.options(), &run.record.known)),
         "score": search.best().and_then(|best| best.score()).map(Number),
         "evaluations": search.evaluations(),
         "generations": search.generations(),
         "seconds": (run.record.seconds * 1000.0).round() / 1000.0,
+        "last_gain_seconds": run.record.gains.last_seconds(),
         "seed": search.options().seed,
         "run": run.path().display().to_string(),
     });
@@ -61,16 +62,22 @@ pub fn text(search: &Search, run: &Run, migration: Option<Migration>, is_saved: 
         format!("the {} strategy", options.strategy)
     };
     let mut text = format!(
-        "Searched {} in {} of {strategy}, in {:.1} s. Seed {}.\n",
+        "Searched {} in {} of {strategy}, in {}: {} a second. Seed {}.\n",
         count(search.evaluations(), "candidate"),
         count(search.generations(), "generation"),
-        run.record.seconds,
+        duration(run.record.seconds),
+        rate(search.evaluations(), run.record.seconds),
         options.seed
     );
+    if let Some(seconds) = run.record.gains.last_seconds() {
+        let since = (run.record.seconds - seconds).max(0.0);
+        text += &format!("The best last rose after {}, and not in the {} since.\n", duration(seconds), duration(since));
+    }
     text.extend(migration.map(|migration| format!("{migration}\n")));
     text.extend(against_start(search, run));
     if let Some(best) = search.best() {
-        let (picture, figures) = (terminal::picture(best.pattern()), Figures::of_find(best, options).text());
+        let (picture, figures) =
+            (terminal::picture(best.pattern()), Figures::of_winner(best, options, &run.record.known).text());
         let (score, file) =
             (Number(best.score().unwrap_or(0.0)), find_file(best, options, Some(run.provenance(search)))?);
         let making = format!("  made by    {}: {}", best.operator(), wording::operator(best.operator()));

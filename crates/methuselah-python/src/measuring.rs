@@ -5,6 +5,7 @@ use anyhow::{Context, Result};
 use methuselah::{Measurement, Measurer, Pattern, PatternFile, Rule, Universe};
 use methuselah_run::figures::Figures;
 use methuselah_run::input::{Input, Laws};
+use methuselah_run::known::Known;
 use methuselah_run::stills::{Moment, Stills};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -14,7 +15,9 @@ use serde_json::{Value, json};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-const TEXT_FIELDS: [&str; 6] = ["outcome", "rle", "rule", "universe", "limit", "relative_of"];
+/// `best_known` is an object, and is passed as JSON.
+const TEXT_FIELDS: [&str; 8] =
+    ["outcome", "rle", "rule", "universe", "limit", "relative_of", "fingerprint", "best_known"];
 const STILL_WIDTH: u32 = 280;
 
 #[derive(FromPyObject)]
@@ -84,7 +87,9 @@ impl Worker<'_> {
     /// The fields of `measure --json`, and the warnings.
     fn answer(&mut self, given: &Given, laws: Laws) -> Result<(Value, Vec<String>)> {
         let input = given.read(laws)?;
-        Ok((json!(Figures::new(&input.pattern, &self.measure(&input)?, input.rule, input.universe)), input.warnings))
+        let figures =
+            Figures::new(&input.pattern, &self.measure(&input)?, input.rule, input.universe, &Known::default());
+        Ok((json!(figures), input.warnings))
     }
 }
 
@@ -123,6 +128,7 @@ impl Row {
         for (name, value) in fields {
             match value {
                 Value::String(text) => row.texts.push(Some(text)),
+                Value::Object(_) => row.texts.push(Some(value.to_string())),
                 _ if TEXT_FIELDS.contains(&name.as_str()) => row.texts.push(None),
                 number => row.numbers.push(number.as_f64().unwrap_or(f64::NAN)),
             }

@@ -54,31 +54,32 @@ pub enum GivenPattern {
 fn run(request: &Request, limits: Limits, folder: &Path, clock: &Clock) -> Result<(String, Vec<String>)> {
     request.refuse_unused()?;
     Run::check_free(folder)?;
-    let owned = request.clone();
-    let resolved = clock.wait_for("reading the starting patterns", move || owned.resolve())?;
+    let resolved = request.resolve(clock)?;
     let mut search = resolved.start(|| clock.is_up())?;
     let mut warnings = Warnings(resolved.warnings(&search));
     let log_population = request.log_population;
     let mut run = Run::create(
         folder,
         &search,
-        Record { limits, sources: resolved.sources, log_population, ..Record::default() },
+        Record { limits, sources: resolved.sources, known: resolved.known, log_population, ..Record::default() },
         // Windows locks are seen by every copy of SQLite, and there a file that is being read cannot be replaced.
         if cfg!(windows) { Saving::InPlace } else { Saving::ByReplacing },
     )?;
     session::search(&mut search, &mut run, clock, &mut warnings)?;
     let status = if clock.is_interrupted() { Status::Stopped } else { Status::Finished };
-    warnings.0.extend(session::conclude(&search, &mut run, status)?);
+    warnings.0.extend(session::conclude(&search, &mut run, status)?.warning);
     let options = search.options();
     warnings.0.extend(search.best().is_none().then(|| wording::why_nothing_ranks(&search).into()));
-    let described = |find: &Find| json!([Figures::of_find(find, options), find.score().map(Number)]);
+    let known = run.record.known.clone();
+    let described = |find: &Find| json!([Figures::of_find(find, options, &known), find.score().map(Number)]);
     let result = json!({
         "top": search.top().map(described).collect::<Vec<_>>(),
         "evaluations": search.evaluations(),
         "generations": search.generations(),
         "history": String::from_utf8_lossy(&run.history_csv()),
-        "chart": report::score_chart(run.history())?,
+        "chart": report::score_chart(run.history(), options)?,
         "seconds": run.record.seconds,
+        "last_gain_seconds": run.record.gains.last_seconds(),
         "seed": options.seed,
     });
     Ok((result.to_string(), warnings.0))

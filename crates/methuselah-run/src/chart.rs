@@ -26,6 +26,8 @@ pub struct Series {
     pub line: Vec<(f64, f64)>,
     /// For each x, the low and high edge of a band around the line.
     pub band: Vec<(f64, f64, f64)>,
+    /// It is wide and pale, so that it shows behind a line that is often the same.
+    pub is_backdrop: bool,
 }
 
 pub struct Chart<'a> {
@@ -84,9 +86,10 @@ impl Chart<'_> {
                 .map(|&(x, low, _)| (x, low))
                 .chain(series.band.iter().rev().map(|&(x, _, high)| (x, high)));
             chart.draw_series([Polygon::new(edges.collect::<Vec<_>>(), colour.mix(0.13))])?;
-            let line = LineSeries::new(series.line.iter().copied(), colour.filled().stroke_width(2));
+            let (colour, width) = if series.is_backdrop { (colour.mix(0.35), 7) } else { (colour, 2) };
+            let line = LineSeries::new(series.line.iter().copied(), colour.filled().stroke_width(width));
             chart.draw_series(line.point_size(if series.line.len() == 1 { 3 } else { 0 }))?;
-            key.draw(&PathElement::new([(0, y), (22, y)], colour.stroke_width(3)))?;
+            key.draw(&PathElement::new([(0, y), (22, y)], colour.stroke_width(width + 1)))?;
             key.draw(&Text::new(crate::text::plain(&series.name), (28, y - 6), ("sans-serif", 16)))?;
         }
         area.present()?;

@@ -34,6 +34,11 @@ impl Clock {
         self.is_interrupted() || self.time.is_some_and(|time| self.elapsed() >= time)
     }
 
+    /// Whether even reading must end.
+    pub fn is_overdue(&self) -> bool {
+        self.is_interrupted() || self.time.is_some_and(|time| self.elapsed().saturating_sub(READING_GRACE) >= time)
+    }
+
     /// For work that cannot be told to stop, such as reading from a pipe. It is abandoned if the sitting must end, so
     /// it must change nothing. `doing` is for the error.
     pub fn wait_for<T: Send + 'static>(
@@ -49,7 +54,7 @@ impl Clock {
                 Ok(result) => return result,
                 Err(RecvTimeoutError::Disconnected) => bail!("failed while {doing}"),
                 Err(_) if self.is_interrupted() => bail!("stopped while {doing}; nothing was changed"),
-                Err(_) if self.time.is_some_and(|time| self.elapsed().saturating_sub(READING_GRACE) >= time) => {
+                Err(_) if self.is_overdue() => {
                     bail!("the time ran out while {doing}, and nothing was changed; give a longer --time")
                 }
                 Err(_) => {}

@@ -3,10 +3,9 @@
 use crate::options::flags;
 use methuselah::SearchOptions;
 
-/// For a POSIX shell. It ends by a count, whatever ended the run, because a time would not stop at the same place.
-pub fn line(options: &SearchOptions, from: &[String], evaluations: u64) -> String {
-    let from = from.iter().map(|path| ("from", path.clone()));
-    let all = flags(options).into_iter().chain(from).chain([("evaluations", evaluations.max(1).to_string())]);
+/// For a POSIX shell. `files` has the flags that name some. It ends by a count, whatever ended the run, because a time would not stop at the same place.
+pub fn line(options: &SearchOptions, files: Vec<(&'static str, String)>, evaluations: u64) -> String {
+    let all = flags(options).into_iter().chain(files).chain([("evaluations", evaluations.max(1).to_string())]);
     let word = |(flag, value): (&str, String)| {
         let quoted = shlex::try_quote(&value).unwrap_or_default();
         match value.chars().next() {

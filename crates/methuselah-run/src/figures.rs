@@ -1,10 +1,15 @@
 //! A measured pattern, as JSON and as text.
 
-use crate::known_patterns;
-use crate::text::count;
-use methuselah::{Find, Measurement, Outcome, Pattern, Rule, SearchOptions, Universe};
-use serde::Serialize;
+use crate::known::Known;
+use crate::object_names;
+use crate::records::{self, Record};
+use crate::text::{count, plain};
+use methuselah::{Find, Measurement, Measurer, Outcome, Pattern, Rule, SearchOptions, Universe};
+use serde::{Serialize, Serializer};
 use std::fmt::Write;
+
+/// A shorter life has too little of a curve to be known by.
+const LEAST_CURVE: u64 = 80;
 
 /// Scripts depend on these fields, so none may be renamed or removed.
 #[derive(Serialize)]
@@ -26,7 +31,10 @@ pub struct Figures {
     x: i64,
     y: i64,
     limit: Option<String>,
-    relative_of: Option<&'static str>,
+    relative_of: Option<String>,
+    fingerprint: Option<String>,
+    #[serde(serialize_with = "in_brief")]
+    pub(crate) best_known: Option<&'static Record>,
     #[serde(skip)]
     was_still_growing: bool,
     /// Present if it was asked for, and then null past the limit on pieces.
@@ -47,12 +55,36 @@ pub struct CensusEntry {
 pub fn named(census: Vec<(String, u64)>) -> Vec<CensusEntry> {
     census
         .into_iter()
-        .map(|(apgcode, count)| CensusEntry { name: known_patterns::object_name(&apgcode), apgcode, count })
+        .map(|(apgcode, count)| CensusEntry { name: object_names::of(&apgcode), apgcode, count })
         .collect()
 }
 
+fn in_brief<S: Serializer>(record: &Option<&Record>, serializer: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct Brief<'a> {
+        lifespan: u64,
+        name: &'a str,
+        source: &'a str,
+    }
+    record
+        .map(|record| Brief { lifespan: record.lifespan, name: &record.name, source: &record.source })
+        .serialize(serializer)
+}
+
+fn leaves_ash(life: &Measurement, universe: Universe) -> bool {
+    (life.outcome(), universe) == (Outcome::Settled, Universe::Plane)
+}
+
+/// `docs/lifespan.md` defines it, and it may never change.
+fn fingerprint(life: &Measurement, universe: Universe) -> Option<String> {
+    if leaves_ash(life, universe) {
+        return Some(format!("ash-{:016x}", life.ash_fingerprint()?));
+    }
+    life.fingerprint().filter(|_| life.lifespan() >= Some(LEAST_CURVE)).map(|hash| format!("curve-{hash:016x}"))
+}
+
 impl Figures {
-    pub fn new(pattern: &Pattern, life: &Measurement, rule: Rule, universe: Universe) -> Self {
+    pub fn new(pattern: &Pattern, life: &Measurement, rule: Rule, universe: Universe, known: &Known) -> Self {
         let (x, y) = pattern.position();
         Self {
             outcome: life.outcome().to_string(),
@@ -72,15 +104,27 @@ impl Figures {
             x,
             y,
             limit: if let Outcome::Undecided(limit) = life.outcome() { Some(limit.to_string()) } else { None },
-            relative_of: known_patterns::relative(life, rule),
+            relative_of: known.relative(life, rule).map(Into::into),
+            fingerprint: fingerprint(life, universe),
+            best_known: records::best_known(pattern, life, rule, universe),
             was_still_growing: life.was_still_growing(),
             mcps: None,
             census: None,
         }
     }
 
-    pub fn of_find(find: &Find, options: &SearchOptions) -> Self {
-        Self::new(find.pattern(), find.measurement(), options.rule, options.universe)
+    pub fn of_find(find: &Find, options: &SearchOptions, known: &Known) -> Self {
+        Self::new(find.pattern(), find.measurement(), options.rule, options.universe, known)
+    }
+
+    /// As `of_find`, but one that release 0.1 stored without its fingerprint is measured again.
+    pub fn of_winner(find: &Find, options: &SearchOptions, known: &Known) -> Self {
+        let SearchOptions { rule, universe, max_generations, .. } = *options;
+        let stored = *find.measurement();
+        let measure =
+            || Measurer::new(rule, universe).ok()?.max_generations(max_generations).measure(find.pattern()).ok();
+        let life = (leaves_ash(&stored, universe) && stored.ash_fingerprint().is_none()).then(measure).flatten();
+        Self::new(find.pattern(), &life.unwrap_or(stored), rule, universe, known)
     }
 
     pub fn with_mcps(self, pattern: &Pattern) -> Self {
@@ -172,8 +216,19 @@ impl Figures {
                 ),
             );
         }
-        if let Some(name) = self.relative_of {
-            line("known", format!("it ends as {name} does, so it is that pattern or a relative of it"));
+        if let Some((record, lifespan)) = self.best_known.zip(self.lifespan) {
+            line("published", record.against(lifespan));
+            line(
+                "",
+                "the best of its kind that we know of with no more cells in no larger a box; a lower bound".into(),
+            );
+            line("", format!("from {}", record.source));
+        }
+        if let Some(name) = &self.relative_of {
+            line("known", format!("it ends as {} does, so it is that pattern or a relative of it", plain(name)));
+        }
+        if let Some(fingerprint) = &self.fingerprint {
+            line("ending", format!("{fingerprint} (its fingerprint)"));
         }
         for (place, CensusEntry { apgcode, name, count }) in self.census.iter().flatten().enumerate() {
             line(

@@ -29,12 +29,15 @@ pub struct Input {
     pub warnings: Vec<String>,
 }
 
-/// What a path holds: a file's pattern, or a run's best finds with its options.
+/// What a path holds: a file's patterns, or a run's best finds with its options.
 pub struct Contents {
-    /// The best comes first. Only a run may have none.
-    pub files: Vec<PatternFile>,
+    /// Each with its line, if a file has several. A run's best comes first, and only a run may have none.
+    pub files: Vec<(Option<usize>, PatternFile)>,
     pub run: Option<SearchOptions>,
 }
+
+/// Patterns as they are read, each after the name of its place.
+pub type Patterns<'a> = Box<dyn Iterator<Item = (String, Result<PatternFile>)> + 'a>;
 
 pub fn label(path: &Path) -> String {
     if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
@@ -48,28 +51,62 @@ pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
     })
 }
 
+/// The name of a pattern's place in a text that has the `label`.
+pub fn at_line(label: &str, line: Option<usize>) -> String {
+    line.map_or_else(|| label.into(), |line| format!("{label}, line {line}"))
+}
+
+fn read_run(folder: &Path) -> Result<Contents> {
+    let stored = store::read(folder)?;
+    let texts = stored.search.top().map(|find| find_file(find, stored.search.options(), Some(stored.provenance())));
+    let files = texts.map(|text| Ok((None, PatternFile::read(text?.as_bytes())?))).collect::<Result<_>>()?;
+    Ok(Contents { files, run: Some(stored.search.options().clone()) })
+}
+
 /// Errors do not name the path, which the caller does.
 pub fn read_all(path: &Path, laws: Laws) -> Result<Contents> {
+    if path.is_dir() { read_run(path) } else { laws.read_all(open(path)?) }
+}
+
+/// Each pattern of a file, or a run's winner.
+pub fn read_each(path: &Path, laws: Laws) -> Patterns<'static> {
+    match (!path.is_dir()).then(|| open(path)) {
+        Some(Ok(bytes)) => laws.read_each(label(path), bytes),
+        Some(Err(error)) => Box::new(std::iter::once((label(path), Err(error)))),
+        None => Box::new(std::iter::once((label(path), read_file(path, laws)))),
+    }
+}
+
+/// A file's first pattern, or a run's winner.
+pub fn read_file(path: &Path, laws: Laws) -> Result<PatternFile> {
     if path.is_dir() {
-        let stored = store::read(path)?;
-        let texts = stored.search.top().map(|find| find_file(find, stored.search.options(), Some(stored.provenance())));
-        let files: Vec<_> = texts.map(|text| Ok(PatternFile::read(text?.as_bytes())?)).collect::<Result<_>>()?;
-        return Ok(Contents { files, run: Some(stored.search.options().clone()) });
+        return Ok(read_run(path)?.files.into_iter().next().context(NO_WINNER)?.1);
     }
     let mut bytes = Vec::new();
     // One byte past the limit is enough for the reader to refuse it by name.
     open(path)?.take(PatternFile::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).context("cannot read it")?;
-    Ok(Contents { files: vec![laws.read(&bytes)?], run: None })
-}
-
-/// A file's pattern, or a run's winner.
-pub fn read_file(path: &Path, laws: Laws) -> Result<PatternFile> {
-    read_all(path, laws)?.files.into_iter().next().context(NO_WINNER)
+    laws.read(&bytes)
 }
 
 impl Laws {
     pub fn read(self, bytes: &[u8]) -> Result<PatternFile> {
         Ok(PatternFile::read_overriding(bytes, self.rule, self.universe)?)
+    }
+
+    pub fn read_each<'a>(self, label: String, bytes: impl Read + 'a) -> Patterns<'a> {
+        let each = PatternFile::read_each(bytes, self.rule, self.universe);
+        Box::new(each.map(move |(line, file)| (at_line(&label, line), file.map_err(Into::into))))
+    }
+
+    /// Fails if any is bad.
+    pub fn read_all(self, bytes: impl Read) -> Result<Contents> {
+        let read = |(line, file): (Option<usize>, Result<PatternFile, methuselah::Error>)| match (line, file) {
+            (_, Ok(file)) => Ok((line, file)),
+            (None, Err(error)) => Err(anyhow::Error::new(error)),
+            (Some(line), Err(error)) => Err(anyhow::Error::new(error).context(format!("the pattern on line {line}"))),
+        };
+        let files = PatternFile::read_each(bytes, self.rule, self.universe).map(read).collect::<Result<_>>()?;
+        Ok(Contents { files, run: None })
     }
 }
 

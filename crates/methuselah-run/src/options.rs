@@ -98,7 +98,7 @@ macro_rules! search_options {
             }
         }
 
-        /// The flags, and their values, that decide what a search finds. Starting patterns are left to the caller.
+        /// The flags, and their values, that decide what a search finds. Those that name files are left to the caller.
         pub fn flags(options: &SearchOptions) -> Vec<(&'static str, String)> {
             let mut flags = Vec::new();
             $(
@@ -107,6 +107,7 @@ macro_rules! search_options {
                     flags.extend(values(options).into_iter().map(|value| ($flag, value)));
                 }
             )*
+            flags.extend((!options.excluded.is_empty()).then(|| ("only-new", String::new())));
             flags
         }
     };

@@ -1,6 +1,8 @@
 //! A search as a user asks for it, with the defaults and refusals that every front end shares.
 
+use crate::clock::Clock;
 use crate::input::{self, Contents, Input, Laws};
+use crate::known::Known;
 use crate::options::{Choices, Role};
 use crate::store::Source;
 use crate::text::Number;
@@ -28,6 +30,12 @@ pub struct Request {
     /// worse than those that keep to --box and --max-cells, and evolve looks for smaller forms of the others
     #[arg(long, value_name = "FILE", num_args = 1.., value_parser = PathBufValueParser::new().map(StartingPattern::Path))]
     pub from: Vec<StartingPattern>,
+    /// Your own pattern files, folders and runs. A find that ends as one of them does is named as its relative
+    #[arg(long, value_name = "FILE|DIR", num_args = 1..)]
+    pub known: Vec<PathBuf>,
+    /// Keep the relatives of --known, and of the famous methuselahs, from ranking
+    #[arg(long)]
+    pub only_new: bool,
     /// It belongs to a run, so a comparison does not offer it.
     #[arg(skip)]
     pub log_population: bool,
@@ -39,6 +47,7 @@ pub struct Resolved {
     pub options: SearchOptions,
     /// One for each starting pattern.
     pub sources: Vec<Source>,
+    pub known: Known,
     pub warnings: Vec<String>,
 }
 
@@ -96,10 +105,7 @@ impl Request {
                     continue;
                 }
                 StartingPattern::Path(path) => (path.clone(), input::read_all(path, self.laws())),
-                StartingPattern::Text { label, text } => (
-                    label.into(),
-                    self.laws().read(text.as_bytes()).map(|file| Contents { files: vec![file], run: None }),
-                ),
+                StartingPattern::Text { label, text } => (label.into(), self.laws().read_all(text.as_bytes())),
             };
             match (contents.with_context(|| input::label(&path))?, start) {
                 (contents, StartingPattern::Path(path)) if contents.files.is_empty() => {
@@ -144,19 +150,41 @@ impl Request {
         Ok(Some(first))
     }
 
-    /// Reads the starting patterns. Runs among them give the problem; without any, the first file gives the laws.
-    pub fn resolve(&self) -> Result<Resolved> {
+    /// Reads all that it names, and measures the known patterns, unless the clock runs out.
+    pub fn resolve(&self, clock: &Clock) -> Result<Resolved> {
+        let request = self.clone();
+        let mut resolved = clock.wait_for("reading the starting patterns", move || request.resolve_starts())?;
+        let SearchOptions { rule, universe, max_generations, .. } = resolved.options;
+        let laws = Laws { rule: Some(rule), universe: Some(universe) };
+        let (known, warnings) = Known::read(&self.known, laws, max_generations, &|| clock.is_overdue())?;
+        if self.only_new {
+            resolved.options.excluded = known.endings(rule);
+            if resolved.options.excluded.is_empty() {
+                return usage(format!(
+                    "--only-new would change nothing, since no life is known under {rule}; give some with --known"
+                ));
+            }
+        }
+        resolved.warnings.extend(warnings);
+        Ok(Resolved { known, ..resolved })
+    }
+
+    /// Runs among the starting patterns give the problem; without any, the first file gives the laws.
+    fn resolve_starts(&self) -> Result<Resolved> {
         let (mut warnings, mut sources, mut from) = (Vec::new(), Vec::new(), Vec::new());
         let starts = self.read_starts(&mut warnings)?;
         let inherited = self.problem_of_runs(&starts)?;
         let mut laws =
             inherited.as_ref().map_or(self.laws(), |run| Laws { rule: Some(run.rule), universe: Some(run.universe) });
-        for (path, file) in starts.iter().flat_map(|(path, start)| start.files.iter().map(move |file| (path, file))) {
-            let input = Input::new(file, laws).with_context(|| input::label(path))?;
+        for (path, (line, file)) in
+            starts.iter().flat_map(|(path, start)| start.files.iter().map(move |file| (path, file)))
+        {
+            let label = input::at_line(&input::label(path), *line);
+            let input = Input::new(file, laws).with_context(|| label.clone())?;
             laws = Laws { rule: Some(input.rule), universe: Some(input.universe) };
-            warnings.extend(input.warnings.iter().map(|warning| format!("{}: {warning}", input::label(path))));
+            warnings.extend(input.warnings.iter().map(|warning| format!("{label}: {warning}")));
             from.push(input.pattern);
-            sources.push(Source::of(file, path));
+            sources.push(Source::of(file, path, *line));
         }
         warnings.dedup();
         let mut options = inherited.unwrap_or_else(|| {
@@ -176,7 +204,7 @@ impl Request {
             ));
         }
         options.seed = self.choices.seed.map_or_else(random_number, Ok)?;
-        Ok(Resolved { options, sources, warnings })
+        Ok(Resolved { options, sources, known: Known::default(), warnings })
     }
 }
 
@@ -196,6 +224,8 @@ impl Resolved {
         for find in search.starting_finds() {
             let source = &self.sources[find.origin().unwrap_or(0)];
             let is_too_large = !wording::fits(find.pattern(), &self.options);
+            let is_excluded = !self.options.excluded.is_empty()
+                && self.known.relative(find.measurement(), self.options.rule).is_some();
             let cause = match (find.score(), find.measurement().outcome()) {
                 (Some(_), _) if is_too_large && can_shrink => {
                     "is past --box or --max-cells, so the search looks for a form of it that fits".into()
@@ -211,6 +241,7 @@ impl Resolved {
                     format!("cannot rank, since it is undecided at the {limit} limit; see --max-generations")
                 }
                 (None, Outcome::Growing) => "cannot rank, since it grows for ever".into(),
+                (None, _) if is_excluded => "is known, so with --only-new only its descendants can rank".into(),
                 (None, _) if self.options.fitness.is_some() => {
                     "cannot rank, since the formula has no finite value for it".into()
                 }

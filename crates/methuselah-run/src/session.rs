@@ -1,11 +1,11 @@
 //! One sitting of a run: the loop that steps a search and saves it.
 
 use crate::clock::Clock;
-use crate::report::{self, Status, View};
+use crate::report::{self, Status, Study, View};
 use crate::store::Run;
 use crate::text::count;
 use anyhow::Result;
-use methuselah::{Generation, Search};
+use methuselah::{Find, Generation, Search};
 use std::time::{Duration, Instant};
 
 const SAVE_EVERY: Duration = Duration::from_secs(2);
@@ -13,7 +13,7 @@ const SAVE_EVERY: Duration = Duration::from_secs(2);
 const SAVE_COST_RATIO: u32 = 70;
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 /// What a report may spend on running the winner again, so that a search ends soon after it is told to.
-const REPORT_TIME: Duration = Duration::from_millis(600);
+const REPORT_TIME: Duration = Duration::from_secs(1);
 
 /// What a front end does between search generations.
 pub trait FrontEnd {
@@ -48,10 +48,17 @@ pub fn search(search: &mut Search, run: &mut Run, clock: &Clock, front_end: &mut
     };
     let mut next_save =
         if clock.is_up() { Instant::now() } else { save(search, run, front_end)?.min(Instant::now() + SAVE_EVERY) };
+    let best_score = |search: &Search| search.best().and_then(Find::score);
+    // An older run does not say when it found the best that it has.
+    let mut best = run.record.gains.last_score().or(best_score(search).filter(|_| earlier_seconds > 0.0));
     loop {
         front_end.before_step(search, clock);
         let generation = search.step(budget, || clock.is_up());
         run.record.seconds = earlier_seconds + clock.elapsed().as_secs_f64();
+        if let Some(score) = best_score(search).filter(|&score| Some(score) > best) {
+            run.record.gains.add(run.record.seconds, score);
+            best = Some(score);
+        }
         let Some(generation) = generation else { break };
         if let Some(warning) = run.add(&generation, search) {
             front_end.warn(&warning);
@@ -69,14 +76,27 @@ pub fn search(search: &mut Search, run: &mut Run, clock: &Clock, front_end: &mut
     Ok(())
 }
 
-/// Saves the run for the last time in this sitting, and writes its files and report. Returns a warning if any of
-/// those could not be written.
-pub fn conclude(search: &Search, run: &mut Run, status: Status) -> Result<Option<String>> {
-    let saved = run.save(search);
-    // Even if that failed: the next sitting takes the finds back from their files.
-    let mut failures = run.write_files(search);
+/// The end of a sitting.
+pub struct Conclusion {
+    /// If any file could not be written.
+    pub warning: Option<String>,
+    pub study: Option<Study>,
+}
+
+/// Saves the run for the last time in this sitting, and writes its files and report.
+pub fn conclude(search: &Search, run: &mut Run, status: Status) -> Result<Conclusion> {
+    let (view, deadline) = (View::new(search, run, status), Instant::now() + REPORT_TIME);
+    // Saving mostly waits for the disk, so the winner is run meanwhile.
+    let (study, saved, mut failures) = std::thread::scope(|scope| {
+        let study = scope.spawn(|| view.study(deadline));
+        let saved = run.save(search);
+        // Even if that failed: the next sitting takes the finds back from their files.
+        let failures = run.write_files(search);
+        (study.join().ok().flatten(), saved, failures)
+    });
     saved?;
     run.close();
-    failures.extend(report::write(&View::new(search, run, status), run, REPORT_TIME));
-    Ok(unwritten(&failures, "The run is saved, and `methuselah report` writes its files again"))
+    failures.extend(report::write(&view, study.as_ref(), run));
+    let warning = unwritten(&failures, "The run is saved, and `methuselah report` writes its files again");
+    Ok(Conclusion { warning, study })
 }

@@ -12,6 +12,28 @@ pub fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// Such as "4.2 s", "3 min 20 s" or "2 d 5 h".
+pub fn duration(seconds: f64) -> String {
+    let whole = seconds as u64;
+    match whole {
+        ..60 => format!("{seconds:.1} s"),
+        60..3600 => format!("{} min {} s", whole / 60, whole % 60),
+        3600..86_400 => format!("{} h {} min", whole / 3600, whole / 60 % 60),
+        _ => format!("{} d {} h", whole / 86_400, whole / 3600 % 24),
+    }
+}
+
+/// Candidates a second.
+pub fn rate(evaluations: u64, seconds: f64) -> u64 {
+    (evaluations as f64 / seconds.max(0.001)).round() as u64
+}
+
+/// Users' text for a cell of a spreadsheet, which would otherwise run some as a formula.
+pub fn spreadsheet_text(text: &str) -> String {
+    let text = plain(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
 /// JSON on one line. The controls that JSON allows are escaped too, since a terminal would obey them.
 pub fn json_line(value: &impl Serialize) -> String {
     let text = serde_json::to_string(value).expect("results are plain data");

@@ -31,13 +31,14 @@ pub fn purpose(options: &SearchOptions) -> String {
         _ => "with the most live cells, summed over its life",
     };
     let limits = [
-        Some(format!("starting in a {}×{} box", options.box_size.0, options.box_size.1)),
+        Some(format!("starting in a box of {}×{}", options.box_size.0, options.box_size.1)),
         options.max_cells.map(|cells| format!("with at most {cells} cells")),
         (options.symmetry != Symmetry::C1).then(|| format!("with symmetry {}", options.symmetry)),
+        (!options.excluded.is_empty()).then(|| "with an ending that is not known".into()),
         (options.rule != Rule::LIFE).then(|| format!("under the rule {}", options.rule)),
         options.universe.size().map(|(width, height)| match options.universe {
-            Universe::Torus(..) => format!("on a {width}×{height} grid whose edges are joined"),
-            _ => format!("on a {width}×{height} grid with walls"),
+            Universe::Torus(..) => format!("on a grid of {width}×{height} whose edges are joined"),
+            _ => format!("on a grid of {width}×{height} with walls"),
         }),
     ];
     format!("{aim}, {}", limits.into_iter().flatten().collect::<Vec<_>>().join(", "))
@@ -58,6 +59,9 @@ pub fn why_nothing_ranks(search: &Search) -> &'static str {
         _ if search.evaluations() == 0 => "the search was stopped before it had judged a candidate; give it more time",
         _ if is_shrinking => {
             "no form of the starting pattern that fits --box and --max-cells has ranked yet; give it more time, or looser limits"
+        }
+        _ if !options.excluded.is_empty() => {
+            "no candidate could rank with an ending that is new; try a larger budget or box, or leave --only-new out"
         }
         (Some(_), _) => {
             "no candidate could rank: none settled with a finite value of the formula; check it for a division by 0, or try a larger budget"

@@ -1,16 +1,13 @@
 // The classic algorithm at work: selection in one generation, and what the winner has from each parent.
 
-/**
- * @typedef {object} SelectionRecord
- * @property {number} generation
- * @property {number} size
- * @property {number} draws
- * @property {[number | null, number, number][]} members The fittest first: fitness, probability and times chosen.
- */
+import { byId, cellSquares, element, redrawIfChanged, setText, shape } from "./dom.js";
+import { placedCells } from "./life.js";
+import { counted, formatted } from "./numbers.js";
+/** @import { Find, Run, Selection } from "./data.js" */
 
-/** @param {SelectionRecord} selection */
-function selectionChart({ members, draws }) {
-  const [left, right, top, bottom] = [56, 556, 10, 180];
+/** It is drawn a unit to a pixel, so that its labels keep their size. @param {Selection} selection @param {number} width */
+function selectionChart({ members, draws }, width) {
+  const [left, right, top, bottom] = [52, width - 4, 10, 180];
   const highest = Math.max(...members.flatMap(([, probability, times]) => [probability, times / (draws || 1)]));
   const [pitch, y] = [(right - left) / members.length, (/** @type {number} */ share) => bottom - ((bottom - top) * share) / highest];
   const percent = (/** @type {number} */ share) => share.toLocaleString("en", { style: "percent", maximumSignificantDigits: 2 });
@@ -23,7 +20,7 @@ function selectionChart({ members, draws }) {
       shape("title", {}, `Fitness ${formatted(fitness)}: a chance of ${percent(probability)}, and drawn ${counted(times, "time")}`)),
     shape("circle", { cx: left + (place + 0.42) * pitch, cy: y(times / (draws || 1)), r: 2 }),
   ]);
-  return shape("svg", { viewBox: "0 0 560 204", role: "img", "aria-label": "Each chromosome's chance of being drawn as a parent" }, ...axis, ...bars,
+  return shape("svg", { viewBox: `0 0 ${width} 204`, role: "img", "aria-label": "Each chromosome's chance of being drawn as a parent" }, ...axis, ...bars,
     shape("text", { x: left, y: 198 }, `fittest, ${formatted(members[0][0])}`),
     shape("text", { x: right, y: 198, "text-anchor": "end" }, `weakest, ${formatted(members[members.length - 1][0])}`));
 }
@@ -49,12 +46,13 @@ function showFamily(winner, parents, [width, height]) {
 }
 
 /** @param {Run} run */
-function showBreeding({ selection, top: [winner], parents, box }) {
+export function showBreeding({ selection, top: [winner], parents, box }) {
   byId("breeding").hidden = !selection;
   if (!selection) return;
   const { generation, size, members, draws } = selection;
   setText("selection-text", `The ${counted(size, "chromosome")} of generation ${formatted(generation)}${members.length < size ? ", in an even sample" : ""}, and the ${counted(draws, "draw")} that choose the parents of the next.`);
-  redrawIfChanged("selection", selection, (holder) => holder.replaceChildren(selectionChart(selection)));
+  const width = byId("selection").clientWidth;
+  redrawIfChanged("selection", [selection, width], (holder) => holder.replaceChildren(selectionChart(selection, width)));
   redrawIfChanged("family", [winner?.file, parents.length], (holder) => {
     holder.replaceChildren();
     if (parents.length === 2) showFamily(winner, parents, box);

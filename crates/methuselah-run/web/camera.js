@@ -1,8 +1,15 @@
 // The view onto the cells: following the action, panning, zooming and drawing.
 
-const CELL_COLOURS = { background: "#0d131c", outside: "#232f40", resting: "#68a2d6", fresh: "#ffd166", edge: "#5a6879", change: "#ff7b54" };
+import { fittedContext } from "./dom.js";
+import { TILE } from "./life.js";
+/** @import { Life } from "./life.js" */
+/** @import { Extent } from "./timeline.js" */
 
-class Camera {
+export const CELL_COLOURS = { background: "#0d131c", outside: "#232f40", resting: "#68a2d6", fresh: "#ffd166", edge: "#5a6879", change: "#ff7b54" };
+/** In pixels. */
+const LEAST_SWIPE = 8;
+
+export class Camera {
   /** @param {HTMLCanvasElement} canvas @param {() => void} onMove */
   constructor(canvas, onMove) {
     this.canvas = canvas;
@@ -32,6 +39,9 @@ class Camera {
   drag(event) {
     const before = this.pointers.get(event.pointerId);
     if (!before) return;
+    // One finger that goes up or down scrolls the page, so the view keeps still until it has gone sideways.
+    const mayScroll = event.pointerType === "touch" && this.pointers.size === 1 && before.type === "pointerdown";
+    if (mayScroll && Math.abs(event.clientX - before.clientX) < Math.max(LEAST_SWIPE, Math.abs(event.clientY - before.clientY))) return;
     this.pointers.set(event.pointerId, event);
     this.pan((before.clientX - event.clientX) / this.pointers.size, (before.clientY - event.clientY) / this.pointers.size);
     const other = [...this.pointers.values()].find((pointer) => pointer !== event);

@@ -1,5 +1,11 @@
 // Lists of finds, as cards that can be picked.
 
+import { CELL_COLOURS } from "./camera.js";
+import { byId, element, keepOneTabStop, navigateByArrows } from "./dom.js";
+import { parseRle } from "./life.js";
+import { formatted } from "./numbers.js";
+/** @import { Figures, Find } from "./data.js" */
+
 const THUMBNAIL = 192;
 
 /** Drawn when it is about to be seen, since hundreds of them would delay the player. @param {Figures} figures */
@@ -28,7 +34,7 @@ function drawThumbnail(canvas, { rle, width, height }) {
 }
 
 /** An update keeps the cards that stay, and waits for a click to end, so that no click or focus is lost. */
-class Cards {
+export class Cards {
   /** @param {string} id @param {(find: Find, place: number) => string} caption @param {(find: Find) => void} onPick */
   constructor(id, caption, onPick) {
     this.list = byId(id);
@@ -53,10 +59,7 @@ class Cards {
   makeCard(find) {
     const pick = element("button", "pick", thumbnail(find.figures), element("strong", "", formatted(find.score)), element("span", ""));
     pick.dataset.id = String(find.id);
-    pick.addEventListener("click", ({ detail }) => {
-      this.onPick(find);
-      if (detail > 0) byId("stage").focus({ preventScroll: true });
-    });
+    pick.addEventListener("click", () => this.onPick(find));
     return element("li", "", pick);
   }
 

@@ -1,6 +1,6 @@
 // The player's own Life engine: 32×32 tiles, a 32-bit number to a row, one generation at a time.
 
-const TILE = 32;
+export const TILE = 32;
 
 /**
  * @typedef {object} Laws
@@ -22,7 +22,7 @@ const TILE = 32;
  */
 
 /** @param {string} rule @param {string} universe @returns {Laws} */
-function parseLaws(rule, universe) {
+export function parseLaws(rule, universe) {
   const [birth, survival] = rule.split("/").map((half) => [...half.slice(1)].reduce((set, n) => set | (1 << Number(n)), 0));
   const [kind, width, height] = universe.split(/[:x]/);
   const grid = kind === "plane" ? null : { width: Number(width), height: Number(height), wraps: kind === "torus" };
@@ -30,7 +30,7 @@ function parseLaws(rule, universe) {
 }
 
 /** @param {string} rle @returns {[number, number][]} */
-function parseRle(rle) {
+export function parseRle(rle) {
   /** @type {[number, number][]} */
   const cells = [];
   let [x, y] = [0, 0];
@@ -42,8 +42,13 @@ function parseRle(rle) {
   return cells;
 }
 
+/** @param {{rle: string, x: number, y: number}} pattern @returns {[number, number][]} */
+export function placedCells({ rle, x: left, y: top }) {
+  return parseRle(rle).map(([x, y]) => [left + x, top + y]);
+}
+
 /** @param {number} bits */
-function countBits(bits) {
+export function countBits(bits) {
   bits -= (bits >>> 1) & 0x55555555;
   bits = (bits & 0x33333333) + ((bits >>> 2) & 0x33333333);
   return Math.imul((bits + (bits >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
@@ -55,7 +60,7 @@ function makeTile(column, row, width, height) {
 }
 
 /** @param {number} column @param {number} row */
-function tileKey(column, row) {
+export function tileKey(column, row) {
   return column * 1000003 + row;
 }
 
@@ -65,7 +70,7 @@ const ONES = new Int32Array(TILE + 2);
 const TWOS = new Int32Array(TILE + 2);
 
 /** On a bounded grid, (0, 0) is the top-left cell. */
-class Life {
+export class Life {
   /** @param {Laws} laws @param {Snapshot} keyframe */
   constructor(laws, { generation, data }) {
     this.laws = laws;
@@ -88,16 +93,26 @@ class Life {
     }
   }
 
-  /** @param {[number, number][]} cells @returns {Snapshot} */
-  static start(cells) {
-    /** @type {Map<number, number[]>} */
+  /** An earlier snapshot with some cells flipped. @param {number} generation @param {[number, number][]} cells @param {Snapshot} [earlier] @returns {Snapshot} */
+  static flipped(generation, cells, earlier) {
+    /** @type {Map<number, Int32Array>} */
     const tiles = new Map();
-    for (const [x, y] of cells) {
-      const tile = tiles.get(tileKey(x >> 5, y >> 5)) ?? [x >> 5, y >> 5, ...new Int32Array(TILE)];
-      tile[2 + (y & 31)] |= 1 << (x & 31);
-      tiles.set(tileKey(x >> 5, y >> 5), tile);
+    for (let at = 0; earlier && at < earlier.data.length; at += TILE + 2) {
+      tiles.set(tileKey(earlier.data[at], earlier.data[at + 1]), earlier.data.slice(at, at + TILE + 2));
     }
-    return { generation: 0, data: Int32Array.from([...tiles.values()].flat()) };
+    for (const [x, y] of cells) {
+      let tile = tiles.get(tileKey(x >> 5, y >> 5));
+      if (!tile) {
+        tile = new Int32Array(TILE + 2);
+        tile.set([x >> 5, y >> 5]);
+        tiles.set(tileKey(x >> 5, y >> 5), tile);
+      }
+      tile[2 + (y & 31)] ^= 1 << (x & 31);
+    }
+    const kept = [...tiles.values()].filter((tile) => tile.findLastIndex((bits) => bits !== 0) >= 2);
+    const data = new Int32Array(kept.length * (TILE + 2));
+    kept.forEach((tile, place) => data.set(tile, place * (TILE + 2)));
+    return { generation, data };
   }
 
   get population() {

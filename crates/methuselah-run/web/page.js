@@ -1,73 +1,22 @@
 // Fills the page from a run's data.
 
-/**
- * @typedef {object} Figures The fields of `measure --json`.
- * @property {string} outcome
- * @property {string} rle
- * @property {string} rule
- * @property {string} universe
- * @property {number} x
- * @property {number} y
- * @property {number} width
- * @property {number} height
- * @property {number} initial_cells
- * @property {number | null} lifespan
- * @property {number | null} period
- * @property {number | null} final_cells
- * @property {number | null} peak_cells
- * @property {number | null} peak_generation
- * @property {number | null} total_cells
- * @property {number | null} ships
- * @property {string | null} relative_of
- *
- * @typedef {object} Find
- * @property {number} id
- * @property {number} generation
- * @property {string} operator
- * @property {string} meaning The operator's.
- * @property {number[]} parents
- * @property {number | null} score
- * @property {Figures} figures
- * @property {string} file
- * @property {LateChange[]} [changes] Given for the top finds.
- *
- * @typedef {[string, number, string]} Yardstick A name, a lifespan, and what it started from.
- *
- * @typedef {object} Run
- * @property {string} title
- * @property {number} identity The same for every sitting of one run.
- * @property {boolean} live
- * @property {string} status
- * @property {string | null} error
- * @property {boolean} island
- * @property {boolean} repeatable
- * @property {string} objective
- * @property {string} purpose
- * @property {string} remedy For a run in which nothing ranks.
- * @property {Yardstick[]} yardsticks
- * @property {[string, string][]} options
- * @property {[number, number]} box
- * @property {string} command
- * @property {number} evaluations
- * @property {number} generations
- * @property {number} seconds
- * @property {HistoryRow[]} history
- * @property {Find[]} top
- * @property {Find[]} byCells
- * @property {number} cellCounts How many there are in all.
- * @property {Find[]} ancestry Oldest first, ending with the winner.
- * @property {Find[]} parents The winner's.
- * @property {SelectionRecord | null} selection
- * @property {{apgcode: string, name: string | null, count: number}[]} census
- * @property {boolean} censusSkipped
- */
+import { showBreeding } from "./breeding.js";
+import { Cards } from "./cards.js";
+import { charts, showHistory } from "./charts.js";
+import { byId, copyOnClick, element, fillDefinitions, goToPlayer, redrawIfChanged, setText } from "./dom.js";
+import { showHeadline, showStatus } from "./headline.js";
+import { follow } from "./live.js";
+import { Making } from "./making.js";
+import { counted, formatted } from "./numbers.js";
+import { Player } from "./player.js";
+/** @import { Find, Run } from "./data.js" */
 
-const player = new Player();
+export const player = new Player();
 const making = new Making(player);
 /** @type {Run} */
-let run = JSON.parse(byId("data").textContent ?? "");
+export let run = JSON.parse(byId("data").textContent ?? "");
 /** @type {Find | undefined} */
-let chosen;
+export let chosen;
 /** The last winner that the reader has been shown. @type {Find | undefined} */
 let knownWinner;
 
@@ -82,10 +31,9 @@ function isSame(one, other) {
   return one?.id === other?.id && one?.figures.rle === other?.figures.rle;
 }
 
-/** An ancestor of the winner has the first of its changes. @param {Find} find */
+/** @param {Find} find */
 function changesOf(find) {
-  const inherited = run.ancestry.some((ancestor) => isSame(ancestor, find)) ? run.top[0].changes?.filter((change) => change.id <= find.id) : [];
-  return find.changes ?? run.top.find((other) => isSame(other, find))?.changes ?? inherited ?? [];
+  return find.changes.flatMap((change) => (typeof change === "number" ? run.lateChanges[change] ?? [] : change));
 }
 
 /** @param {Find} find */
@@ -104,6 +52,8 @@ function showFigures({ figures, score, operator, meaning, generation }) {
     ...(figures.ships ? [["Ships", formatted(figures.ships), "objects that fly away for ever"]] : []),
     ["Made by", operator, meaning],
     ["Found in", `search generation ${formatted(generation)}`],
+    ...(figures.best_known ? [["Best published", formatted(figures.best_known.lifespan), `${figures.best_known.name}, which starts no larger`]] : []),
+    ...(figures.fingerprint ? [["Fingerprint", figures.fingerprint]] : []),
   ]);
   setText("relative", figures.relative_of ? `It ends as ${figures.relative_of} does, so it is that pattern or a relative of it.` : "");
 }
@@ -123,10 +73,10 @@ function showChoice() {
 function choose(find) {
   chosen = find;
   const changes = changesOf(find);
-  player.load(find.figures, changes);
+  player.load(find.figures, changes, isSame(find, run.top[0]) ? run.replay : null);
   making.show(find.figures, changes);
   showFigures(find);
-  setText("rle", find.file);
+  setText("rle", find.file ?? "");
   showChoice();
 }
 
@@ -134,55 +84,55 @@ function choose(find) {
 function pick(find) {
   player.isTouched = true;
   choose(find);
-  byId("player").scrollIntoView({ block: "nearest" });
+  goToPlayer();
 }
 
-function showWinnerIfIdle() {
-  if (run.top[0] && (!chosen || (player.isIdle && !isSame(chosen, run.top[0])))) choose(run.top[0]);
+/** Until the reader does something, the player follows the best. */
+function showWinner() {
+  const [winner] = run.top;
+  if (!winner) return;
+  if (!chosen || (!player.isTouched && !isSame(chosen, winner))) choose(winner);
+  if (isSame(chosen, winner)) player.timeline?.take(run.replay);
+  player.refresh();
 }
 
-function showHeader() {
-  const { seconds, top, live } = run;
-  const time = seconds < 600 ? `${seconds.toFixed(1)} s` : seconds < 36000 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
-  document.title = `${run.title} · methuselah`;
-  setText("title", run.title);
-  setText("status", run.status);
-  setText("opening", `A methuselah is a small pattern in Conway's Game of Life that lives very long before it settles; this run ${live ? "is looking" : "looked"} for the pattern ${run.purpose}.`);
-  setText("summary", `${counted(run.evaluations, "candidate")} tried, in ${counted(run.generations, "search generation")} and ${time}.`);
-  const error = run.status === "disconnected" ? "The search no longer answers. This page will follow it if it is resumed on the same port." : run.error;
-  byId("error").hidden = !error;
-  setText("error", error ?? "");
-  byId("empty").hidden = top.length > 0;
-  setText("empty", live && seconds < 2 ? "The first candidates are being run." : `There is no winner${live ? " yet" : ""}, because ${run.remedy}.`);
+/** A run that was killed, or begun again, may lack what its page has been shown. @param {Run} newest */
+function forgetWhatIsLost({ top, byCells, ancestry }) {
+  const isKept = (/** @type {Find | undefined} */ find) => [top, byCells, ancestry].some((list) => list.some((other) => isSame(other, find)));
+  if (!isKept(knownWinner)) knownWinner = top[0];
+  if (!isKept(chosen)) chosen = undefined;
+  // A card that has the focus would stay.
+  if (document.activeElement?.matches(".pick")) byId("stage").focus({ preventScroll: true });
 }
 
 function showLists() {
-  const { byCells, cellCounts, ancestry, census, censusSkipped } = run;
+  const { byCells, cellCounts, ancestry, census, censusSkipped, live } = run;
   for (const name of /** @type {const} */ (["top", "byCells", "ancestry"])) lists[name].show(run[name]);
   setText("by-cells-note", byCells.length < cellCounts ? `The first ${byCells.length} of ${cellCounts}; the run's by-cells folder has them all.` : "Scroll sideways for more.");
   setText("ancestry-note", `Oldest first, each with its score and the operator that made it.${ancestry[0]?.parents.length ? " Earlier ancestors are not shown." : ""}`);
   const meanings = [...new Map(ancestry.map((find) => [find.operator, find.meaning]))];
   redrawIfChanged("operators", meanings, (list) => fillDefinitions(list, meanings));
-  redrawIfChanged("census", [census, censusSkipped], (list) => {
+  redrawIfChanged("census", [census, censusSkipped, live], (list) => {
     const objects = census.map(({ count, name, apgcode }) => element("li", "", element("strong", "", formatted(count)), element("span", "", name ?? ""), element("code", "", apgcode)));
-    const note = censusSkipped ? "The census was skipped to save time. `methuselah measure --census` makes it." : "Nothing: every cell dies.";
+    const skipped = live ? "The census is not ready." : "The census was skipped to save time. `methuselah measure --census` makes it.";
+    const note = censusSkipped ? skipped : "Nothing: every cell dies.";
     list.replaceChildren(...(objects.length ? objects : [element("p", "", note)]));
   });
 }
 
-/** @param {Run} newest */
-function showRun(newest) {
+/** @param {Run} newest @param {boolean} isFresh Whether it is the first from its server. */
+function showRun(newest, isFresh) {
   if (newest.identity !== run.identity) {
     [chosen, knownWinner, player.isTouched, player.isPlaying] = [undefined, undefined, false, false];
     byId("stage").focus({ preventScroll: true });
     byId("making").hidden = true;
     for (const chart of charts.values()) chart.zoom(null);
   }
+  if (isFresh) forgetWhatIsLost(newest);
   run = newest;
-  showHeader();
+  showHeadline(run);
   for (const part of document.querySelectorAll(".ranked")) part.toggleAttribute("hidden", run.top.length === 0);
-  showWinnerIfIdle();
-  showScale(run);
+  showWinner();
   showHistory(run);
   showBreeding(run);
   showLists();
@@ -195,10 +145,7 @@ function showRun(newest) {
 
 copyOnClick(byId("copy-rle"), () => chosen?.file ?? "");
 copyOnClick(byId("copy-command"), () => run.command);
-byId("new-best").addEventListener("click", () => {
-  pick(run.top[0]);
-  byId("stage").focus({ preventScroll: true });
-});
-player.onEnd = showWinnerIfIdle;
-showRun(run);
-if (byId("data").dataset.served) follow(run, showRun);
+byId("new-best").addEventListener("click", () => pick(run.top[0]));
+addEventListener("resize", () => showBreeding(run));
+showRun(run, false);
+if (byId("data").dataset.served) follow(run, showRun, showStatus);

@@ -1,9 +1,17 @@
 // The controls around the picture: play, step, speed, and the scrubber over the population curve.
 
+import { Camera } from "./camera.js";
+import { byId, fittedContext, setText, themeColour } from "./dom.js";
+import { formatted } from "./numbers.js";
+import { Timeline } from "./timeline.js";
+/** @import { Figures, LateChange, Replay } from "./data.js" */
+
 /** A frame may spend this long on stepping. What is left waits for the next, so that scrubbing never stalls. */
 const FRAME_MS = 9;
+/** While nothing plays, getting there soon matters more. */
+const JUMP_MS = 45;
 
-class Player {
+export class Player {
   constructor() {
     /** @type {Timeline | null} */
     this.timeline = null;
@@ -20,15 +28,21 @@ class Player {
     this.easesIn = true;
     /** @type {LateChange[]} */
     this.changes = [];
-    /** The one that the reader has gone to, and whether the player is there yet. @type {{change: LateChange, isReached: boolean} | null} */
+    /**
+     * The one that the reader has gone to, whether the player is there yet, and the speed before.
+     * @type {{change: LateChange, isReached: boolean, speed: string} | null}
+     */
     this.visit = null;
     /** @type {(change: LateChange, generation: number) => void} */
     this.onArrival = () => {};
-    this.onEnd = () => {};
+    this.onVisitEnd = () => {};
     this.scrubber = /** @type {HTMLInputElement} */ (byId("scrubber"));
     this.speed = /** @type {HTMLSelectElement} */ (byId("speed"));
     this.camera = new Camera(/** @type {HTMLCanvasElement} */ (byId("stage")), () => this.refresh());
-    this.scrubber.addEventListener("input", () => this.seek(this.scrubber.valueAsNumber));
+    this.scrubber.addEventListener("input", () => {
+      this.endVisit();
+      this.seek(this.scrubber.valueAsNumber);
+    });
     this.speed.addEventListener("change", () => (this.easesIn = false));
     for (const kind of ["pointerdown", "wheel", "input", "keydown"]) byId("winner").addEventListener(kind, () => (this.isTouched = true), { passive: true });
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.refresh());
@@ -40,6 +54,10 @@ class Player {
       this.isPlaying = false;
       this.seek(generation());
     };
+    const jumpTo = (/** @type {() => number} */ generation) => () => {
+      this.endVisit();
+      pauseAt(generation)();
+    };
     const step = (/** @type {number} */ by) => pauseAt(() => Math.floor(this.position) + by);
     const shiftSpeed = (/** @type {number} */ by) => () => {
       this.easesIn = false;
@@ -48,9 +66,10 @@ class Player {
     /** Each action with its button and its keys. @type {[string, string[], () => void][]} */
     const actions = [
       ["play", [" ", "k"], () => this.toggle()],
-      ["restart", ["Home"], pauseAt(() => 0)],
-      ["peak", ["p"], pauseAt(() => this.peak.generation)],
-      ["end", ["End"], pauseAt(() => Infinity)],
+      ["restart", ["Home"], jumpTo(() => 0)],
+      ["peak", ["p"], jumpTo(() => this.peak.generation)],
+      ["end", ["End"], jumpTo(() => Infinity)],
+      ["end-visit", ["Escape"], () => this.endVisit()],
       ["back", [","], step(-1)],
       ["forward", ["."], step(1)],
       ["", ["["], shiftSpeed(-1)],
@@ -85,12 +104,13 @@ class Player {
     return key !== " " || !(target instanceof HTMLButtonElement);
   }
 
-  /** @param {Figures} figures @param {LateChange[]} changes */
-  load(figures, changes) {
+  /** @param {Figures} figures @param {LateChange[]} changes @param {Replay | null} replay */
+  load(figures, changes, replay) {
+    this.endVisit();
     this.timeline?.close();
-    this.timeline = new Timeline(figures, () => this.refresh());
+    this.timeline = new Timeline(figures, replay, () => this.refresh());
     this.peak = { cells: figures.peak_cells ?? 1, generation: figures.peak_generation ?? 0 };
-    [this.changes, this.visit, this.easesIn] = [changes, null, true];
+    [this.changes, this.easesIn] = [changes, true];
     this.scrubber.max = String(this.timeline.length);
     // The slowest speed at which the whole life takes under a minute.
     const fast = [...this.speed.options].findIndex((option) => Number(option.value) >= Math.max(15, (this.timeline?.length ?? 0) / 60));
@@ -100,24 +120,28 @@ class Player {
     this.seek(0);
   }
 
-  /** Whether it has played to the end with nobody using it, so that another pattern would disturb no one. */
-  get isIdle() {
-    return !this.timeline || (!this.isTouched && this.position === this.timeline.length);
-  }
-
   /** Goes, as soon as that is computed, to the moment when activity reaches a change. @param {LateChange} change */
   goTo(change) {
     if (!this.timeline) return;
-    const { left, top, right, bottom } = this.timeline.extentOf(change);
+    const { left, top, right, bottom } = this.timeline.extentsOf(change)[0];
     this.camera.follows = this.isPlaying = false;
     this.camera.approach({ left: left - 22, top: top - 18, right: right + 22, bottom: bottom + 18 }, 1);
-    this.seek(change.untouchedUntil);
-    [this.visit, this.isTouched] = [{ change, isReached: false }, true];
+    this.position = Math.min(change.untouchedUntil, this.timeline.length);
+    this.refresh();
+    [this.visit, this.isTouched] = [{ change, isReached: false, speed: this.visit?.speed ?? this.speed.value }, true];
+  }
+
+  /** Gives the view and the speed back to the whole life. */
+  endVisit() {
+    if (!this.visit) return;
+    [this.speed.value, this.visit] = [this.visit.speed, null];
+    this.fit();
+    this.onVisitEnd();
   }
 
   /** Plays slowly, from just before the change that was gone to. */
   replayVisit() {
-    if (!this.visit) return;
+    if (!this.visit?.isReached) return;
     this.seek(this.visit.change.untouchedUntil - 20);
     [this.speed.value, this.isPlaying] = ["15", true];
   }
@@ -137,7 +161,8 @@ class Player {
   seek(generation) {
     this.position = Math.max(0, Math.min(generation, this.timeline?.length ?? 0));
     this.jumps = true;
-    if (this.visit) this.visit.isReached = true;
+    // The reader has moved on before the player got there.
+    if (this.visit && !this.visit.isReached) this.endVisit();
     this.refresh();
   }
 
@@ -154,14 +179,14 @@ class Player {
     if (!timeline) return;
     this.advance(timeline, seconds);
     const wanted = Math.min(Math.floor(this.position), timeline.ready);
-    const life = timeline.at(wanted, now + FRAME_MS);
+    const life = timeline.at(wanted, now + (this.isPlaying ? FRAME_MS : JUMP_MS));
     const { generation } = life;
-    const isMoving = camera.follows && camera.approach(timeline.action(generation), this.jumps ? 1 : Math.min(0.9, seconds * 5));
+    const isMoving = camera.follows && camera.approach(timeline.action(this.isPlaying ? generation : wanted), this.jumps ? 1 : Math.min(0.9, seconds * 5));
     this.jumps = generation < wanted && !this.isPlaying;
     camera.draw(life);
     const waiting = this.changes.filter((change) => change.untouchedUntil >= generation);
-    if (camera.view.scale > 2) camera.ring(waiting.map((change) => timeline.extentOf(change)), 1);
-    if (this.visit && Math.abs(generation - this.visit.change.untouchedUntil) < 150) camera.ring([timeline.extentOf(this.visit.change)], 3);
+    if (camera.view.scale > 2) camera.ring(waiting.flatMap((change) => timeline.extentsOf(change)), 1);
+    if (this.visit && Math.abs(generation - this.visit.change.untouchedUntil) < 150) camera.ring(timeline.extentsOf(this.visit.change), 3);
     this.drawCurve(timeline, generation);
     this.scrubber.value = String(Math.floor(this.position));
     byId("generation").textContent = formatted(generation);
@@ -170,7 +195,6 @@ class Player {
     setText("play", this.isPlaying ? "Pause" : "Play");
     byId("fit").setAttribute("aria-pressed", String(camera.follows));
     if (this.isPlaying || isMoving || generation < wanted) this.refresh(now);
-    else if (generation === timeline.length) this.onEnd();
   }
 
   /** @param {Timeline} timeline @param {number} seconds */
@@ -188,7 +212,7 @@ class Player {
   }
 
   /** @param {Timeline} timeline @param {number} generation */
-  drawCurve({ populations, length }, generation) {
+  drawCurve({ curve, interval, length }, generation) {
     const canvas = /** @type {HTMLCanvasElement} */ (byId("curve"));
     const context = fittedContext(canvas);
     const { width, height } = canvas;
@@ -196,9 +220,10 @@ class Player {
     context.clearRect(0, 0, width, height);
     for (let x = 0; x < width; x++) {
       const at = Math.round((x / (width - 1)) * length);
-      if (at >= populations.length) break;
-      this.peak.cells = Math.max(this.peak.cells, populations[at]);
-      const bar = (populations[at] / this.peak.cells) * (height - 4);
+      const population = curve[Math.floor(at / interval)];
+      if (population === undefined) break;
+      this.peak.cells = Math.max(this.peak.cells, population);
+      const bar = (population / this.peak.cells) * (height - 4);
       context.fillStyle = at <= generation ? past : future;
       context.fillRect(x, height - bar, 1, bar);
     }

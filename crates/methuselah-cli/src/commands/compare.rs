@@ -117,7 +117,8 @@ pub fn run(args: &Args) -> Result<()> {
     args.threads.start()?;
     let requests: Vec<Request> = values.iter().map(|value| varied(&base, &option, value)).collect::<Result<_>>()?;
     refuse_unused(&requests, &option)?;
-    let settings: Vec<Resolved> = requests.iter().map(Request::resolve).collect::<Result<_>>()?;
+    let no_hurry = Clock::start(None, Arc::default());
+    let settings: Vec<Resolved> = requests.iter().map(|request| request.resolve(&no_hurry)).collect::<Result<_>>()?;
     let first_look = Clock::start(Some(USUAL_CPU_TIME), Arc::default());
     let warnings = settings.iter().map(|setting| Ok(setting.warnings(&setting.start(|| first_look.is_up())?)));
     let mut warnings = warnings.collect::<Result<Vec<_>>>()?.concat();

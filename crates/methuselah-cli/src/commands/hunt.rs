@@ -3,6 +3,7 @@ use crate::terminal;
 use anyhow::Result;
 use methuselah_run::figures::Figures;
 use methuselah_run::files;
+use methuselah_run::known::Known;
 use methuselah_run::store::find_file;
 use methuselah_run::text::{Number, json_line, plain};
 use std::path::PathBuf;
@@ -43,7 +44,8 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let problem = cluster::Terms::of(options);
     if args.json {
-        let finds: Vec<Figures> = verified.top().map(|find| Figures::of_find(find, options)).collect();
+        let finds: Vec<Figures> =
+            verified.top().map(|find| Figures::of_find(find, options, &Known::default())).collect();
         let folder = folder.display().to_string();
         let summary = serde_json::json!({ "problem": problem, "islands": islands, "finds": finds, "rejected": rejected, "folder": folder });
         return terminal::print(&json_line(&summary));

@@ -2,6 +2,7 @@ pub mod compare;
 pub mod convert;
 pub mod hunt;
 pub mod measure;
+pub mod records;
 pub mod render;
 pub mod report;
 pub mod resume;

@@ -4,9 +4,9 @@ use methuselah_run::report::{self, Status, View};
 use methuselah_run::store::Run;
 use methuselah_run::text::plain;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-/// For running the winner again, for its census and its population chart.
+/// For running the winner again, for its census, its keyframes and its population chart.
 const PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
@@ -24,7 +24,8 @@ pub fn run(args: &Args) -> Result<()> {
         run.reconcile(&mut search, &|| false)?.iter().for_each(terminal::warn);
         failures = run.write_files(&search);
     }
-    failures.extend(report::write(&View::new(&search, &run, Status::Saved), &run, PATIENCE));
+    let view = View::new(&search, &run, Status::Saved);
+    failures.extend(report::write(&view, view.study(Instant::now() + PATIENCE).as_ref(), &run));
     failures.into_iter().next().map_or(Ok(()), Err)?;
     terminal::print(&format!("{}\n", plain(run.page().display())))
 }

@@ -2,11 +2,10 @@ use crate::terminal;
 use anyhow::{Context, Result, bail};
 use methuselah::{Formula, Objective, Rule, Strategy, Symmetry, Universe};
 use methuselah_run::store::{self, Overview};
-use methuselah_run::text::{Number, json_line, plain};
+use methuselah_run::text::{Number, duration, json_line, plain, rate};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,11 +36,13 @@ struct Entry {
     evaluations: u64,
     generations: u64,
     seconds: f64,
+    last_gain_seconds: Option<f64>,
 }
 
 impl Entry {
     fn read(folder: &Path) -> Result<Self> {
-        let Overview { options, score, evaluations, generations, seconds } = store::overview(folder)?;
+        let Overview { options, score, evaluations, generations, seconds, last_gain_seconds } =
+            store::overview(folder)?;
         Ok(Self {
             run: folder.display().to_string(),
             score,
@@ -58,6 +59,7 @@ impl Entry {
             evaluations,
             generations,
             seconds: (seconds * 1000.0).round() / 1000.0,
+            last_gain_seconds,
         })
     }
 
@@ -82,7 +84,9 @@ impl Entry {
             self.strategy.to_string(),
             self.score.map_or("-".into(), |score| score.to_string()),
             self.evaluations.to_string(),
-            humantime::format_duration(Duration::from_secs(self.seconds.round() as u64)).to_string(),
+            rate(self.evaluations, self.seconds).to_string(),
+            duration(self.seconds),
+            self.last_gain_seconds.map_or("-".into(), duration),
             if self.running { "running" } else { "stopped" }.into(),
         ]
     }
@@ -124,7 +128,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         terminal::print(&entries.iter().map(json_line).collect::<String>())?;
     } else {
         let heading =
-            ["run", "problem", "strategy", "best score", "candidates", "time", "state"].map(String::from).to_vec();
+            ["run", "problem", "strategy", "best score", "candidates", "a second", "time", "last rose after", "state"]
+                .map(String::from)
+                .to_vec();
         terminal::print(&terminal::table(
             &[heading].into_iter().chain(entries.iter().map(Entry::row)).collect::<Vec<_>>(),
             3,

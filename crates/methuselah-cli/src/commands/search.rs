@@ -42,8 +42,9 @@ pub fn run(args: &Args) -> Result<()> {
     args.threads.start()?;
     let (limits, output) = (args.limits.for_new(request.choices.patience), &args.output);
     let clock = Clock::start(limits.time, signals::interrupt_flag()?);
-    let reading = "reading the starting patterns";
-    let mut resolved = output.showing(reading, || clock.wait_for(reading, move || request.resolve()))?;
+    let reading =
+        if request.known.is_empty() { "reading the starting patterns" } else { "measuring the known patterns" };
+    let mut resolved = output.showing(reading, || request.resolve(&clock))?;
     if address.is_some() {
         resolved.options.island = (random_number()? << 16 ^ random_number()?).max(1);
     }
@@ -56,6 +57,7 @@ pub fn run(args: &Args) -> Result<()> {
         limits,
         cluster: address.map(|address| address.to_string()),
         sources: resolved.sources,
+        known: resolved.known,
         log_population: args.log_population,
         ..Record::default()
     };

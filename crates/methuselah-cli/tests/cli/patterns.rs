@@ -74,7 +74,7 @@ fn a_closed_pipe_ends_quietly() {
 fn every_command_has_an_example_and_completions() {
     let desk = Desk::new();
     let script = stdout(desk.command("completions bash").output().unwrap());
-    for command in "search resume runs measure convert report render compare hunt completions".split(' ') {
+    for command in "search resume runs measure records convert report render compare hunt completions".split(' ') {
         assert!(desk.run(&format!("{command} --help")).contains(&format!("\n  methuselah {command} ")), "{command}");
         assert!(script.contains(command));
     }

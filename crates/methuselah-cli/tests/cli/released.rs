@@ -175,6 +175,14 @@ fn a_later_evolve_goes_on_from_the_parents_of_version_2() {
 }
 
 #[test]
+fn an_older_winner_has_its_fingerprint_and_no_made_up_time() {
+    let desk = with_run_of_version_2("wide-box");
+    let summary = desk.json("resume . --evaluations 1");
+    assert_eq!(summary["best"]["fingerprint"], desk.json("measure best.rle")["fingerprint"]);
+    assert!(summary["best"]["fingerprint"].is_string() && summary["last_gain_seconds"].is_null());
+}
+
+#[test]
 fn a_shrinking_of_version_2_goes_on_with_its_forms() {
     let desk = with_run_of_version_2("shrinking");
     let forms = || {

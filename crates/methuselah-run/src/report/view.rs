@@ -1,26 +1,27 @@
 //! What the page shows. Taking a view is cheap; the work is in turning it into JSON.
 
 use super::breeding::{self, Selection};
-use crate::figures::{self, CensusEntry, Figures};
+use super::data::{Change, FindData, RunData};
+use super::late_changes::{Family, LateChange};
+use super::study::Study;
+use crate::figures::Figures;
+use crate::known::Known;
 use crate::options::flags;
-use crate::store::find_file;
-use crate::store::{self, Row, Run};
+use crate::records::{self, RECORDS, Record};
+use crate::store::{Gains, Row, Run, find_file};
 use crate::text::Number;
-use crate::{command, known_patterns, request, wording};
-use methuselah::{Find, Measurer, Objective, Operator, Pattern, Search, SearchOptions, Simulation};
-use serde_json::{Value, json};
-use std::collections::HashSet;
+use crate::{command, request, wording};
+use methuselah::{Find, Search, SearchOptions};
+use serde_json::Value;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Instant;
 
 pub(super) const CHART_ROWS: u64 = 1000;
 /// The finds by cell count, and the ancestors, are each cut off after this many cells, to keep the page small.
 const LIST_CELLS: u64 = 200_000;
-/// One step of a census cannot be interrupted, and past this many cells it would take too long.
-const CENSUS_CELLS: u64 = 100_000;
-
-/// The census of the last winner, which takes a run of the pattern to find. It is `None` if it was skipped.
-pub type KnownCensus = Option<(Pattern, Option<Vec<CensusEntry>>)>;
+/// The records that everybody knows, which a winner is set beside whatever its size.
+const CLASSICS: [&str; 3] = ["R-pentomino", "acorn", "die hard variant"];
 
 #[derive(Clone, PartialEq)]
 pub enum Status {
@@ -40,15 +41,19 @@ pub struct View {
     pub status: Status,
     pub history: Vec<Row>,
     folder: PathBuf,
-    options: SearchOptions,
+    pub(super) options: SearchOptions,
+    /// The flags that name files in the folder.
+    files: Vec<(&'static str, String)>,
+    known: Known,
     evaluations: u64,
     generations: u64,
     seconds: f64,
+    gains: Gains,
     is_repeatable: bool,
     remedy: &'static str,
     top: Vec<Shown>,
-    /// For each top find: itself, and then its ancestors.
-    lines: Vec<Vec<Find>>,
+    /// The finds of the lists, and their ancestors, by id.
+    family: BTreeMap<u64, Find>,
     by_cells: Vec<Shown>,
     cell_counts: usize,
     /// The winner comes last.
@@ -66,42 +71,31 @@ fn within_limit<'a>(finds: impl Iterator<Item = &'a Find>) -> impl Iterator<Item
     })
 }
 
-/// The objects that a line of descent has added, the earliest first.
-fn late_changes(line: &[Find]) -> Vec<Value> {
-    let change = |pair: &[Find]| {
-        let (child, parent): (&Find, HashSet<_>) = (&pair[0], pair[1].pattern().iter().collect());
-        Some(json!({
-            "id": child.id(),
-            "untouchedUntil": child.diverges_at().filter(|_| child.operator() == Operator::Decoration)?,
-            "cells": child.pattern().iter().filter(|cell| !parent.contains(cell)).collect::<Vec<_>>(),
-            "before": pair[1].measurement().lifespan(),
-            "after": child.measurement().lifespan(),
-        }))
-    };
-    let mut changes: Vec<Value> = line.windows(2).map_while(change).collect();
-    changes.reverse();
-    changes
-}
-
 impl View {
     pub fn new(search: &Search, run: &Run, status: Status) -> Self {
         let shown = |find: &Find| (find.clone(), find_file(find, search.options(), Some(run.provenance(search))).ok());
-        let lines: Vec<Vec<Find>> =
-            search.top().map(|find| [find].into_iter().chain(search.ancestry(find)).cloned().collect()).collect();
-        let mut ancestry: Vec<Shown> = within_limit(lines.iter().take(1).flatten()).map(shown).collect();
+        let line = |find| [find].into_iter().chain(search.ancestry(find));
+        let mut family = BTreeMap::new();
+        for find in search.top().chain(within_limit(search.best_by_cells())).flat_map(line) {
+            family.entry(find.id()).or_insert_with(|| find.clone());
+        }
+        let mut ancestry: Vec<Shown> = within_limit(search.best().into_iter().flat_map(line)).map(shown).collect();
         ancestry.reverse();
         Self {
             status,
             history: run.history().sample(CHART_ROWS),
             folder: run.path().canonicalize().unwrap_or(run.path().into()),
             options: search.options().clone(),
+            files: run.provenance(search).files(),
+            known: run.record.known.clone(),
             evaluations: search.evaluations(),
             generations: search.generations(),
             seconds: run.record.seconds,
+            gains: run.record.gains.clone(),
             is_repeatable: run.provenance(search).is_repeatable(),
             remedy: wording::why_nothing_ranks(search),
             top: search.top().map(shown).collect(),
-            lines,
+            family,
             by_cells: within_limit(search.best_by_cells()).map(shown).collect(),
             cell_counts: search.best_by_cells().count(),
             ancestry,
@@ -110,94 +104,105 @@ impl View {
         }
     }
 
-    fn finds(&self, finds: &[Shown]) -> Vec<Value> {
-        let describe = |(find, file): &Shown| {
-            json!({
-                "id": find.id(),
-                "generation": find.generation(),
-                "operator": find.operator(),
-                "meaning": wording::operator(find.operator()),
-                "parents": find.parents(),
-                "score": find.score().map(Number),
-                "figures": Figures::of_find(find, &self.options),
-                "file": file,
-            })
+    pub(super) fn winner(&self) -> Option<&Find> {
+        Some(&self.top.first()?.0)
+    }
+
+    /// Runs the winner again.
+    pub fn study(&self, deadline: Instant) -> Option<Study> {
+        Some(Study::of(self.winner()?, &self.options, deadline))
+    }
+
+    /// Whether it has a winner that the `study` is not of.
+    pub fn needs_another(&self, study: Option<&Study>) -> bool {
+        self.winner().is_some_and(|winner| study.is_none_or(|study| study.winner != *winner.pattern()))
+    }
+
+    fn finds<'a>(&self, finds: &'a [Shown], family: &Family, has_whole_changes: bool) -> Vec<FindData<'a>> {
+        let shortened = |change: LateChange| match family.changes.get(&change.id) {
+            Some(listed) if !has_whole_changes && *listed == change => Change::Listed(change.id),
+            _ => Change::Whole(change),
+        };
+        let describe = |(find, file): &'a Shown| FindData {
+            id: find.id(),
+            generation: find.generation(),
+            operator: find.operator(),
+            meaning: wording::operator(find.operator()),
+            parents: find.parents(),
+            score: find.score().map(Number),
+            figures: Figures::of_find(find, &self.options, &self.known),
+            file: file.as_deref(),
+            changes: family.changes_of(find).into_iter().map(shortened).collect(),
         };
         finds.iter().map(describe).collect()
     }
 
-    fn census<'a>(&self, known: &'a mut KnownCensus, deadline: Instant) -> Option<&'a [CensusEntry]> {
-        let (winner, SearchOptions { rule, universe, max_generations, .. }) = (&self.top.first()?.0, &self.options);
-        if known.as_ref().is_none_or(|known| known.0 != *winner.pattern()) {
-            let mut measurer = Measurer::new(*rule, *universe).ok()?.max_generations(*max_generations);
-            let census = (winner.measurement().final_cells() <= Some(CENSUS_CELLS))
-                .then(|| measurer.census_unless(winner.pattern(), || Instant::now() > deadline).ok()?);
-            *known = Some((winner.pattern().clone(), census.flatten().map(figures::named)));
-        }
-        known.as_ref()?.1.as_deref()
-    }
-
-    /// The winner's population at up to about a thousand generations of its life, and at its peak. `None` if that
-    /// could not be run by the deadline.
-    pub(super) fn winner_populations(&self, deadline: Instant) -> Option<Vec<(u64, u64)>> {
-        let Some((winner, _)) = self.top.first() else { return Some(Vec::new()) };
-        let (lifespan, peak) = (winner.measurement().lifespan()?, winner.measurement().peak_generation()?);
-        let mut simulation = Simulation::new(winner.pattern(), self.options.rule, self.options.universe).ok()?;
-        for generation in (0..lifespan).step_by(64) {
-            simulation.advance((lifespan - generation).min(64)).ok().filter(|()| Instant::now() < deadline)?;
-        }
-        let is_shown = |&(generation, _): &(u64, u64)| {
-            generation % (lifespan / CHART_ROWS + 1) == 0 || [peak, lifespan].contains(&generation)
+    /// The classics of the winner's kind, the record for its size, and the longest of any size.
+    fn yardsticks(&self, best_known: Option<&Record>) -> Vec<(&'static str, u64, String)> {
+        let kind = self.winner().map(|winner| winner.measurement().outcome());
+        let kind = kind.filter(|_| records::apply_to(self.options.rule, self.options.universe));
+        let of_its_kind = || RECORDS.iter().filter(|record| Some(record.outcome) == kind);
+        let longest = of_its_kind().max_by_key(|record| record.lifespan);
+        let is_shown = |record: &&Record| {
+            CLASSICS.contains(&record.name.as_str())
+                || [best_known, longest].iter().flatten().any(|one| one.name == record.name)
         };
-        Some((0..).zip(simulation.populations()).filter(is_shown).collect())
+        let yardstick = |Record { name, lifespan, cells, width, height, .. }: &'static Record| {
+            (name.as_str(), *lifespan, format!("{cells} cells, {width}×{height}"))
+        };
+        of_its_kind().filter(is_shown).map(yardstick).collect()
     }
 
-    /// The census is skipped if it is not done by the `deadline`. Programs read these fields from the live page's
-    /// `/events`, so none may be renamed or removed.
-    pub fn json(&self, census: &mut KnownCensus, deadline: Instant) -> Value {
-        let options = &self.options;
-        let from: Vec<String> =
-            store::from_paths(&self.folder, options).iter().map(|path| path.display().to_string()).collect();
+    /// A `study` of another winner is ignored.
+    pub fn json(&self, study: Option<&Study>) -> Value {
+        let (options, family) = (&self.options, Family::new(&self.family));
+        let study = study.filter(|_| self.winner().is_some() && !self.needs_another(study));
+        let files = self.files.iter().map(|(flag, name)| (*flag, self.folder.join(name).display().to_string()));
         let mut flags = flags(options);
         flags.extend(options.patience.map(|patience| ("patience", patience.to_string())));
-        let mut top = self.finds(&self.top);
-        top.iter_mut().zip(&self.lines).for_each(|(find, line)| find["changes"] = late_changes(line).into());
         let (status, error) = match &self.status {
             Status::Running => ("live", None),
             Status::Saved => ("", None),
             Status::Stopped => ("stopped", None),
             Status::Finished => ("finished", None),
-            Status::Failed(error) => ("failed", Some(error)),
+            Status::Failed(error) => ("failed", Some(error.as_str())),
         };
-        let (census, is_diehard) =
-            (self.census(census, deadline), options.fitness.is_none() && options.objective == Objective::Diehard);
-        json!({
-            "title": self.folder.file_name().unwrap_or(self.folder.as_os_str()).to_string_lossy(),
-            "identity": crc32fast::hash(format!("{:?} {flags:?} {}", self.folder, options.island).as_bytes()),
-            "live": self.status == Status::Running,
-            "status": status,
-            "error": error,
-            "island": options.island != 0,
-            "repeatable": self.is_repeatable,
-            "objective": request::goal(options),
-            "purpose": wording::purpose(options),
-            "remedy": self.remedy,
-            "yardsticks": known_patterns::yardsticks(options.rule, options.universe, is_diehard),
-            "options": flags,
-            "box": options.box_size,
-            "command": command::line(options, &from, self.evaluations),
-            "evaluations": self.evaluations,
-            "generations": self.generations,
-            "seconds": self.seconds,
-            "history": self.history,
-            "top": top,
-            "byCells": self.finds(&self.by_cells),
-            "cellCounts": self.cell_counts,
-            "ancestry": self.finds(&self.ancestry),
-            "parents": self.finds(&self.parents),
-            "selection": self.selection,
-            "census": census.unwrap_or_default(),
-            "censusSkipped": census.is_none(),
-        })
+        let top = self.finds(&self.top, &family, true);
+        let best_known = top.first().and_then(|winner| winner.figures.best_known);
+        let census = study.and_then(|study| study.census.as_deref());
+        let data = RunData {
+            title: self.folder.file_name().unwrap_or(self.folder.as_os_str()).to_string_lossy().into(),
+            identity: crc32fast::hash(format!("{:?} {flags:?} {}", self.folder, options.island).as_bytes()),
+            live: self.status == Status::Running,
+            status,
+            error,
+            island: options.island != 0,
+            repeatable: self.is_repeatable,
+            objective: request::goal(options),
+            purpose: wording::purpose(options),
+            remedy: self.remedy,
+            best_known,
+            yardsticks: self.yardsticks(best_known),
+            caveat: records::CAVEAT,
+            options: flags,
+            box_size: options.box_size,
+            command: command::line(options, files.collect(), self.evaluations),
+            evaluations: self.evaluations,
+            generations: self.generations,
+            seconds: self.seconds,
+            gains: &self.gains,
+            history: &self.history,
+            top,
+            by_cells: self.finds(&self.by_cells, &family, false),
+            cell_counts: self.cell_counts,
+            ancestry: self.finds(&self.ancestry, &family, false),
+            parents: self.finds(&self.parents, &family, false),
+            late_changes: &family.changes,
+            selection: self.selection.as_ref(),
+            census: census.unwrap_or_default(),
+            census_skipped: census.is_none(),
+            replay: study.map(|study| &study.replay),
+        };
+        serde_json::to_value(data).expect("a view is plain data")
     }
 }

@@ -4,9 +4,10 @@ use super::connection::{self, DAMAGED};
 use super::find_rows::{FindRow, find_rows};
 use super::history::History;
 use super::population::PopulationLog;
-use super::record::{Logs, Record};
+use super::record::{Gains, Logs, Record};
 use super::tables::{insert, select, select_one};
 use crate::files::draft_for;
+use crate::known::Known;
 use crate::limits::Limits;
 use crate::text::Number;
 use anyhow::{Context, Result, bail};
@@ -37,6 +38,8 @@ struct RunRow {
     cluster: Option<String>,
     sources: String,
     recovered: String,
+    gains: String,
+    known: Option<String>,
     log_population: u8,
 }
 
@@ -53,6 +56,7 @@ pub struct Overview {
     pub evaluations: u64,
     pub generations: u64,
     pub seconds: f64,
+    pub last_gain_seconds: Option<f64>,
 }
 
 /// How saves reach the file.
@@ -121,7 +125,7 @@ fn check_columns(connection: &Connection) -> rusqlite::Result<()> {
     missing.map_or(Ok(()), |column| Err(damage(&format!("{column} is missing"))))
 }
 
-/// The columns that this reads are the same in every version.
+/// It reads every version without a migration.
 pub(super) fn overview(connection: &mut Connection) -> Result<Overview> {
     #[derive(Deserialize)]
     struct Columns {
@@ -130,14 +134,17 @@ pub(super) fn overview(connection: &mut Connection) -> Result<Overview> {
         evaluations: u64,
         generations: u64,
         seconds: f64,
+        gains: Option<String>,
     }
     check_stamps(connection)?;
     let query = "SELECT *, (SELECT best_so_far FROM history ORDER BY generation DESC LIMIT 1) AS score FROM run";
-    let Columns { options, mut score, evaluations, generations, seconds } = select_one(connection, query)?;
+    let Columns { options, mut score, evaluations, generations, seconds, gains } = select_one(connection, query)?;
     // A find that came from outside the search may not be in the history yet. Version 1 has no such column.
     let best = connection.query_one("SELECT score FROM finds WHERE top_rank = 1", [], |row| row.get::<_, f64>(0));
     score = best.ok().map(Number).or(score);
-    Ok(Overview { options: serde_json::from_str(&options).context(DAMAGED)?, score, evaluations, generations, seconds })
+    let gains: Gains = serde_json::from_str(gains.as_deref().unwrap_or("[]")).context(DAMAGED)?;
+    let options = serde_json::from_str(&options).context(DAMAGED)?;
+    Ok(Overview { options, score, evaluations, generations, seconds, last_gain_seconds: gains.last_seconds() })
 }
 
 /// An older version is migrated in a copy, so that reading changes nothing.
@@ -166,6 +173,8 @@ pub(super) fn load(stored: &mut Connection) -> Result<(Search, Record, Logs)> {
     let record = Record {
         limits: Limits { time, evaluations: run.budget_evaluations, generations: run.budget_generations },
         seconds: run.seconds,
+        gains: serde_json::from_str(&run.gains).context(DAMAGED)?,
+        known: run.known.as_deref().map(Known::from_json).transpose().context(DAMAGED)?.unwrap_or_default(),
         cluster: run.cluster,
         sources: serde_json::from_str(&run.sources).context(DAMAGED)?,
         recovered: serde_json::from_str(&run.recovered).context(DAMAGED)?,
@@ -254,6 +263,8 @@ impl Database {
             cluster: record.cluster.clone(),
             sources: serde_json::json!(record.sources).to_string(),
             recovered: serde_json::json!(record.recovered).to_string(),
+            gains: serde_json::json!(record.gains).to_string(),
+            known: record.known.to_json(),
             log_population: record.log_population.into(),
         };
         connection.busy_timeout(patience)?;

@@ -147,6 +147,6 @@ impl FindFiles {
 }
 
 /// Where the run keeps its own copy of each starting pattern.
-pub fn from_paths(folder: &Path, options: &SearchOptions) -> Vec<PathBuf> {
+fn from_paths(folder: &Path, options: &SearchOptions) -> Vec<PathBuf> {
     (0..options.from.len()).map(|place| folder.join(from_file(place))).collect()
 }

@@ -11,6 +11,7 @@ mod record;
 mod tables;
 
 use crate::files::{CANNOT_WRITE, make_folder, remove_drafts, write_whole};
+use crate::known;
 use anyhow::{Context, Result, bail};
 use database::Database;
 use find_files::{BEST, BY_CELLS, FindFiles, TOP};
@@ -23,10 +24,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use database::{Overview, Saving};
-pub use find_files::from_paths;
 pub use history::{History, Row};
 pub use provenance::{Provenance, as_shown, find_file};
-pub use record::{Record, Source};
+pub use record::{Gains, Record, Source};
 
 const DATABASE: &str = "run.db";
 const HISTORY: &str = "history.csv";
@@ -118,7 +118,8 @@ fn in_use(folder: &Path) -> String {
 impl Run {
     /// Fails if a search there would replace anything.
     pub fn check_free(folder: &Path) -> Result<()> {
-        let mut ours = [DATABASE, BEST, HISTORY, POPULATION, TOP, BY_CELLS, FROM, PAGE].into_iter().chain(CHARTS);
+        let mut ours =
+            [DATABASE, BEST, HISTORY, POPULATION, TOP, BY_CELLS, FROM, known::FILE, PAGE].into_iter().chain(CHARTS);
         match ours.find(|name| folder.join(name).symlink_metadata().is_ok()) {
             Some(DATABASE) => bail!(
                 "a run already exists in {}; continue it with `methuselah resume`, or choose another --out",
@@ -240,6 +241,9 @@ impl Run {
         let provenance = Provenance { search, record: &self.record, history: &self.logs.history };
         let mut failures = self.finds.as_mut().map_or(Vec::new(), |finds| finds.update(&self.folder, provenance));
         failures.extend(write_whole(&self.folder.join(HISTORY), self.logs.history.csv()).err());
+        let known_file = self.folder.join(known::FILE);
+        let known = if known_file.exists() { None } else { self.record.known.to_json() };
+        failures.extend(known.and_then(|text| write_whole(&known_file, text).err()));
         if let Some(log) = self.logs.population.as_mut().filter(|log| log.written < log.csv().len()) {
             match write_whole(&self.folder.join(POPULATION), log.csv()) {
                 Ok(()) => log.written = log.csv().len(),

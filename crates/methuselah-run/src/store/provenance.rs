@@ -2,9 +2,9 @@
 
 use super::history::History;
 use super::record::{Record, Source};
-use crate::{command, known_patterns};
+use crate::{command, input, known};
 use anyhow::Result;
-use methuselah::{Find, Format, Operator, Pattern, PatternFile, Search, SearchOptions, Strategy};
+use methuselah::{Find, Format, KnownEnding, Operator, Pattern, PatternFile, Search, SearchOptions, Strategy};
 use std::path::Path;
 
 pub(super) const FROM: &str = "from";
@@ -33,8 +33,8 @@ pub(super) fn credits(file: &PatternFile) -> Vec<String> {
 }
 
 impl Source {
-    pub(crate) fn of(file: &PatternFile, path: &Path) -> Self {
-        let file_name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into();
+    pub(crate) fn of(file: &PatternFile, path: &Path, line: Option<usize>) -> Self {
+        let file_name = input::at_line(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy(), line);
         Self { file: file_name, name: file.name().map(Into::into), credits: credits(file) }
     }
 }
@@ -44,11 +44,11 @@ pub(super) fn from_file(place: usize) -> String {
     format!("{FROM}/{}.rle", place + 1)
 }
 
-/// Another run's command needs that run's folder if it has starting patterns, and the release that it names.
+/// Another run's command needs that run's folder if it names files, and the release that it names.
 fn as_inherited(credits: &[String]) -> Vec<String> {
     let is_this_release = |comment: &String| [';', '.'].iter().any(|end| comment.contains(&format!("{PROGRAM}{end}")));
     let inherited = |comment: &String| match comment.strip_prefix(COMMAND) {
-        Some(line) if line.contains(" --from") || !credits.iter().any(is_this_release) => {
+        Some(line) if line.contains(" --from") || line.contains(" --known") || !credits.iter().any(is_this_release) => {
             format!("{SPENT_COMMAND}{line}")
         }
         _ => comment.clone(),
@@ -83,7 +83,7 @@ impl Provenance<'_> {
         let source = self.record.sources.get(place);
         let file = source.map_or_else(|| from_file(place), |source| source.file.clone());
         let life = self.starting_find(place).map(Find::measurement);
-        let known = life.and_then(|life| known_patterns::relative(life, self.search.options().rule));
+        let known = life.and_then(|life| self.record.known.relative(life, self.search.options().rule));
         match (source.and_then(|source| source.name.as_ref()), known) {
             (Some(name), _) => format!("{name} ({file})"),
             (None, Some(known)) => format!("{file} ({known}, or a relative)"),
@@ -93,25 +93,35 @@ impl Provenance<'_> {
 
     /// Whether a find has kept the ending of the starting pattern that it descends from, as a sentence.
     pub fn ending_against_start(&self, find: &Find) -> Option<&'static str> {
-        let ending = |find: &Find| find.measurement().fingerprint().zip(find.measurement().lifespan());
+        let ending = |find: &Find| KnownEnding::of(find.measurement());
         let start = ending(self.starting_find(find.origin()?)?);
         Some(match start.zip(ending(find)) {
-            Some((start, own)) if known_patterns::is_same_ending(start, own) => "It ends as its starting pattern does.",
+            Some((start, own)) if start.is_shared_by(own) => "It ends as its starting pattern does.",
             _ => "It does not end as its starting pattern does.",
         })
+    }
+
+    /// The flags that name the run's own copies of what it was given, within its folder.
+    pub(crate) fn files(&self) -> Vec<(&'static str, String)> {
+        let options = self.search.options();
+        let known =
+            (self.record.known.has_own() && !options.excluded.is_empty()).then(|| ("known", known::FILE.into()));
+        (0..options.from.len()).map(|place| ("from", from_file(place))).chain(known).collect()
     }
 
     /// It is to be run in the run's folder.
     fn command(&self, find: &Find) -> Option<String> {
         let evaluations = self.history.evaluations_after(find.generation()).filter(|_| find.generation() > 0)?;
         let options = self.search.options();
-        let line = command::line(options, &(0..options.from.len()).map(from_file).collect::<Vec<_>>(), evaluations);
+        let line = command::line(options, self.files(), evaluations);
         let is_repeatable = options.island == 0
             && self.search.restarted_after().is_none()
             && self.record.recovered.first().is_none_or(|first| find.generation() <= first.generation);
         Some(match is_repeatable {
             // Golly would take the rest of so long a line for cells.
-            _ if line.len() > LONGEST_COMMENT => format!("{SPENT_COMMAND}{}", command::line(options, &[], evaluations)),
+            _ if line.len() > LONGEST_COMMENT => {
+                format!("{SPENT_COMMAND}{}", command::line(options, Vec::new(), evaluations))
+            }
             true => format!("{COMMAND}{line}"),
             false => format!("{SPENT_COMMAND}{line}"),
         })

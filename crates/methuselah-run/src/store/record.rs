@@ -1,6 +1,8 @@
 use super::history::History;
 use super::population::PopulationLog;
+use crate::known::Known;
 use crate::limits::Limits;
+use crate::text::Number;
 use serde::{Deserialize, Serialize};
 
 /// What a run stores besides its search and its logs.
@@ -9,12 +11,32 @@ pub struct Record {
     pub limits: Limits,
     /// Time spent searching, over all sittings.
     pub seconds: f64,
+    pub gains: Gains,
+    pub known: Known,
     /// The hunt's address, without credentials.
     pub cluster: Option<String>,
     /// One for each starting pattern, or none in a run of format version 1.
     pub sources: Vec<Source>,
     pub recovered: Vec<Recovered>,
     pub log_population: bool,
+}
+
+/// Each rise of the best score: the run's seconds then, and the score. Runs of format versions 1 and 2 did not keep them.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Gains(Vec<(f64, Number)>);
+
+impl Gains {
+    pub fn add(&mut self, seconds: f64, score: f64) {
+        self.0.push(((seconds * 1000.0).round() / 1000.0, Number(score)));
+    }
+
+    pub fn last_seconds(&self) -> Option<f64> {
+        Some(self.0.last()?.0)
+    }
+
+    pub fn last_score(&self) -> Option<f64> {
+        Some(self.0.last()?.1.0)
+    }
 }
 
 /// What is known of a starting pattern, beyond its cells.

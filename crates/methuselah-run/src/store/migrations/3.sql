@@ -1,5 +1,7 @@
 -- From format version 2 to 3.
 ALTER TABLE run ADD COLUMN recovered TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE run ADD COLUMN gains TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE run ADD COLUMN known TEXT;
 
 -- Diversity may be null. SQLite can drop a constraint only with its table.
 CREATE TEMP TABLE old_history AS SELECT * FROM history;
