@@ -4,6 +4,7 @@ use crate::clock::Clock;
 use crate::report::{self, Status, Study, View};
 use crate::store::Run;
 use crate::text::count;
+use crate::wording;
 use anyhow::Result;
 use methuselah::{Find, Generation, Search};
 use std::time::{Duration, Instant};
@@ -51,6 +52,7 @@ pub fn search(search: &mut Search, run: &mut Run, clock: &Clock, front_end: &mut
     let best_score = |search: &Search| search.best().and_then(Find::score);
     // An older run does not say when it found the best that it has.
     let mut best = run.record.gains.last_score().or(best_score(search).filter(|_| earlier_seconds > 0.0));
+    let mut has_warned_of_limit = false;
     loop {
         front_end.before_step(search, clock);
         let generation = search.step(budget, || clock.is_up());
@@ -58,6 +60,12 @@ pub fn search(search: &mut Search, run: &mut Run, clock: &Clock, front_end: &mut
         if let Some(score) = best_score(search).filter(|&score| Some(score) > best) {
             run.record.gains.add(run.record.seconds, score);
             best = Some(score);
+        }
+        let lifespan = search.best().and_then(|best| best.measurement().lifespan()).filter(|_| !has_warned_of_limit);
+        if let Some(warning) = lifespan.and_then(|lifespan| wording::near_generation_limit(lifespan, search.options()))
+        {
+            front_end.warn(&warning);
+            has_warned_of_limit = true;
         }
         let Some(generation) = generation else { break };
         if let Some(warning) = run.add(&generation, search) {

@@ -75,6 +75,17 @@ pub fn why_nothing_ranks(search: &Search) -> &'static str {
     }
 }
 
+/// A user who has chosen the limit knows of it. One who has not would only see the search stall.
+pub fn near_generation_limit(lifespan: u64, options: &SearchOptions) -> Option<String> {
+    let limit = options.max_generations;
+    (limit == SearchOptions::default().max_generations && lifespan >= limit / 10 * 9).then(|| {
+        format!(
+            "the best is near the limit of {limit} generations, and longer lives are given up; to go past it, use `methuselah search --from RUN --max-generations {}`",
+            4 * limit
+        )
+    })
+}
+
 /// Each part of what a search looks for, with its option's name. Searches of one problem have the same.
 pub fn problem(options: &SearchOptions) -> [String; 7] {
     [
@@ -95,4 +106,18 @@ pub fn problem(options: &SearchOptions) -> [String; 7] {
 pub fn differences(one: &SearchOptions, other: &SearchOptions) -> Option<String> {
     let differing = problem(one).into_iter().zip(problem(other)).filter(|(one, other)| one != other);
     differing.map(|(one, other)| format!("{one}, not {other}")).reduce(|all, next| format!("{all}, and {next}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_life_near_the_usual_limit_gets_a_warning() {
+        let mut options = SearchOptions::default();
+        assert_eq!(near_generation_limit(449_999, &options), None);
+        assert!(near_generation_limit(450_000, &options).unwrap().contains("--max-generations 2000000"));
+        options.max_generations = 460_000;
+        assert_eq!(near_generation_limit(450_000, &options), None);
+    }
 }

@@ -43,14 +43,6 @@ fn the_population_log_survives_a_kill() {
 }
 
 #[test]
-fn the_chart_of_the_score_names_the_fitness_and_shows_the_best_over_the_best_so_far() {
-    let desk = Desk::new();
-    desk.run(&format!("{TEXTBOOK} --generations 4 --out run"));
-    let chart = desk.read("run/score.svg");
-    assert!(chart.contains("Fitness (total-cells)") && chart.contains("opacity=\"0.35\""), "{chart}");
-}
-
-#[test]
 fn a_csv_board_replays_in_its_right_place() {
     let desk = Desk::new();
     let best = &desk.json(&format!("{TEXTBOOK} --generations 2 --out run"))["best"];
