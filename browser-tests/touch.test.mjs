@@ -36,7 +36,8 @@ test("a chart's legend follows a change of theme", async () => {
 });
 
 test("the chart in score.svg names the fitness, and its best so far hides nothing", async () => {
-  await visit(report("classic"), async (page) => {
+  await visit(report("classic"), async (reportPage) => {
+    const page = await reportPage.context().newPage();
     await page.setContent(readFileSync(join(desk, "classic/score.svg"), "utf8"));
     const lines = await page.locator("polyline").evaluateAll((all) => all.filter((line) => line.points.length > 20).map((line) => getComputedStyle(line))
       .map((style) => ({ width: parseFloat(style.strokeWidth), opacity: Number(style.opacity) })));
