@@ -58,9 +58,11 @@ test("the player scrubs, picks, copies and zooms", async () => {
 test("the view lets a glider go that follows another", async () => {
   await visit(report("evolved"), async (page) => {
     const blockAndGliders = { rule: "B3/S23", universe: "plane", rle: "2o$2o9$11bo$12bo$10b3o6$19bo$20bo$18b3o!", x: 0, y: 0, width: 21, height: 21, lifespan: 3200 };
-    const extents = await page.evaluate((figures) => new Promise((resolve) => {
-      const timeline = new Timeline(figures, null, () => queueMicrotask(() => timeline.hasWork || resolve([1500, 3200].map((generation) => timeline.action(generation)))));
-    }), blockAndGliders);
+    const extents = await page.evaluate(async (figures) => {
+      const timeline = new Timeline(figures, null, () => {});
+      while (timeline.hasWork) await new Promise(requestAnimationFrame);
+      return [1500, 3200].map((generation) => timeline.action(generation));
+    }, blockAndGliders);
     assert.ok(extents.every((extent) => extent.right < 50), JSON.stringify(extents));
   });
 });
