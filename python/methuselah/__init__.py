@@ -8,8 +8,10 @@ Work runs without the GIL, Ctrl-C stops it, and bad input raises ValueError with
 """
 
 from . import _core
+from ._comparing import Comparison, compare
 from ._measuring import Measurement, measure, measure_many
-from ._searching import Find, Run, search
+from ._runs import Find, Run, load
+from ._searching import search
 
 __version__: str = _core.VERSION
-__all__ = ["Find", "Measurement", "Run", "measure", "measure_many", "search"]
+__all__ = ["Comparison", "Find", "Measurement", "Run", "compare", "load", "measure", "measure_many", "search"]

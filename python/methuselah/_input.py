@@ -68,6 +68,7 @@ def conditions(
     return rule, universe, count("max_generations", max_generations)
 
 
-def warn(messages: list[str]) -> None:
+def warn(messages: list[str], depth: int = 1) -> None:
+    """The user's own code is `depth` calls above the caller."""
     for message in messages[:_MAX_WARNINGS]:
-        warnings.warn(message, stacklevel=3)
+        warnings.warn(message, stacklevel=2 + depth)

@@ -1,5 +1,6 @@
 """Exact figures of patterns."""
 
+import functools
 import json
 import os
 import re
@@ -12,8 +13,11 @@ from numpy.typing import NDArray
 
 from . import _core, _input
 from ._input import PatternLike
+from ._progress import control
 
 _ALWAYS_KNOWN = {"initial_cells", "width", "height", "x", "y"}
+_USUAL_MAX_GENERATIONS = 500_000
+_LARGEST_BOARD = 2**32
 
 
 @dataclass(frozen=True)
@@ -63,18 +67,52 @@ class Measurement:
 
     def to_array(self) -> NDArray[np.uint8]:
         """The start as rows of 0 and 1: the whole of a bounded grid, or on the plane the bounding box."""
-        sides = [int(side) for side in re.findall(r"\d+", self.universe)]
-        width, height = sides or (self.width, self.height)
-        left, y = (self.x + width // 2, self.y + height // 2) if sides else (0, 0)
-        array, x = np.zeros((height, width), np.uint8), left
+        cells, x, y = [], 0, 0
         for digits, tag in re.findall(r"(\d*)([bo$])", self.rle):
             run = int(digits or 1)
-            array[y, x : x + run] = tag == "o"
-            x, y = (left, y + run) if tag == "$" else (x + run, y)
-        return array
+            cells += [(self.x + column, self.y + y) for column in range(x, x + run)] if tag == "o" else []
+            x, y = (0, y + run) if tag == "$" else (x + run, y)
+        return self._board(cells)
+
+    def _board(self, cells: list[tuple[int, int]]) -> NDArray[np.uint8]:
+        places = np.array(cells, np.int64).reshape(-1, 2)
+        sides = np.array([int(side) for side in re.findall(r"\d+", self.universe)])
+        if sides.size:
+            places += sides // 2
+        elif cells:
+            places -= places.min(axis=0)
+        width, height = map(int, sides if sides.size else places.max(axis=0, initial=-1) + 1)
+        if width * height > _LARGEST_BOARD:
+            raise ValueError(f"the cells are spread over {width} by {height}, which is too much for an array")
+        board = np.zeros((height, width), np.uint8)
+        board[places[:, 1], places[:, 0]] = 1
+        return board
+
+    def at(self, generation: int) -> NDArray[np.uint8]:
+        """The board in any generation, as `to_array` gives it. On the plane, the box holds every escaping ship."""
+        return self._board(_core.cells_at(self.to_rle(), _input.count("generation", generation) or 0))
+
+    @functools.cached_property
+    def populations(self) -> NDArray[np.int64]:
+        """The live cells in each generation from 0 to `lifespan`. Empty if there is no lifespan."""
+        return np.array([] if self.lifespan is None else _core.populations(self.to_rle(), self.lifespan), np.int64)
+
+    @functools.cached_property
+    def census(self) -> list[dict[str, Any]]:
+        """The `apgcode`, `name` and `count` of each kind of object that is left, commonest first."""
+        text = "[]" if self.lifespan is None else _core.census(self.to_rle(), self._max_generations())
+        return list(json.loads(text))
+
+    @functools.cached_property
+    def mcps(self) -> int | None:
+        """The fewest touching cells that hold every starting one. None past 14 pieces, or a box of 10,000 cells."""
+        return _core.mcps(self.to_rle())
+
+    def _max_generations(self) -> int:
+        return max(2 * (self.lifespan or 0), _USUAL_MAX_GENERATIONS)
 
     def _repr_svg_(self) -> str:
-        return _core.stills(self.to_rle(), (None, None, self.lifespan and max(self.lifespan, 500_000)))
+        return _core.stills(self.to_rle(), (None, None, self.lifespan and self._max_generations()))
 
 
 def measure(
@@ -126,13 +164,15 @@ def measure_many(
     *,
     max_generations: int | None = None,
     threads: int | None = None,
+    quiet: bool = False,
 ) -> dict[str, NDArray[Any]]:
     """Measures a list of patterns, or a 3-D array of them, on all cores or on so many `threads`.
 
     Returns an array for each field of `Measurement`, in the patterns' order. A figure that may be unknown is an array
-    of floats, with NaN where it is. The other arguments are those of `measure`.
+    of floats, with NaN where it is. `quiet` hides the progress of a long call. The other arguments are those of `measure`.
     """
     conditions = _input.conditions(rule, universe, max_generations)
-    columns, warnings = _core.measure_many(_all_given(patterns), conditions, _input.count("threads", threads))
+    with control(threads, quiet) as how:
+        columns, warnings = _core.measure_many(_all_given(patterns), conditions, how)
     _input.warn(warnings)
     return {name: _column(name, values) for name, values in columns.items()}

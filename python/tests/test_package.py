@@ -1,7 +1,6 @@
 import contextlib
 import inspect
 import multiprocessing
-import os
 import re
 import runpy
 import signal
@@ -82,7 +81,10 @@ def test_many_patterns_give_the_figures_of_each():
         (lambda: methuselah.measure_many("3o!"), "use measure"),
         (lambda: methuselah.measure_many(["3o!"], threads=0), "threads"),
         (lambda: methuselah.search(fitness="lifespan * cels"), "cels"),
-        (lambda: methuselah.search(fitness=len), "formula"),
+        (lambda: methuselah.search(strategy="evolve", fitness=len), "only the classic strategy"),
+        (lambda: methuselah.search(crossover="three-point"), "one-point"),
+        (lambda: methuselah.measure("3o!").at(-1), "generation must be"),
+        (lambda: methuselah.load("missing"), "no run"),
         (lambda: methuselah.search(strategy="random", mutation=0.1), "classic"),
         (lambda: methuselah.search(box=600), "512"),
         (lambda: methuselah.search(population=-1), "population"),
@@ -161,10 +163,7 @@ def test_a_forked_process_can_go_on_measuring():
         assert pool.apply_async(methuselah.measure_many, ([R_PENTOMINO],)).get(60)["lifespan"][0] == 1103
 
 
-def test_the_deap_example_raises_its_mean(capsys, monkeypatch):
-    # Lives are short on a small grid, which suits an engine that was built without optimisation.
-    measure_many = methuselah.measure_many
-    monkeypatch.setattr(methuselah, "measure_many", lambda boards, **_: measure_many(boards, universe="walls:26x26"))
+def test_the_deap_example_raises_its_mean(capsys):
     runpy.run_path(str(Path(__file__).parents[1] / "examples/with_deap.py"))
     means = [int(line.split()[-1]) for line in capsys.readouterr().out.splitlines()]
     assert len(means) == 30 and means[-1] > 1.5 * means[0]
@@ -195,9 +194,39 @@ def test_a_search_in_a_thread_can_be_queried_and_stopped(tmp_path):
     assert '"status":"stopped"' in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.skipif("METHUSELAH" not in os.environ, reason="needs the program")
 def test_every_option_of_a_search_is_a_keyword():
-    manual = subprocess.run([os.environ["METHUSELAH"], "search", "-h"], capture_output=True, text=True, check=True)
-    flags = set(re.findall(r"(?m)^ +--([a-z-]+)", manual.stdout)) - {"cluster", "watch", "port", "quiet", "json"}
-    keywords = set(inspect.signature(methuselah.search).parameters) - {"stop"}
+    manual = subprocess.run(
+        [sys.executable, "-m", "methuselah", "search", "-h"], capture_output=True, text=True, check=True
+    )
+    flags = set(re.findall(r"(?m)^ +--([a-z-]+)", manual.stdout)) - {"cluster", "watch", "port", "json"}
+    keywords = set(inspect.signature(methuselah.search).parameters) - {"stop", "on_generation"}
     assert flags == {keyword.rstrip("_").replace("_", "-") for keyword in keywords}
+
+
+def test_a_measurement_has_its_curve_its_boards_its_census_and_its_mcps():
+    life = methuselah.measure(R_PENTOMINO)
+    assert (len(life.populations), life.populations.sum(), life.populations[-1]) == (1104, life.total_cells, 116)
+    assert life.at(0).tolist() == R_PENTOMINO and life.at(1).tolist() == [[1, 1, 1], [1, 0, 0], [1, 1, 0]]
+    assert life.at(1103).shape == (525, 501) and life.mcps == 5
+    assert {"apgcode": "xs4_33", "name": "block", "count": 8} in life.census
+    walled = methuselah.measure(R_PENTOMINO, "walls:21x12")
+    board = walled.to_array()
+    for generation in range(40):
+        assert (walled.at(generation) == board).all()
+        block = sum(np.pad(board, 1)[y : y + 12, x : x + 21] for y in range(3) for x in range(3))
+        board = ((block == 3) | ((block == 4) & (board == 1))).astype(np.uint8)
+    growing = methuselah.measure("11bobo$2o8bo$2o9bo2bo$13b3o!")
+    assert (growing.populations.size, growing.census, methuselah.measure("o!").at(1).shape) == (0, [], (0, 0))
+
+
+def test_an_exhaustive_search_says_what_it_has_proved():
+    run = methuselah.search(strategy="exhaustive", objective="lifespan", box=3, max_cells=5)
+    assert (run.score, run.covered, run.proved, run.undecided) == (1104, 1, True, [])
+
+
+def test_the_manual_runs_as_it_is_written(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for page in ("python.md", "assignment.md"):
+        text, names = (Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8"), {}
+        exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", text)), names)  # noqa: S102
+        assert names["run"].score > 0

@@ -5,7 +5,7 @@
 
 mod common;
 
-use common::{LONG_LIVES, best_by, methuselah, new_best, run_parts, scale, spread};
+use common::{LONG_LIVES, best_by, methuselah, new_best, number, run_parts, scale, searches, spread};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::Stdio;
@@ -73,8 +73,50 @@ fn diehards() {
     row("--objective diehard --box 32", &[10.0, 60.0], 5);
 }
 
+fn few_dying_cells() {
+    for (cells, seconds) in [(8, 10.0), (9, 10.0), (10, 10.0), (12, 60.0), (16, 60.0)] {
+        row(&format!("--objective diehard --box 16 --max-cells {cells}"), &[seconds], 5);
+    }
+}
+
+/// Where late changes have no room.
+fn tiny_boxes() {
+    let problems = [
+        "--box 5 --objective lifespan",
+        "--box 8 --objective lifespan",
+        "--box 30x1 --objective lifespan",
+        "--box 7 --universe walls:80x60",
+    ];
+    for problem in problems {
+        let best = |strategy, seed| {
+            best_by(
+                &progress(&format!("--threads 2 {problem} --strategy {strategy} --seed {seed}"), 2.0, f64::INFINITY),
+                f64::INFINITY,
+            )
+        };
+        let leads: Vec<f64> = (1..=11).map(|seed| best("evolve", seed) - best("random", seed)).collect();
+        let [won, lost] = [1.0, -1.0].map(|sign| leads.iter().filter(|&lead| sign * lead > 0.0).count());
+        println!("{problem}: evolve won {won} pairs and lost {lost}");
+    }
+}
+
+fn exhaustive() {
+    for size in ["5", "5x6", "30x1"] {
+        let [result] = searches([&format!("--strategy exhaustive --objective lifespan --threads 2 --box {size}")]);
+        println!(
+            "box {size}: {} in {:.0} s, with {} undecided",
+            result["best"]["lifespan"],
+            number(&result["seconds"]) / scale(),
+            result["undecided_count"]
+        );
+    }
+}
+
 fn shrinking() {
     let folder = tempfile::tempdir().unwrap();
+    let lidka = folder.path().join("Lidka.rle");
+    std::fs::write(&lidka, LONG_LIVES[0].2).unwrap();
+    row(&format!("--objective lifespan --box 12 --from {}", lidka.display()), &[10.0], 3);
     let path = folder.path().join("52513M.rle");
     std::fs::write(&path, LONG_LIVES[1].2).unwrap();
     row(&format!("--objective lifespan --max-cells 30 --box 40 --from {}", path.display()), &[5.0, 20.0], 3);
@@ -112,6 +154,9 @@ fn main() {
         ("small-box", small_box),
         ("few-cells", few_cells),
         ("diehards", diehards),
+        ("few-dying-cells", few_dying_cells),
+        ("tiny-boxes", tiny_boxes),
+        ("exhaustive", exhaustive),
         ("shrinking", shrinking),
         ("baselines", baselines),
         ("operators", operators),

@@ -43,7 +43,7 @@ pub enum Command {
   methuselah render runs/first --out best.gif
   methuselah render --rle 'b2o$2o$bo!' --at start,peak,end --out stills.png")]
     Render(render::Args),
-    /// Compare the values of one search option, over repeated seeds at an equal budget
+    /// Compare the values of search options, over repeated seeds at an equal budget
     #[command(
         after_help = "Example:\n  methuselah compare --vary mutation=0.005,0.02,0.1 --universe walls:80x60 --box 7"
     )]

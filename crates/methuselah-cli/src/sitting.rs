@@ -7,14 +7,17 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 use methuselah::{Generation, Search};
 use methuselah_run::clock::Clock;
+use methuselah_run::progress::Progress;
 use methuselah_run::report::{Status, View};
 use methuselah_run::request::goal;
 use methuselah_run::session::{self, FrontEnd};
 use methuselah_run::store::Run;
-use methuselah_run::text::{Number, count, duration};
+use methuselah_run::text::{Number, count};
 use std::time::{Duration, Instant};
 
 const SHOW_EVERY: Duration = Duration::from_millis(500);
+/// Where there is no terminal, the time left is logged after this long, and then ever more seldom.
+const FIRST_OUTLOOK: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Output")]
@@ -47,16 +50,16 @@ pub struct Sitting {
     output: OutputArgs,
 }
 
-struct Progress<'a> {
+struct Display<'a> {
     sitting: &'a mut Sitting,
     line: ProgressBar,
-    start: Instant,
+    progress: Progress,
     next_show: Instant,
-    earlier_evaluations: u64,
+    next_outlook: Instant,
     logged_score: Option<f64>,
 }
 
-impl FrontEnd for Progress<'_> {
+impl FrontEnd for Display<'_> {
     fn before_step(&mut self, search: &mut Search, clock: &Clock) {
         let news = self.sitting.island.iter_mut().flat_map(|island| island.exchange(search, clock));
         news.for_each(|news| self.line.suspend(|| terminal::note(news)));
@@ -81,17 +84,13 @@ impl FrontEnd for Progress<'_> {
             return;
         }
         self.next_show = now + SHOW_EVERY;
-        let rate = (search.evaluations() - self.earlier_evaluations) as f64 / (now - self.start).as_secs_f64();
-        let best = generation.score_so_far.map_or("none yet".into(), |score| Number(score).to_string());
-        let candidates = count(generation.evaluations, "candidate");
-        let since = run.record.gains.last_seconds().map(|seconds| (run.record.seconds - seconds).max(0.0));
-        let rose = since.map_or(String::new(), |since| format!(", rose {} ago", duration(since)));
-        self.line.set_message(format!(
-            "best {} {best}{rose}  {rate:.0}/s  {} in all  {candidates}  generation {}",
-            goal(),
-            duration(run.record.seconds),
-            generation.number
-        ));
+        self.line.set_message(self.progress.line(search, &run.record));
+        if self.line.is_hidden() && !self.sitting.output.quiet && now >= self.next_outlook {
+            self.next_outlook = now + FIRST_OUTLOOK.max(Duration::from_secs_f64(run.record.seconds / 4.0));
+            self.progress
+                .outlook(search)
+                .inspect(|outlook| terminal::note(format_args!("{:.1} s: {outlook}", run.record.seconds)));
+        }
         if let Some(dashboard) = &self.sitting.dashboard {
             dashboard.show(View::new(search, run, Status::Running));
         }
@@ -120,16 +119,10 @@ impl Sitting {
         let line = if self.output.quiet { ProgressBar::hidden() } else { terminal::progress_line() };
         line.set_message("starting");
         let (start, logged_score) = (Instant::now(), search.best().and_then(|best| best.score()));
-        let mut progress = Progress {
-            sitting: self,
-            line,
-            start,
-            next_show: start,
-            earlier_evaluations: search.evaluations(),
-            logged_score,
-        };
-        let searched = session::search(search, run, clock, &mut progress);
-        progress.line.finish_and_clear();
+        let (progress, next_outlook) = (Progress::start(search), start + FIRST_OUTLOOK);
+        let mut display = Display { sitting: self, line, progress, next_show: start, next_outlook, logged_score };
+        let searched = session::search(search, run, clock, &mut display);
+        display.line.finish_and_clear();
         searched
     }
 

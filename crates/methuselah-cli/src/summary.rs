@@ -6,10 +6,9 @@ use anyhow::Result;
 use methuselah::{Operator, Search, Strategy};
 use methuselah_run::figures::Figures;
 use methuselah_run::request::{goal, starting_score};
-use methuselah_run::store::Run;
-use methuselah_run::store::find_file;
+use methuselah_run::store::{Run, UNDECIDED, find_file};
 use methuselah_run::text::{Number, count, duration, json_line, plain, rate};
-use methuselah_run::wording;
+use methuselah_run::{progress, wording};
 
 pub fn json(search: &Search, run: &Run, migration: Option<Migration>) -> String {
     let mut summary = serde_json::json!({
@@ -26,6 +25,12 @@ pub fn json(search: &Search, run: &Run, migration: Option<Migration>) -> String 
         let start = starting_score(search);
         summary["starting_score"] = serde_json::json!(start.map(|start| start.0));
         summary["improved"] = start.map_or(search.best().is_some(), |start| start.1).into();
+    }
+    if let Some(coverage) = search.coverage() {
+        summary["covered"] = serde_json::json!(progress::covered(search).map(Number));
+        summary["proved"] = coverage.is_proof().into();
+        summary["undecided_count"] = coverage.undecided.into();
+        summary["undecided"] = wording::undecided(search).into();
     }
     if let Some(migration) = migration {
         summary["cluster"] = serde_json::json!(migration);
@@ -54,6 +59,19 @@ fn against_start(search: &Search, run: &Run) -> Option<String> {
     Some(format!("{whose} scores {start}, and {verdict}.{}\n", origin.unwrap_or_default()))
 }
 
+fn undecided(search: &Search, run: &Run) -> String {
+    const MOST_SHOWN: usize = 10;
+    let Some(patterns) = wording::undecided(search).filter(|patterns| !patterns.is_empty()) else {
+        return String::new();
+    };
+    let shown: String = patterns.iter().take(MOST_SHOWN).map(|rle| format!("  {rle}\n")).collect();
+    let file = plain(run.path().join(UNDECIDED).display());
+    format!(
+        "{shown}{file} has {}. A higher --max-generations may decide some.\n",
+        count(patterns.len() as u64, "undecided pattern")
+    )
+}
+
 pub fn text(search: &Search, run: &Run, migration: Option<Migration>, is_saved: bool) -> Result<String> {
     let options = search.options();
     let strategy = if options.strategy == Strategy::Random {
@@ -69,8 +87,9 @@ pub fn text(search: &Search, run: &Run, migration: Option<Migration>, is_saved: 
         rate(search.evaluations(), run.record.seconds),
         options.seed
     );
-    if let Some(seconds) = run.record.gains.last_seconds() {
-        let since = (run.record.seconds - seconds).max(0.0);
+    if let Some(proof) = wording::proof(search) {
+        text += &format!("{proof}\n{}", undecided(search, run));
+    } else if let Some((seconds, since)) = run.record.gains.last_seconds().zip(run.record.seconds_since_gain()) {
         text += &format!("The best last rose after {}, and not in the {} since.\n", duration(seconds), duration(since));
     }
     text.extend(migration.map(|migration| format!("{migration}\n")));

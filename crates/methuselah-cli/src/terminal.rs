@@ -85,18 +85,3 @@ pub fn picture(pattern: &Pattern) -> String {
     let caption = if scale > 1 { format!(" 1:{scale}") } else { String::new() };
     format!("  ┌{rule}┐\n{}  └{rule}┘{caption}\n", rows.collect::<String>())
 }
-
-/// Columns that line up. The first `left` are set to the left, and the others to the right.
-pub fn table(rows: &[Vec<String>], left: usize) -> String {
-    let width = |column: usize| {
-        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0)
-    };
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().enumerate().map(|(column, cell)| match width(column) {
-            width if column < left => format!("{cell:<width$}"),
-            width => format!("{cell:>width$}"),
-        });
-        cells.collect::<Vec<_>>().join("  ") + "\n"
-    };
-    rows.iter().map(line).collect()
-}

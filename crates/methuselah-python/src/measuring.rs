@@ -1,6 +1,6 @@
 //! Patterns from Python, and their figures.
 
-use crate::workers::{self, Stop, value_error};
+use crate::workers::{self, Caller, Control, Stop, value_error};
 use anyhow::{Context, Result};
 use methuselah::{Measurement, Measurer, Pattern, PatternFile, Rule, Universe};
 use methuselah_run::figures::Figures;
@@ -98,7 +98,7 @@ impl Worker<'_> {
 pub fn measure(python: Python, given: Given, conditions: Conditions) -> PyResult<(String, Vec<String>)> {
     let (laws, max_generations) = (conditions.laws()?, conditions.2);
     let (fields, warnings) =
-        workers::run(python, Some(1), |stop| Worker { kept: None, max_generations, stop }.answer(&given, laws))?;
+        workers::run_alone(python, |stop| Worker { kept: None, max_generations, stop }.answer(&given, laws))?;
     Ok((fields.to_string(), warnings))
 }
 
@@ -106,7 +106,7 @@ pub fn measure(python: Python, given: Given, conditions: Conditions) -> PyResult
 #[pyfunction]
 pub fn stills(python: Python, given: Given, conditions: Conditions) -> PyResult<String> {
     let (laws, max_generations) = (conditions.laws()?, conditions.2);
-    workers::run(python, Some(1), |stop| {
+    workers::run_alone(python, |stop| {
         let input = given.read(laws)?;
         let life = Worker { kept: None, max_generations, stop }.measure(&input)?;
         let moments = &[Moment::Start, Moment::Peak, Moment::End][..if life.lifespan().is_some() { 3 } else { 1 }];
@@ -137,13 +137,14 @@ impl Row {
     }
 }
 
-fn measure_rows(patterns: &[Given], laws: Laws, max_generations: Option<u64>, stop: Stop) -> Result<Vec<Row>> {
-    let next = AtomicUsize::new(0);
+fn measure_rows(patterns: &[Given], laws: Laws, max_generations: Option<u64>, caller: &Caller) -> Result<Vec<Row>> {
+    let (next, stop) = (AtomicUsize::new(0), &|| caller.is_interrupted());
     let work = |_| {
         let (mut worker, mut rows) = (Worker { kept: None, max_generations, stop }, Vec::new());
         loop {
             let place = next.fetch_add(1, Ordering::Relaxed);
             let Some(given) = patterns.get(place) else { return rows };
+            caller.show(|| format!("measuring pattern {} of {}", place + 1, patterns.len()));
             let row = worker.answer(given, laws).map(Row::new).with_context(|| format!("pattern {place}"));
             if row.is_err() {
                 next.store(patterns.len(), Ordering::Relaxed);
@@ -162,12 +163,13 @@ pub fn measure_many(
     python: Python<'_>,
     patterns: Vec<Given>,
     conditions: Conditions,
-    threads: Option<usize>,
+    control: Control,
 ) -> PyResult<(Bound<'_, PyDict>, Vec<String>)> {
     let (laws, max_generations) = (conditions.laws()?, conditions.2);
-    let (example, rows) = workers::run(python, threads, |stop| {
+    let (example, rows) = control.run(python, |caller| {
+        let stop = &|| false;
         let (example, _) = Worker { kept: None, max_generations, stop }.answer(&Given::Text("!".into()), laws)?;
-        Ok((example, measure_rows(&patterns, laws, max_generations, stop)?))
+        Ok((example, measure_rows(&patterns, laws, max_generations, caller)?))
     })?;
     let (columns, names) = (PyDict::new(python), example.as_object().into_iter().flat_map(|fields| fields.keys()));
     let (text_names, number_names): (Vec<_>, Vec<_>) = names.partition(|name| TEXT_FIELDS.contains(&name.as_str()));

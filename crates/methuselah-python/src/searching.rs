@@ -1,108 +1,133 @@
-//! A search with its run folder, from keywords.
+//! A search with its run folder. Each function returns the run as JSON, and the warnings.
 
-use crate::workers;
-use anyhow::Result;
-use clap::Parser;
-use methuselah::Find;
+use crate::functions::Own;
+use crate::keywords::Keywords;
+use crate::workers::{Caller, Control};
+use anyhow::{Context, Result};
+use methuselah::{Find, Generation, Search};
 use methuselah_run::clock::Clock;
 use methuselah_run::figures::Figures;
-use methuselah_run::limits::Limits;
+use methuselah_run::progress::{self, Progress};
 use methuselah_run::report::{self, Status};
-use methuselah_run::request::{Request, StartingPattern};
 use methuselah_run::session::{self, FrontEnd};
-use methuselah_run::store::{Record, Run, Saving};
+use methuselah_run::store::{Record, Row, Run, Saving};
 use methuselah_run::text::Number;
 use methuselah_run::wording;
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use serde_json::json;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-/// The keywords, as the options that they stand for.
-#[derive(clap::Parser)]
-#[command(no_binary_name = true, disable_help_flag = true)]
-struct Keywords {
-    #[command(flatten)]
-    request: Request,
-    #[arg(long)]
-    log_population: bool,
-    #[command(flatten)]
-    limits: Limits,
+/// Windows locks are seen by every copy of SQLite, and there a file that is being read cannot be replaced.
+const SAVING: Saving = if cfg!(windows) { Saving::InPlace } else { Saving::ByReplacing };
+
+type Answer = (String, Vec<String>);
+
+struct Sitting<'a> {
+    caller: &'a Caller,
+    own: &'a Own,
+    progress: Progress,
+    warnings: Vec<String>,
 }
 
-/// Without the usage of a command line, which a Python user has not typed.
-fn keyword_error(error: clap::Error) -> PyErr {
-    let text = error.to_string();
-    let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
-    PyValueError::new_err(cause.split_whitespace().collect::<Vec<_>>().join(" "))
-}
+impl FrontEnd for Sitting<'_> {
+    fn after_step(&mut self, search: &Search, run: &Run, generation: &Generation) {
+        self.caller.show(|| self.progress.line(search, &run.record));
+        if self.own.wants_rows && !self.own.tell(json!(Row::from(generation)).to_string(), self.caller) {
+            self.caller.interrupt();
+        }
+    }
 
-struct Warnings(Vec<String>);
-
-impl FrontEnd for Warnings {
     fn warn(&mut self, warning: &str) {
-        self.0.push(warning.into());
+        self.warnings.push(warning.into());
     }
 }
 
-#[derive(FromPyObject)]
-pub enum GivenPattern {
-    Text(String),
-    Path(PathBuf),
-}
-
-fn run(request: &Request, limits: Limits, folder: &Path, clock: &Clock) -> Result<(String, Vec<String>)> {
-    request.refuse_unused()?;
-    Run::check_free(folder)?;
-    let resolved = request.resolve(clock)?;
-    let mut search = resolved.start(|| clock.is_up())?;
-    let mut warnings = Warnings(resolved.warnings(&search));
-    let log_population = request.log_population;
-    let mut run = Run::create(
-        folder,
-        &search,
-        Record { limits, sources: resolved.sources, known: resolved.known, log_population, ..Record::default() },
-        // Windows locks are seen by every copy of SQLite, and there a file that is being read cannot be replaced.
-        if cfg!(windows) { Saving::InPlace } else { Saving::ByReplacing },
-    )?;
-    session::search(&mut search, &mut run, clock, &mut warnings)?;
-    let status = if clock.is_interrupted() { Status::Stopped } else { Status::Finished };
-    warnings.0.extend(session::conclude(&search, &mut run, status)?.warning);
-    let options = search.options();
-    warnings.0.extend(search.best().is_none().then(|| wording::why_nothing_ranks(&search).into()));
-    let known = run.record.known.clone();
-    let described = |find: &Find| json!([Figures::of_find(find, options, &known), find.score().map(Number)]);
+fn described(search: &Search, run: &mut Run) -> Result<String> {
+    let (options, known, history) = (search.options(), run.record.known.clone(), run.history_csv());
+    let find = |find: &Find| json!([Figures::of_winner(find, options, &known), find.score().map(Number)]);
     let result = json!({
-        "top": search.top().map(described).collect::<Vec<_>>(),
+        "top": search.top().map(find).collect::<Vec<_>>(),
         "evaluations": search.evaluations(),
         "generations": search.generations(),
-        "history": String::from_utf8_lossy(&run.history_csv()),
+        "history": String::from_utf8_lossy(&history),
         "chart": report::score_chart(run.history(), options)?,
         "seconds": run.record.seconds,
         "last_gain_seconds": run.record.gains.last_seconds(),
         "seed": options.seed,
+        "covered": progress::covered(search),
+        "proved": search.coverage().map(|coverage| coverage.is_proof()),
+        "undecided": wording::undecided(search),
     });
-    Ok((result.to_string(), warnings.0))
+    Ok(result.to_string())
 }
 
-/// The result as JSON, and the warnings.
-#[pyfunction]
-pub fn search(
-    python: Python,
-    keywords: Vec<String>,
-    from: Vec<GivenPattern>,
-    folder: PathBuf,
-    threads: Option<usize>,
-    event: Option<Py<PyAny>>,
-) -> PyResult<(String, Vec<String>)> {
-    let Keywords { request, log_population, limits } = Keywords::try_parse_from(keywords).map_err(keyword_error)?;
-    let start = |(start, place)| match start {
-        GivenPattern::Text(text) => StartingPattern::Text { label: format!("from/{place}.rle"), text },
-        GivenPattern::Path(path) => StartingPattern::Path(path),
+fn sit(
+    mut search: Search,
+    mut run: Run,
+    warnings: Vec<String>,
+    own: &Own,
+    caller: &Caller,
+    clock: &Clock,
+) -> Result<Answer> {
+    let mut sitting = Sitting { caller, own, progress: Progress::start(&search), warnings };
+    session::search(&mut search, &mut run, clock, &mut sitting)?;
+    let status = match caller.failure.get() {
+        Some(error) => Status::Failed(error.clone()),
+        None if clock.is_interrupted() => Status::Stopped,
+        None => Status::Finished,
     };
-    let request = Request { from: from.into_iter().zip(1..).map(start).collect(), log_population, ..request };
-    let limits = limits.for_new(request.choices.patience);
-    workers::run_until(python, threads, event, |interrupted| {
-        run(&request, limits, &folder, &Clock::start(limits.time, interrupted))
+    let mut warnings = sitting.warnings;
+    warnings.extend(session::conclude(&search, &mut run, status)?.warning);
+    warnings.extend(search.best().is_none().then(|| wording::why_nothing_ranks(&search).into()));
+    Ok((described(&search, &mut run)?, warnings))
+}
+
+#[pyfunction]
+pub fn search(python: Python, keywords: Keywords, folder: PathBuf, control: Control) -> PyResult<Answer> {
+    let (request, limits, own) = keywords.parse()?;
+    let limits = limits.for_new(&request.choices);
+    control.run(python, |caller| {
+        let clock = Clock::start(limits.time, caller.interrupted.clone());
+        request.refuse_unused()?;
+        Run::check_free(&folder)?;
+        let mut resolved = request.resolve(&clock)?;
+        resolved.options.variation.functions = Some(own.callable(&resolved.options, &resolved.known, caller, &clock));
+        let search = resolved.start(|| clock.is_up())?;
+        let (warnings, log_population) = (resolved.warnings(&search), request.log_population);
+        let record =
+            Record { limits, sources: resolved.sources, known: resolved.known, log_population, ..Record::default() };
+        let run = Run::create(&folder, &search, record, SAVING)?;
+        sit(search, run, warnings, &own, caller, &clock)
+    })
+}
+
+/// Of the keywords, only the budget and the functions count.
+#[pyfunction]
+pub fn resume(python: Python, keywords: Keywords, folder: PathBuf, control: Control) -> PyResult<Answer> {
+    let (_, limits, own) = keywords.parse()?;
+    control.run(python, |caller| {
+        let mut clock = Clock::start(limits.time, caller.interrupted.clone());
+        let (mut run, mut search) = Run::open(&folder, SAVING)?;
+        run.require_lock()?;
+        let mut warnings = own.check_against(&search.options().variation, caller).context("the functions differ")?;
+        clock.time = limits.for_resumed(run.record.limits, &search).time;
+        search.restore_functions(own.callable(search.options(), &run.record.known, caller, &clock));
+        let news = session::reopen(&mut search, &mut run, limits, &mut clock)?;
+        warnings.extend(news.warnings.into_iter().chain(news.notes));
+        warnings.extend(
+            run.record
+                .cluster
+                .as_ref()
+                .map(|_| "this island goes on without its hunt; `methuselah resume` rejoins that".into()),
+        );
+        sit(search, run, warnings, &own, caller, &clock)
+    })
+}
+
+#[pyfunction]
+pub fn load(python: Python, folder: PathBuf) -> PyResult<String> {
+    Control::default().run(python, |_| {
+        let (mut run, search) = Run::open_to_read(&folder)?;
+        described(&search, &mut run)
     })
 }

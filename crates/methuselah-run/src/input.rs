@@ -1,6 +1,6 @@
 //! Patterns from files, from standard input and from run folders.
 
-use crate::store::{self, find_file};
+use crate::store::{self, Run, find_file};
 use anyhow::{Context, Result};
 use methuselah::{Pattern, PatternFile, Rule, SearchOptions, Universe};
 use std::fs::File;
@@ -33,6 +33,7 @@ pub struct Input {
 pub struct Contents {
     /// Each with its line, if a file has several. A run's best comes first, and only a run may have none.
     pub files: Vec<(Option<usize>, PatternFile)>,
+    /// Of a run, or of the hunt that a file passes on.
     pub run: Option<SearchOptions>,
 }
 
@@ -57,10 +58,10 @@ pub fn at_line(label: &str, line: Option<usize>) -> String {
 }
 
 fn read_run(folder: &Path) -> Result<Contents> {
-    let stored = store::read(folder)?;
-    let texts = stored.search.top().map(|find| find_file(find, stored.search.options(), Some(stored.provenance())));
+    let (run, search) = Run::open_to_read(folder)?;
+    let texts = search.top().map(|find| find_file(find, search.options(), Some(run.provenance(&search))));
     let files = texts.map(|text| Ok((None, PatternFile::read(text?.as_bytes())?))).collect::<Result<_>>()?;
-    Ok(Contents { files, run: Some(stored.search.options().clone()) })
+    Ok(Contents { files, run: Some(search.options().clone()) })
 }
 
 /// Errors do not name the path, which the caller does.
@@ -105,8 +106,9 @@ impl Laws {
             (None, Err(error)) => Err(anyhow::Error::new(error)),
             (Some(line), Err(error)) => Err(anyhow::Error::new(error).context(format!("the pattern on line {line}"))),
         };
-        let files = PatternFile::read_each(bytes, self.rule, self.universe).map(read).collect::<Result<_>>()?;
-        Ok(Contents { files, run: None })
+        let files = PatternFile::read_each(bytes, self.rule, self.universe).map(read).collect::<Result<Vec<_>>>()?;
+        let run = files.first().map_or(Ok(None), |(_, first)| store::problem_in(first))?;
+        Ok(Contents { files, run })
     }
 }
 

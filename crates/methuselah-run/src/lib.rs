@@ -5,6 +5,7 @@
 pub mod chart;
 pub mod clock;
 pub mod command;
+pub mod comparison;
 pub mod figures;
 pub mod files;
 pub mod input;
@@ -12,6 +13,7 @@ pub mod known;
 pub mod limits;
 mod object_names;
 pub mod options;
+pub mod progress;
 pub mod records;
 pub mod report;
 pub mod request;

@@ -1,4 +1,5 @@
-use methuselah::{Budget, Search};
+use crate::options::Choices;
+use methuselah::{Budget, Search, Strategy};
 use std::time::Duration;
 
 const USUAL_TIME: Duration = Duration::from_secs(30);
@@ -43,9 +44,10 @@ impl Limits {
         if self == Self::default() { fallback } else { self }
     }
 
-    /// Patience is a count too, and a clock beside it would make the run unrepeatable.
-    pub fn for_new(self, patience: Option<u64>) -> Self {
-        self.or(Self { time: patience.is_none().then_some(USUAL_TIME), ..Self::default() })
+    /// Patience is a count too, and a clock beside it would make the run unrepeatable. An exhaustive search ends by itself.
+    pub fn for_new(self, choices: &Choices) -> Self {
+        let has_an_end = choices.patience.is_some() || choices.strategy == Some(Strategy::Exhaustive);
+        self.or(Self { time: (!has_an_end).then_some(USUAL_TIME), ..Self::default() })
     }
 
     /// New limits replace the stored ones, except that a time on its own leaves counts that are still ahead.
@@ -56,6 +58,8 @@ impl Limits {
             Self { time: Some(_), evaluations: None, generations: None } if counts_ahead => {
                 Self { time: self.time, ..stored }
             }
+            // An exhaustive search goes on to its end.
+            _ if self == Self::default() && search.coverage().is_some() => Self::default(),
             _ => self.or(stored),
         }
     }

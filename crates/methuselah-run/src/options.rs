@@ -2,12 +2,15 @@
 //! stores, and for what `--from` takes over. Its value goes to the field of the same name in `SearchOptions`.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use methuselah::{Formula, Objective, Operator, Rule, SearchOptions, Selection, Strategy, Symmetry, Universe};
+use methuselah::variation;
+use methuselah::{
+    Crossover, Formula, Objective, Operator, Rule, SearchOptions, Selection, Strategy, Symmetry, Universe,
+};
 use std::str::FromStr;
 
 const CLASSIC: &str = "Classic algorithm";
 /// Stored runs may leave out others, which `evolve` no longer has.
-const OPERATORS: &[&str] = &["soup", "core", "pieces", "mutation", "decoration", "prune", "predecessor"];
+const OPERATORS: &[&str] = &["soup", "core", "pieces", "mutation", "decoration", "prune", "predecessor", "packing"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -56,6 +59,16 @@ impl Choice<bool> for bool {
     }
 }
 
+/// `--crossover` names a kind, or gives the chance of the uniform one.
+#[derive(Clone, Copy)]
+pub struct CrossoverChoice(Crossover, f64);
+
+impl From<CrossoverChoice> for f64 {
+    fn from(choice: CrossoverChoice) -> Self {
+        choice.1
+    }
+}
+
 /// The value to put in a command, if it `applies`.
 fn when(applies: bool, value: impl ToString) -> Vec<String> {
     applies.then(|| value.to_string()).into_iter().collect()
@@ -94,20 +107,18 @@ macro_rules! search_options {
                     }
                     self.$field.put_in(&mut options.$field);
                 )*
+                options.crossover_kind = self.crossover.map_or(Crossover::Uniform, |choice| choice.0);
                 options
             }
         }
 
-        /// The flags, and their values, that decide what a search finds. Those that name files are left to the caller.
-        pub fn flags(options: &SearchOptions) -> Vec<(&'static str, String)> {
+        /// Each flag that a search has, with its role and its value.
+        fn declared_flags(options: &SearchOptions) -> Vec<(&'static str, Role, String)> {
             let mut flags = Vec::new();
             $(
                 let values: fn(&SearchOptions) -> Vec<String> = $values;
-                if !matches!($role, Role::Of(strategy) if strategy != options.strategy) {
-                    flags.extend(values(options).into_iter().map(|value| ($flag, value)));
-                }
+                flags.extend(values(options).into_iter().map(|value| ($flag, $role, value)));
             )*
-            flags.extend((!options.excluded.is_empty()).then(|| ("only-new", String::new())));
             flags
         }
     };
@@ -120,11 +131,13 @@ search_options! {
 
     /// What to maximise [default: total-cells, or that of a run given to --from]
     #[arg(value_name = "O", value_parser = one_of::<Objective>(Objective::NAMES))]
-    "objective" objective: Option<Objective>, Role::Problem, |run| when(run.fitness.is_none(), run.objective);
+    "objective" objective: Option<Objective>, Role::Problem,
+        |run| when(fitness(run).is_none() || run.objective == Objective::Diehard, run.objective);
 
-    /// A formula to maximise instead, over the fields of `measure --json` and mcps, such as 'lifespan * sqrt(peak_cells)'
+    /// A formula to maximise instead, over the fields of `measure --json` and mcps, such as 'lifespan * sqrt(peak_cells)'.
+    /// With --objective diehard, it scores only patterns that die
     #[arg(value_name = "FORMULA", allow_hyphen_values = true)]
-    "fitness" fitness: Option<Formula>, Role::Problem, |run| if_any(&run.fitness);
+    "fitness" fitness: Option<Formula>, Role::Problem, |run| if_any(&fitness(run));
 
     /// The size that a starting pattern must fit, up to 512 [default: 16, or what --from and the grid need]
     #[arg(value_name = "N|WxH", value_parser = parse_box)]
@@ -146,6 +159,10 @@ search_options! {
     #[arg(value_name = "N")]
     "max-cells" max_cells: Option<u64>, Role::Problem, |run| if_any(&run.max_cells);
 
+    /// The most cells that it may take to join all of a starting pattern's own, counting those (not with classic)
+    #[arg(value_name = "N")]
+    "max-mcps" max_mcps: Option<u64>, Role::Problem, |run| if_any(&run.max_mcps);
+
     /// Give up on a candidate that has not settled by this generation [default: 500000]
     #[arg(value_name = "N")]
     "max-generations" max_generations: Option<u64>, Role::Problem,
@@ -161,15 +178,20 @@ search_options! {
 
     /// The chance that each cell of a child flips [default: 0.02]
     #[arg(value_name = "P", value_parser = parse_probability, help_heading = CLASSIC)]
-    "mutation" mutation: Option<f64>, Role::Of(Strategy::Classic), |run| when(true, run.mutation);
+    "mutation" mutation: Option<f64>, Role::Of(Strategy::Classic),
+        |run| function_or(run, variation::Role::Mutation, run.mutation);
 
-    /// The chance that each cell of a child comes from its second parent [default: 0.5]
-    #[arg(value_name = "P", value_parser = parse_crossover, help_heading = CLASSIC)]
-    "crossover" crossover: Option<f64>, Role::Of(Strategy::Classic), |run| when(true, run.crossover);
+    /// The chance that each cell of a child comes from its second parent, or another kind of crossover [default: 0.5]
+    #[arg(value_name = "P|one-point|two-point|block", value_parser = parse_crossover, help_heading = CLASSIC)]
+    "crossover" crossover: Option<CrossoverChoice>, Role::Of(Strategy::Classic), |run| match run.crossover_kind {
+        Crossover::Uniform => function_or(run, variation::Role::Crossover, run.crossover),
+        kind => when(true, kind),
+    };
 
     /// How parents are drawn [default: roulette]
     #[arg(value_name = "S", value_parser = one_of::<Selection>(Selection::NAMES), help_heading = CLASSIC)]
-    "selection" selection: Option<Selection>, Role::Of(Strategy::Classic), |run| when(true, run.selection);
+    "selection" selection: Option<Selection>, Role::Of(Strategy::Classic),
+        |run| function_or(run, variation::Role::Selection, run.selection);
 
     /// Entrants in a tournament [default: 3]
     #[arg(value_name = "N", help_heading = CLASSIC)]
@@ -203,6 +225,36 @@ search_options! {
     "seed" seed: Option<u64>, Role::Method, |run| when(true, run.seed);
 }
 
+/// The flags, and their values, that decide what a search finds. Those that name files are left to the caller.
+pub fn flags(options: &SearchOptions) -> Vec<(&'static str, String)> {
+    let applies = |role: Role| !matches!(role, Role::Of(strategy) if strategy != options.strategy);
+    let own = declared_flags(options).into_iter().filter(|flag| applies(flag.1)).map(|(flag, _, value)| (flag, value));
+    own.chain((!options.excluded.is_empty()).then(|| ("only-new", String::new()))).collect()
+}
+
+/// Those that say what is sought.
+pub(crate) fn problem_flags(options: &SearchOptions) -> Vec<(&'static str, String)> {
+    declared_flags(options)
+        .into_iter()
+        .filter(|flag| flag.1 == Role::Problem)
+        .map(|(flag, _, value)| (flag, value))
+        .collect()
+}
+
+/// A user's own function, written so that no command takes it for a built-in value.
+pub(crate) fn function(options: &SearchOptions, role: variation::Role) -> Option<String> {
+    options.variation.name(role).map(|name| format!("{name}()"))
+}
+
+fn function_or(options: &SearchOptions, role: variation::Role, built_in: impl ToString) -> Vec<String> {
+    vec![function(options, role).unwrap_or_else(|| built_in.to_string())]
+}
+
+/// The formula or the function that takes the place of the objective.
+pub fn fitness(options: &SearchOptions) -> Option<String> {
+    function(options, variation::Role::Fitness).or(options.fitness.as_ref().map(ToString::to_string))
+}
+
 fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
 where
     T: FromStr<Err = methuselah::Error> + Clone + Send + Sync + 'static,
@@ -221,8 +273,9 @@ fn parse_probability(text: &str) -> Result<f64, &'static str> {
     text.parse().map_err(|_| "write a probability from 0 to 1, with a point, such as 0.02")
 }
 
-fn parse_crossover(text: &str) -> Result<f64, &'static str> {
-    text.parse().map_err(
-        |_| "crossover is uniform, so write the probability that each cell comes from the second parent, such as 0.5",
+fn parse_crossover(text: &str) -> Result<CrossoverChoice, &'static str> {
+    let named = text.parse().ok().map(|kind| CrossoverChoice(kind, SearchOptions::default().crossover));
+    named.or(text.parse().ok().map(|chance| CrossoverChoice(Crossover::Uniform, chance))).ok_or(
+        "write one-point, two-point or block, or for uniform crossover the probability that each cell comes from the second parent, such as 0.5",
     )
 }

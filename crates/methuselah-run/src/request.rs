@@ -3,13 +3,14 @@
 use crate::clock::Clock;
 use crate::input::{self, Contents, Input, Laws};
 use crate::known::Known;
-use crate::options::{Choices, Role};
+use crate::options::{self, Choices, Role};
 use crate::store::Source;
 use crate::text::Number;
 use crate::{UsageError, store, usage, wording};
 use anyhow::{Context, Result, bail};
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use methuselah::{Operator, Outcome, Search, SearchOptions, Selection, Strategy};
+use methuselah::variation::{self, Variation};
+use methuselah::{Find, Objective, Operator, Outcome, Search, SearchOptions, Selection, Strategy};
 use std::path::PathBuf;
 
 const USUAL_SIDE: u64 = 16;
@@ -26,7 +27,7 @@ pub enum StartingPattern {
 pub struct Request {
     #[command(flatten)]
     pub choices: Choices,
-    /// Pattern files or run folders to start from. A run also gives its problem, limits included. The result is never
+    /// Pattern files or run folders to start from. A run, or its parents.rle, also gives its problem, limits included. The result is never
     /// worse than those that keep to --box and --max-cells, and evolve looks for smaller forms of the others
     #[arg(long, value_name = "FILE", num_args = 1.., value_parser = PathBufValueParser::new().map(StartingPattern::Path))]
     pub from: Vec<StartingPattern>,
@@ -39,6 +40,8 @@ pub struct Request {
     /// It belongs to a run, so a comparison does not offer it.
     #[arg(skip)]
     pub log_population: bool,
+    #[arg(skip)]
+    pub variation: Variation,
 }
 
 /// A request with its files read and its defaults filled in.
@@ -68,8 +71,13 @@ impl Request {
     }
 
     fn chosen_strategy(&self) -> Strategy {
-        let is_classic = self.strategy_options().any(|(_, strategy)| strategy == Strategy::Classic);
+        let is_classic =
+            !self.variation.is_empty() || self.strategy_options().any(|(_, strategy)| strategy == Strategy::Classic);
         self.choices.strategy.unwrap_or(if is_classic { Strategy::Classic } else { Strategy::Evolve })
+    }
+
+    fn has_fitness(&self) -> bool {
+        self.choices.fitness.is_some() || self.variation.name(variation::Role::Fitness).is_some()
     }
 
     fn laws(&self) -> Laws {
@@ -87,8 +95,10 @@ impl Request {
             usage("--tournament-size needs --selection tournament")
         } else if choices.truncation.is_some() && choices.selection != Some(Selection::Truncation) {
             usage("--truncation needs --selection truncation")
-        } else if choices.objective.is_some() && choices.fitness.is_some() {
-            usage("--fitness takes the place of --objective; give only one of them")
+        } else if self.has_fitness() && choices.objective.is_some_and(|objective| objective != Objective::Diehard) {
+            usage(
+                "--fitness takes the place of --objective; give only one of them, or --objective diehard to score only patterns that die",
+            )
         } else {
             Ok(())
         }
@@ -124,17 +134,27 @@ impl Request {
     /// A run's problem, with what the user has chosen in its place.
     fn problem_over(&self, run: &SearchOptions) -> SearchOptions {
         let mut options = self.choices.over(run);
-        // Either takes the place of the other.
-        match (self.choices.objective, &options.fitness) {
-            (Some(_), _) => options.fitness = None,
-            (_, Some(_)) => options.objective = SearchOptions::default().objective,
-            _ => {}
+        // Either takes the place of the other, except that a diehard's fitness goes with its objective.
+        if self.choices.objective.is_some() || self.has_fitness() {
+            options.fitness.clone_from(&self.choices.fitness);
+        }
+        if (options.fitness.is_some() || self.has_fitness()) && options.objective != Objective::Diehard {
+            options.objective = SearchOptions::default().objective;
         }
         options
     }
 
     /// The problem of the runs among the starts, if there are any. They must agree in all that no option settles.
     fn problem_of_runs(&self, starts: &[(PathBuf, Contents)]) -> Result<Option<SearchOptions>> {
+        let own_fitness = |(path, start): &(PathBuf, Contents)| {
+            let name = options::function(start.run.as_ref()?, variation::Role::Fitness)?;
+            Some(format!("{} is a run with the Python function {name} for its fitness", path.display()))
+        };
+        if let Some(cause) =
+            starts.iter().find_map(own_fitness).filter(|_| self.choices.objective.is_none() && !self.has_fitness())
+        {
+            return usage(format!("{cause}; give that again, or --objective or --fitness"));
+        }
         let mut runs = starts.iter().filter_map(|(path, start)| Some((path, self.problem_over(start.run.as_ref()?))));
         let Some((first_path, mut first)) = runs.next() else { return Ok(None) };
         for (path, other) in runs {
@@ -145,8 +165,11 @@ impl Request {
                 );
             }
         }
-        // This is how a run's cell limit is lifted.
-        first.max_cells.take_if(|cells| *cells >= u64::from(first.box_size.0) * u64::from(first.box_size.1));
+        // This is how a run's limits on cells are lifted.
+        let area = u64::from(first.box_size.0) * u64::from(first.box_size.1);
+        for limit in [&mut first.max_cells, &mut first.max_mcps] {
+            limit.take_if(|cells| *cells >= area);
+        }
         Ok(Some(first))
     }
 
@@ -173,6 +196,9 @@ impl Request {
     fn resolve_starts(&self) -> Result<Resolved> {
         let (mut warnings, mut sources, mut from) = (Vec::new(), Vec::new(), Vec::new());
         let starts = self.read_starts(&mut warnings)?;
+        let files = starts.iter().flat_map(|(_, start)| &start.files);
+        let bookmarks =
+            files.enumerate().filter_map(|(place, (_, file))| Some((place, store::bookmark_in(file)?.into())));
         let inherited = self.problem_of_runs(&starts)?;
         let mut laws =
             inherited.as_ref().map_or(self.laws(), |run| Laws { rule: Some(run.rule), universe: Some(run.universe) });
@@ -197,6 +223,7 @@ impl Request {
             self.problem_over(&usual)
         });
         (options.from, options.strategy) = (from, self.chosen_strategy());
+        (options.bookmarks, options.variation) = (bookmarks.collect(), self.variation.clone());
         if let (Strategy::Classic, None, Some(cells)) = (options.strategy, self.choices.max_cells, options.max_cells) {
             let area = options.box_size.0.saturating_mul(options.box_size.1);
             return usage(format!(
@@ -221,7 +248,7 @@ impl Resolved {
     pub fn warnings(&self, search: &Search) -> Vec<String> {
         let mut warnings = self.warnings.clone();
         let can_shrink = [Operator::Prune, Operator::Predecessor].iter().any(|way| !self.options.without.contains(way));
-        for find in search.starting_finds() {
+        for find in own_starts(search) {
             let source = &self.sources[find.origin().unwrap_or(0)];
             let is_too_large = !wording::fits(find.pattern(), &self.options);
             let is_excluded = !self.options.excluded.is_empty()
@@ -242,10 +269,15 @@ impl Resolved {
                 }
                 (None, Outcome::Growing) => "cannot rank, since it grows for ever".into(),
                 (None, _) if is_excluded => "is known, so with --only-new only its descendants can rank".into(),
-                (None, _) if self.options.fitness.is_some() => {
-                    "cannot rank, since the formula has no finite value for it".into()
+                (None, Outcome::Settled) if self.options.objective == Objective::Diehard => {
+                    "cannot rank as a diehard, since it leaves cells".into()
                 }
-                (None, _) => "cannot rank as a diehard, since it leaves cells".to_owned(),
+                (None, _)
+                    if self.options.max_mcps.is_some_and(|most| find.pattern().mcps().is_none_or(|own| own > most)) =>
+                {
+                    "is past --max-mcps, so only its descendants can rank".into()
+                }
+                (None, _) => "cannot rank, since the formula has no finite value for it".to_owned(),
             };
             warnings.push(format!("{}: the pattern {cause}", source.file));
         }
@@ -254,13 +286,22 @@ impl Resolved {
     }
 }
 
+/// Without the parents of a hunt, which are not there for their scores.
+fn own_starts(search: &Search) -> impl Iterator<Item = &Find> {
+    let is_parent = |find: &Find| find.origin().is_some_and(|place| search.options().bookmarks.contains_key(&place));
+    search.starting_finds().iter().filter(move |find| !is_parent(find))
+}
+
 /// The best score of the starting patterns, and whether the search has beaten it.
 pub fn starting_score(search: &Search) -> Option<(Number, bool)> {
-    let start = search.starting_finds().iter().filter_map(|find| find.score()).reduce(f64::max)?;
+    let start = own_starts(search).filter_map(Find::score).reduce(f64::max)?;
     Some((Number(start), search.best().and_then(|best| best.score()) > Some(start)))
 }
 
 /// What the search maximises, in the user's words.
 pub fn goal(options: &SearchOptions) -> String {
-    options.fitness.as_ref().map_or_else(|| options.objective.to_string(), ToString::to_string)
+    match (options::fitness(options), options.objective) {
+        (Some(fitness), Objective::Diehard) => format!("{fitness} of a diehard"),
+        (fitness, objective) => fitness.unwrap_or_else(|| objective.to_string()),
+    }
 }

@@ -1,12 +1,13 @@
 //! One sitting of a run: the loop that steps a search and saves it.
 
 use crate::clock::Clock;
+use crate::limits::Limits;
 use crate::report::{self, Status, Study, View};
 use crate::store::Run;
 use crate::text::count;
 use crate::wording;
 use anyhow::Result;
-use methuselah::{Find, Generation, Search};
+use methuselah::{Budget, Find, Generation, Search};
 use std::time::{Duration, Instant};
 
 const SAVE_EVERY: Duration = Duration::from_secs(2);
@@ -30,6 +31,36 @@ fn unwritten(failures: &[anyhow::Error], outlook: &str) -> Option<String> {
     let (first, others) = failures.split_first()?;
     let others = (!others.is_empty()).then(|| format!(", and {}", count(others.len() as u64, "other file")));
     Some(format!("{first:#}{}. {outlook}", others.unwrap_or_default()))
+}
+
+/// What the user should be told as a run goes on.
+pub struct News {
+    pub warnings: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+/// Gets a run that has been opened ready to go on, with new `limits` if there are any.
+pub fn reopen(search: &mut Search, run: &mut Run, limits: Limits, clock: &mut Clock) -> Result<News> {
+    let stored = run.record.limits;
+    run.record.limits = limits.for_resumed(stored, search);
+    clock.time = run.record.limits.time;
+    let mut news = News { warnings: run.reconcile(search, &|| clock.is_up())?, notes: Vec::new() };
+    if search.is_finished(Budget::default()) && (limits.time.is_some() || run.record.limits != stored) {
+        search.renew_patience();
+    }
+    if search.coverage().is_some_and(|coverage| coverage.covered == coverage.patterns) {
+        news.notes.push("The run has already covered every pattern.".into());
+    } else if search.is_finished(run.record.limits.budget()) {
+        let remedy = "To extend it, give --time, or a larger --evaluations or --generations.";
+        news.notes.push(format!("The run has already spent this budget. {remedy}"));
+    }
+    if search.restarted_after() == Some(search.generations()) {
+        news.notes.push(format!(
+            "This run was made by an older version of {}. It goes on from its stored finds and parents with today's, so no single command repeats it.",
+            search.options().strategy
+        ));
+    }
+    Ok(news)
 }
 
 /// Searches until the run's limits are reached or the clock is up, and saves now and then. Only a failure to save the

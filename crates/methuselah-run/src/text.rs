@@ -34,6 +34,21 @@ pub fn spreadsheet_text(text: &str) -> String {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
 
+/// Columns that line up. The first `left` are set to the left, and the others to the right.
+pub fn table(rows: &[Vec<String>], left: usize) -> String {
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0)
+    };
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().enumerate().map(|(column, cell)| match width(column) {
+            width if column < left => format!("{cell:<width$}"),
+            width => format!("{cell:>width$}"),
+        });
+        cells.collect::<Vec<_>>().join("  ") + "\n"
+    };
+    rows.iter().map(line).collect()
+}
+
 /// JSON on one line. The controls that JSON allows are escaped too, since a terminal would obey them.
 pub fn json_line(value: &impl Serialize) -> String {
     let text = serde_json::to_string(value).expect("results are plain data");

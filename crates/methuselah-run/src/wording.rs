@@ -1,12 +1,18 @@
 //! Explanations that the terminal and the page share.
 
-use methuselah::{Objective, Operator, Pattern, Rule, Search, SearchOptions, Symmetry, Universe};
+use crate::options::fitness;
+use crate::progress::{covered, percent};
+use crate::text::count;
+use methuselah::variation::Role;
+use methuselah::{Objective, Operator, Pattern, Rule, Search, SearchOptions, Strategy, Symmetry, Universe};
 
 pub fn operator(operator: Operator) -> &'static str {
     match operator {
         Operator::Given => "a pattern that the search started from",
         Operator::Migrant => "a find of another island",
         Operator::Soup => "random cells over the whole box",
+        Operator::Enumeration => "one of all the patterns of the box",
+        Operator::Packing => "its parent, with what stuck out of the box replaced by cells that grow into it",
         Operator::Core => "a small random soup, which leaves room in the box",
         Operator::Pieces => "a few small random clusters",
         Operator::Crossover => "each cell from one of two parents, with a few flipped",
@@ -22,7 +28,8 @@ pub fn operator(operator: Operator) -> &'static str {
 
 /// What the search looks for, to follow "a pattern".
 pub fn purpose(options: &SearchOptions) -> String {
-    let aim = match (&options.fitness, options.objective) {
+    let aim = match (fitness(options), options.objective) {
+        (Some(formula), Objective::Diehard) => &format!("that dies out, and has the highest value of {formula}"),
         (Some(formula), _) => &format!("with the highest value of {formula}"),
         (_, Objective::Lifespan) => "that lives longest",
         (_, Objective::PeakCells) => "that reaches the most live cells at once",
@@ -33,6 +40,7 @@ pub fn purpose(options: &SearchOptions) -> String {
     let limits = [
         Some(format!("starting in a box of {}×{}", options.box_size.0, options.box_size.1)),
         options.max_cells.map(|cells| format!("with at most {cells} cells")),
+        options.max_mcps.map(|cells| format!("with an MCPS of at most {cells}")),
         (options.symmetry != Symmetry::C1).then(|| format!("with symmetry {}", options.symmetry)),
         (!options.excluded.is_empty()).then(|| "with an ending that is not known".into()),
         (options.rule != Rule::LIFE).then(|| format!("under the rule {}", options.rule)),
@@ -63,7 +71,13 @@ pub fn why_nothing_ranks(search: &Search) -> &'static str {
         _ if !options.excluded.is_empty() => {
             "no candidate could rank with an ending that is new; try a larger budget or box, or leave --only-new out"
         }
-        (Some(_), _) => {
+        _ if options.variation.name(Role::Fitness).is_some() => {
+            "no candidate could rank: the fitness function gave no number for any life that ended; check it, or try a larger budget"
+        }
+        _ if options.max_mcps.is_some() && options.strategy == Strategy::Random => {
+            "no candidate could rank: random soups seldom keep to --max-mcps; try a smaller box, or the evolve strategy"
+        }
+        (Some(_), objective) if objective != Objective::Diehard => {
             "no candidate could rank: none settled with a finite value of the formula; check it for a division by 0, or try a larger budget"
         }
         (_, Objective::Diehard) => {
@@ -73,6 +87,30 @@ pub fn why_nothing_ranks(search: &Search) -> &'static str {
             "no candidate could rank: none settled within the limits; try a larger budget or --max-generations, or another rule"
         }
     }
+}
+
+/// What an exhaustive search has shown so far.
+pub fn proof(search: &Search) -> Option<String> {
+    let coverage = search.coverage()?;
+    let (patterns, left) = (count(coverage.patterns, "pattern"), count(coverage.undecided, "pattern"));
+    Some(match coverage.covered == coverage.patterns {
+        true if coverage.is_proof() => format!("It has covered all {patterns}, so the best is proved."),
+        true => format!(
+            "It has covered all {patterns}. None that ends in time scores more, but that is no proof: it left {left} undecided."
+        ),
+        false => format!("It has covered {} of the {patterns}, so nothing is proved yet.", percent(covered(search)?)),
+    })
+}
+
+/// The first of the patterns that an exhaustive search left undecided, as bare RLE.
+pub fn undecided(search: &Search) -> Option<Vec<String>> {
+    Some(search.coverage()?.first_undecided.iter().map(Pattern::to_string).collect())
+}
+
+/// The user's own functions that a search has, if it has any.
+pub fn functions(options: &SearchOptions) -> Option<String> {
+    let named = options.variation.roles.iter().map(|(role, identity)| format!("{role}={}", identity.name));
+    named.reduce(|all, next| format!("{all}, {next}"))
 }
 
 /// A user who has chosen the limit knows of it. One who has not would only see the search stall.
@@ -87,14 +125,16 @@ pub fn near_generation_limit(lifespan: u64, options: &SearchOptions) -> Option<S
 }
 
 /// Each part of what a search looks for, with its option's name. Searches of one problem have the same.
-pub fn problem(options: &SearchOptions) -> [String; 7] {
+pub fn problem(options: &SearchOptions) -> [String; 8] {
     [
-        options
-            .fitness
-            .as_ref()
-            .map_or(format!("objective {}", options.objective), |formula| format!("fitness {formula}")),
+        match (fitness(options), options.objective) {
+            (Some(formula), Objective::Diehard) => format!("objective diehard with fitness {formula}"),
+            (Some(formula), _) => format!("fitness {formula}"),
+            (None, objective) => format!("objective {objective}"),
+        },
         format!("box {}x{}", options.box_size.0, options.box_size.1),
         options.max_cells.map_or("no max-cells".into(), |cells| format!("max-cells {cells}")),
+        options.max_mcps.map_or("no max-mcps".into(), |cells| format!("max-mcps {cells}")),
         format!("universe {}", options.universe),
         format!("rule {}", options.rule),
         format!("symmetry {}", options.symmetry),

@@ -101,6 +101,10 @@ export interface Run {
   purpose: string;
   /** For a run in which nothing ranks. */
   remedy: string;
+  /** Those of the user's own, by role and name. */
+  functions: string | null;
+  /** What an exhaustive search has shown so far. */
+  proof: string | null;
   /** The best published pattern of the winner's kind that is no larger. */
   bestKnown: PublishedRecord | null;
   yardsticks: Yardstick[];

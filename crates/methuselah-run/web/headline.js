@@ -32,11 +32,11 @@ function showWinner({ objective, bestKnown }, { score, figures }) {
 }
 
 /** @param {Run} run */
-function showProgress({ seconds, evaluations, generations, gains }) {
+function showProgress({ seconds, evaluations, generations, gains, proof }) {
   const rate = Math.round(evaluations / Math.max(seconds, 0.001));
   setText("summary", `${counted(evaluations, "candidate")} tried in ${duration(seconds)}: ${formatted(rate)} a second, in ${counted(generations, "search generation")}.`);
   const last = gains.at(-1)?.[0];
-  setText("last-gain", last === undefined ? "" : `The best last rose after ${duration(last)}, and not in the ${duration(Math.max(0, seconds - last))} since.`);
+  setText("last-gain", proof ?? (last === undefined ? "" : `The best last rose after ${duration(last)}, and not in the ${duration(Math.max(0, seconds - last))} since.`));
 }
 
 /** @param {Run} run */
@@ -60,7 +60,7 @@ function showScale({ top: [winner], yardsticks, caveat }) {
     const length = bar([[entry === own ? "own" : "inherited", generations / all[all.length - 1][1]]]);
     return element("li", entry === own ? "winner" : "", element("span", "", `${name} `, element("span", "hint", origin)), length, element("span", "amount", formatted(generations)));
   })));
-  const warning = winner.operator === "soup" ? "" : " The winner is not a random soup, so it does not compete for the soups' records. A wider box also makes a long life easier to find.";
+  const warning = ["soup", "enumeration"].includes(winner.operator) ? "" : " The winner is not a random soup, so it does not compete for the soups' records. A wider box also makes a long life easier to find.";
   setText("scale-note", `${caveat} \`methuselah records\` lists them all.${warning}`);
 }
 

@@ -85,7 +85,7 @@ export class Making {
       const rings = images.map(({ left, top, right, bottom }) =>
         shape("circle", { class: "ring", cx: (left + right) / 2, cy: (top + bottom) / 2, r: Math.hypot(right - left, bottom - top) / 2 + side / 80 }));
       const label = shape("text", { x: (images[0].left + images[0].right) / 2, y: images[0].top - side / 40, "font-size": side / 20 }, String(place + 1));
-      // A mutation may have taken some of its cells.
+      // A mutation, or packing, may have taken some of its cells.
       const squares = cellSquares(change.cells.filter((cell) => own.has(String(cell))), "added");
       return this.labelled(shape("g", {}, squares, ...rings, ...(isNumbered ? [label] : [])), place);
     });

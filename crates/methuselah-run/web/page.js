@@ -140,7 +140,7 @@ function showRun(newest, isFresh) {
   redrawIfChanged("options", run.options, (list) => fillDefinitions(list, run.options.map(([flag, value]) => [flag, value || "yes"])));
   setText("command", run.command);
   byId("unrepeatable").hidden = run.repeatable;
-  setText("unrepeatable", `This run ${run.island ? "was an island in a shared hunt" : "was begun by an older version"}, so the command will not give the same finds.`);
+  setText("unrepeatable", `This run ${run.functions ? `has Python functions (${run.functions})` : run.island ? "was an island in a shared hunt" : "was begun by an older version"}, so the command will not give the same finds.`);
 }
 
 copyOnClick(byId("copy-rle"), () => chosen?.file ?? "");

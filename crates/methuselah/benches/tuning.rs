@@ -53,7 +53,12 @@ fn experiment() -> Result<Experiment, Box<dyn Error>> {
             continue;
         }
         match word.split_once('=').unwrap_or_default() {
-            ("box", side) => options.box_size = (side.parse()?, side.parse()?),
+            ("box", side) => {
+                options.box_size = {
+                    let (width, height) = side.split_once('x').unwrap_or((side, side));
+                    (width.parse()?, height.parse()?)
+                }
+            }
             ("objective", name) => options.objective = name.parse()?,
             ("universe", name) => options.universe = name.parse()?,
             ("symmetry", name) => options.symmetry = name.parse()?,
@@ -124,6 +129,8 @@ fn show(changes: &Changes, own: &[Outcome], first: &[Outcome]) {
         paired(own, first, |outcome| lateness(&outcome.niches[0])),
         mean(own.iter().map(|outcome| outcome.evaluations)),
     );
+    let bests: Vec<String> = own.iter().map(|outcome| outcome.score.to_string()).collect();
+    println!("  each seed's best: {}", bests.join(" "));
     println!("  niche  generation  parents     tries  children  successes  work for each");
     for niche in (0..own[0].niches.len()).rev() {
         let of = |figure: fn(&NicheFigures) -> f64| mean(own.iter().map(|outcome| figure(&outcome.niches[niche])));

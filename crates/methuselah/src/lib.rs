@@ -46,9 +46,11 @@ mod testing;
 pub use error::Error;
 pub use life::{KnownEnding, KnownEndings, Limit, Measurement, Measurer, Outcome, Simulation};
 pub use pattern::{Format, Pattern, PatternFile, Rule, Universe};
+#[doc(hidden)]
+pub use search::variation;
 pub use search::{
-    Budget, Chromosome, Find, Formula, Generation, Objective, Operator, Promising, Search, SearchOptions, Selection,
-    Strategy, Symmetry,
+    Budget, Chromosome, Coverage, Crossover, Find, Formula, Generation, Objective, Operator, Promising, Search,
+    SearchOptions, Selection, Strategy, Symmetry,
 };
 #[cfg(feature = "tuning")]
 #[doc(hidden)]

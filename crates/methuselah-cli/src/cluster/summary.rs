@@ -14,6 +14,8 @@ pub struct Terms {
     #[serde(rename = "box")]
     pub box_size: (u32, u32),
     pub max_cells: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_mcps: Option<u64>,
     pub objective: Objective,
     pub fitness: Option<Formula>,
     pub symmetry: Symmetry,
@@ -28,6 +30,7 @@ impl Terms {
             universe,
             box_size,
             max_cells,
+            max_mcps: options.max_mcps,
             objective,
             fitness: options.fitness.clone(),
             symmetry,
@@ -41,7 +44,7 @@ impl Terms {
         (options.rule, options.universe, options.symmetry) = (self.rule, self.universe, self.symmetry);
         (options.box_size, options.max_cells, options.max_generations) =
             (self.box_size, self.max_cells, self.max_generations);
-        (options.objective, options.fitness) = (self.objective, self.fitness.clone());
+        (options.objective, options.fitness, options.max_mcps) = (self.objective, self.fitness.clone(), self.max_mcps);
         options
     }
 }

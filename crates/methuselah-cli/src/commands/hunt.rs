@@ -75,8 +75,8 @@ pub fn run(args: &Args) -> Result<()> {
     }
     terminal::print(&format!(
         "Hunt {address}: {problem}\n\n{}\nBest finds, measured again here and saved in {}:\n{}\nMessages rejected: {rejected}\n",
-        terminal::table(&rows, 1),
+        methuselah_run::text::table(&rows, 1),
         plain(folder.display()),
-        terminal::table(&finds, 1)
+        methuselah_run::text::table(&finds, 1)
     ))
 }

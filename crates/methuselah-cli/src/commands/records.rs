@@ -28,7 +28,8 @@ pub fn run(args: &Args) -> Result<()> {
         return terminal::print(&RECORDS.iter().map(json_line).collect::<String>());
     }
     let heading = ["kind", "name", "source", "cells", "box", "lifespan"].map(String::from).to_vec();
-    let table = terminal::table(&[heading].into_iter().chain(RECORDS.iter().map(row)).collect::<Vec<_>>(), 3);
+    let table =
+        methuselah_run::text::table(&[heading].into_iter().chain(RECORDS.iter().map(row)).collect::<Vec<_>>(), 3);
     terminal::print(&format!(
         "The longest chaotic lives that we found published, for Life on the plane.\n\n{table}\n{CAVEAT}\n"
     ))

@@ -1,7 +1,7 @@
 use crate::terminal;
 use anyhow::Result;
 use methuselah_run::report::{self, Status, View};
-use methuselah_run::store::Run;
+use methuselah_run::store::{Run, Saving};
 use methuselah_run::text::plain;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -17,7 +17,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (mut run, mut search) = Run::open(&args.folder)?;
+    let (mut run, mut search) = Run::open(&args.folder, Saving::InPlace)?;
     let mut failures = Vec::new();
     // A search that is still running keeps these current itself.
     if run.require_lock().is_ok() {

@@ -3,10 +3,10 @@ use crate::sitting::{OutputArgs, Sitting};
 use crate::threads::Threads;
 use crate::{signals, terminal};
 use anyhow::{Context, Result, bail};
-use methuselah::Budget;
 use methuselah_run::clock::Clock;
 use methuselah_run::limits::Limits;
-use methuselah_run::store::Run;
+use methuselah_run::store::{Run, Saving};
+use methuselah_run::{session, wording};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -32,7 +32,8 @@ pub fn run(args: &Args) -> Result<()> {
     args.threads.start()?;
     let (mut clock, output) = (Clock::start(args.limits.time, signals::interrupt_flag()?), &args.output);
     let (reading, folder) = ("reading the run", args.folder.clone());
-    let (mut run, mut search) = output.showing(reading, || clock.wait_for(reading, move || Run::open(&folder)))?;
+    let (mut run, mut search) =
+        output.showing(reading, || clock.wait_for(reading, move || Run::open(&folder, Saving::InPlace)))?;
     run.require_lock()?;
     if args.cluster.is_some() && run.record.cluster.is_none() {
         bail!(
@@ -40,25 +41,15 @@ pub fn run(args: &Args) -> Result<()> {
             args.folder.display()
         );
     }
-    let stored = run.record.limits;
-    run.record.limits = args.limits.for_resumed(stored, &search);
-    clock.time = run.record.limits.time;
-    let news = output.showing("checking the pattern files", || run.reconcile(&mut search, &|| clock.is_up()))?;
-    news.iter().for_each(terminal::warn);
-    if search.is_finished(Budget::default()) && (args.limits.time.is_some() || run.record.limits != stored) {
-        search.renew_patience();
-    }
-    if search.is_finished(run.record.limits.budget()) {
-        terminal::note(
-            "The run has already spent this budget. To extend it, give --time, or a larger --evaluations or --generations.",
+    if let Some(functions) = wording::functions(search.options()) {
+        bail!(
+            "this run has Python functions, whose code is not stored; go on with it from Python, by methuselah.load(folder).resume({functions})"
         );
     }
-    if search.restarted_after() == Some(search.generations()) {
-        terminal::note(format_args!(
-            "This run was made by an older version of {}. It goes on from its stored finds and parents with today's, so no single command repeats it.",
-            search.options().strategy
-        ));
-    }
+    let news = output
+        .showing("checking the pattern files", || session::reopen(&mut search, &mut run, args.limits, &mut clock))?;
+    news.warnings.iter().for_each(terminal::warn);
+    news.notes.iter().for_each(terminal::note);
     let url = args.cluster.as_ref().or(run.record.cluster.as_ref()).filter(|_| !args.alone);
     let address = url.map(|url| Address::parse(url)).transpose()?;
     let join = |address| output.showing("joining the hunt", || Island::join(address, &search, &clock));

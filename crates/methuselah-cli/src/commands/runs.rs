@@ -1,11 +1,10 @@
 use crate::terminal;
 use anyhow::{Context, Result, bail};
-use methuselah::{Formula, Objective, Rule, Strategy, Symmetry, Universe};
+use methuselah::{Objective, Rule, Strategy, Symmetry, Universe};
 use methuselah_run::store::{self, Overview};
 use methuselah_run::text::{Number, duration, json_line, plain, rate};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,10 +24,11 @@ struct Entry {
     running: bool,
     strategy: Strategy,
     objective: Option<Objective>,
-    fitness: Option<Formula>,
+    fitness: Option<String>,
     #[serde(rename = "box")]
     box_size: (u32, u32),
     max_cells: Option<u64>,
+    max_mcps: Option<u64>,
     symmetry: Symmetry,
     rule: Rule,
     universe: Universe,
@@ -43,15 +43,18 @@ impl Entry {
     fn read(folder: &Path) -> Result<Self> {
         let Overview { options, score, evaluations, generations, seconds, last_gain_seconds } =
             store::overview(folder)?;
+        let fitness = methuselah_run::options::fitness(&options);
         Ok(Self {
             run: folder.display().to_string(),
             score,
             running: store::is_running(folder),
             strategy: options.strategy,
-            objective: options.fitness.is_none().then_some(options.objective),
-            fitness: options.fitness,
+            objective: Some(options.objective)
+                .filter(|&objective| fitness.is_none() || objective == Objective::Diehard),
+            fitness,
             box_size: options.box_size,
             max_cells: options.max_cells,
+            max_mcps: options.max_mcps,
             symmetry: options.symmetry,
             rule: options.rule,
             universe: options.universe,
@@ -67,9 +70,10 @@ impl Entry {
     fn problem(&self) -> String {
         let parts = [
             self.objective.map(|objective| objective.to_string()),
-            self.fitness.as_ref().map(ToString::to_string),
+            self.fitness.as_ref().map(plain),
             Some(format!("box {}x{}", self.box_size.0, self.box_size.1)),
             self.max_cells.map(|cells| format!("up to {cells} cells")),
+            self.max_mcps.map(|cells| format!("MCPS up to {cells}")),
             (self.symmetry != Symmetry::C1).then(|| self.symmetry.to_string()),
             (self.rule != Rule::LIFE).then(|| self.rule.to_string()),
             (self.universe != Universe::Plane).then(|| self.universe.to_string()),
@@ -106,19 +110,19 @@ fn runs_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(runs)
 }
 
-pub fn run(args: &Args) -> Result<ExitCode> {
+pub fn run(args: &Args) -> Result<u8> {
     let usual = Some(PathBuf::from("runs")).filter(|folder| args.folders.is_empty() && folder.exists());
     let read = |folder: &PathBuf| match runs_in(folder) {
         Ok(runs) => runs.iter().map(|run| Entry::read(run)).collect(),
         Err(error) => vec![Err(error)],
     };
-    let (mut entries, mut status) = (Vec::new(), ExitCode::SUCCESS);
+    let (mut entries, mut status) = (Vec::new(), crate::SUCCESS);
     for entry in args.folders.iter().chain(&usual).flat_map(read) {
         match entry {
             Ok(entry) => entries.push(entry),
             Err(error) => {
                 terminal::error(&error);
-                status = ExitCode::FAILURE;
+                status = crate::FAILURE;
             }
         }
     }
@@ -131,7 +135,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             ["run", "problem", "strategy", "best score", "candidates", "a second", "time", "last rose after", "state"]
                 .map(String::from)
                 .to_vec();
-        terminal::print(&terminal::table(
+        terminal::print(&methuselah_run::text::table(
             &[heading].into_iter().chain(entries.iter().map(Entry::row)).collect::<Vec<_>>(),
             3,
         ))?;

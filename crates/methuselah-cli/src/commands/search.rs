@@ -3,13 +3,14 @@ use crate::sitting::{OutputArgs, Sitting};
 use crate::threads::Threads;
 use crate::{signals, terminal};
 use anyhow::Result;
+use methuselah::Strategy;
 use methuselah_run::clock::Clock;
-use methuselah_run::files;
 use methuselah_run::limits::Limits;
 use methuselah_run::request::Request;
 use methuselah_run::request::random_number;
 use methuselah_run::store::{Record, Run, Saving};
 use methuselah_run::text::count;
+use methuselah_run::{files, usage};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -37,10 +38,13 @@ pub fn run(args: &Args) -> Result<()> {
     let mut request = args.search.clone();
     request.log_population = args.log_population;
     request.refuse_unused()?;
+    if args.cluster.is_some() && request.choices.strategy == Some(Strategy::Exhaustive) {
+        return usage("every island would try the same patterns; run the exhaustive strategy without --cluster");
+    }
     let address = args.cluster.as_deref().map(Address::parse).transpose()?;
     args.out.as_deref().map_or(Ok(()), Run::check_free)?;
     args.threads.start()?;
-    let (limits, output) = (args.limits.for_new(request.choices.patience), &args.output);
+    let (limits, output) = (args.limits.for_new(&request.choices), &args.output);
     let clock = Clock::start(limits.time, signals::interrupt_flag()?);
     let reading =
         if request.known.is_empty() { "reading the starting patterns" } else { "measuring the known patterns" };

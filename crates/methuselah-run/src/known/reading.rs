@@ -95,7 +95,7 @@ impl Reader<'_> {
 
     /// A run has the figures of its finds, so they are not measured again.
     fn read_run(&mut self, folder: &Path) -> Result<()> {
-        let (search, label) = (store::read(folder)?.search, input::label(folder));
+        let (search, label) = (store::Run::open_to_read(folder)?.1, input::label(folder));
         let top = search.top().zip(1..).map(|(find, rank)| (format!("{label}, find {rank}"), find));
         let by_cells = search
             .best_by_cells()

@@ -45,6 +45,8 @@ pub(super) struct RunData<'a> {
     pub repeatable: bool,
     pub objective: String,
     pub purpose: String,
+    pub functions: Option<String>,
+    pub proof: Option<&'a str>,
     pub remedy: &'static str,
     pub best_known: Option<&'static Record>,
     pub yardsticks: Vec<(&'static str, u64, String)>,

@@ -59,6 +59,7 @@ impl<'a> Family<'a> {
         while let Some(parent) = child.parents().first().and_then(|id| self.finds.get(id)) {
             match self.changes.get(&child.id()) {
                 Some(change) => changes.push(change.delayed(behind.unwrap_or(0))),
+                None if child.operator() == Operator::Packing => {}
                 None => behind = Some(behind.unwrap_or(0) + delay(child, parent)),
             }
             child = parent;

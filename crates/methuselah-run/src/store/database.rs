@@ -192,7 +192,13 @@ impl Database {
 
     fn connect(&mut self) -> rusqlite::Result<Connection> {
         if self.saving == Saving::ByReplacing || !self.path.exists() {
-            let connection = Connection::open_in_memory()?;
+            let mut connection = Connection::open_in_memory()?;
+            if self.path.exists() {
+                // A log that a crash has left must not outlast the file that it belongs to.
+                let file = connection::connect(&self.path)?;
+                file.pragma_update(None, "journal_mode", "delete")?;
+                copy(&file, &mut connection)?;
+            }
             connection.pragma_update(None, "application_id", APPLICATION_ID)?;
             return Ok(connection);
         }

@@ -1,6 +1,6 @@
 //! The RLE files of a run folder. None is replaced or removed until it is known to hold no find that the run lacks.
 
-use super::provenance::{self, FROM, Provenance, as_shown, find_file, from_file};
+use super::provenance::{self, FROM, Provenance, as_shown, find_file, from_file, written};
 use super::record::{Record, Recovered};
 use crate::files::{make_folder, write_whole};
 use crate::text::count;
@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 pub(super) const BEST: &str = "best.rle";
 pub(super) const TOP: &str = "top";
 pub(super) const BY_CELLS: &str = "by-cells";
+pub const UNDECIDED: &str = "undecided.rle";
 /// For a pattern that stood in the place of a find, and cannot be one of this run.
 const SET_ASIDE: &str = "set-aside";
 
@@ -116,8 +117,16 @@ impl FindFiles {
         let best = search.best().map(|find| (folder.join(BEST), find));
         let finds =
             top.chain(by_cells).chain(best).map(|(path, find)| Ok((path, find_file(find, options, Some(run))?)));
-        let starts = from_paths(folder, options).into_iter().enumerate();
-        finds.chain(starts.map(|(place, path)| Ok((path, run.starting_file(place)?)))).collect()
+        let mut texts = finds.collect::<Result<BTreeMap<PathBuf, String>>>()?;
+        for place in 0..options.from.len() {
+            *texts.entry(folder.join(from_file(place, options))).or_default() += &run.starting_file(place)?;
+        }
+        let undecided = search.coverage().map_or(&[][..], |coverage| coverage.first_undecided);
+        for pattern in undecided {
+            let file = PatternFile::new(as_shown(pattern, options), options.rule, options.universe);
+            *texts.entry(folder.join(UNDECIDED)).or_default() += &written(file, &[])?;
+        }
+        Ok(texts)
     }
 
     /// Writes only those that have changed. Returns why any could not be written; the next call tries those again.
@@ -136,17 +145,12 @@ impl FindFiles {
         };
         // Side by side, since each waits for the disk.
         let write = |(path, text): (PathBuf, String)| write_whole(&path, &text).map(|()| (path, text.into_bytes()));
-        for written in current.into_par_iter().filter(is_due).map(write).collect::<Vec<_>>() {
-            match written {
+        for outcome in current.into_par_iter().filter(is_due).map(write).collect::<Vec<_>>() {
+            match outcome {
                 Ok((path, bytes)) => _ = self.known.insert(path, bytes),
                 Err(error) => failures.push(error),
             }
         }
         failures
     }
-}
-
-/// Where the run keeps its own copy of each starting pattern.
-fn from_paths(folder: &Path, options: &SearchOptions) -> Vec<PathBuf> {
-    (0..options.from.len()).map(|place| folder.join(from_file(place))).collect()
 }

@@ -5,6 +5,7 @@ mod database;
 mod find_files;
 mod find_rows;
 mod history;
+mod parents_file;
 mod population;
 mod provenance;
 mod record;
@@ -16,6 +17,7 @@ use anyhow::{Context, Result, bail};
 use database::Database;
 use find_files::{BEST, BY_CELLS, FindFiles, TOP};
 use methuselah::{Generation, Search};
+use parents_file::PARENTS;
 use population::PopulationLog;
 use provenance::FROM;
 use record::Logs;
@@ -24,7 +26,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use database::{Overview, Saving};
+pub use find_files::UNDECIDED;
 pub use history::{History, Row};
+pub(crate) use parents_file::{bookmark_in, problem_in};
 pub use provenance::{Provenance, as_shown, find_file};
 pub use record::{Gains, Record, Source};
 
@@ -49,19 +53,6 @@ pub struct Run {
     logs: Logs,
 }
 
-/// A run as it was last saved.
-pub struct Stored {
-    pub search: Search,
-    record: Record,
-    history: History,
-}
-
-impl Stored {
-    pub fn provenance(&self) -> Provenance<'_> {
-        Provenance { search: &self.search, record: &self.record, history: &self.history }
-    }
-}
-
 pub fn is_run(folder: &Path) -> bool {
     folder.join(DATABASE).try_exists().unwrap_or(folder.is_dir())
 }
@@ -76,12 +67,6 @@ fn read_database<T>(folder: &Path, read: fn(&mut rusqlite::Connection) -> Result
     }
     let path = folder.join(DATABASE);
     connection::read(&path, read).with_context(|| path.display().to_string())
-}
-
-/// Reads a run, and changes nothing in it.
-pub fn read(folder: &Path) -> Result<Stored> {
-    let ((search, record, logs), _) = read_database(folder, database::load)?;
-    Ok(Stored { search, record, history: logs.history })
 }
 
 pub fn overview(folder: &Path) -> Result<Overview> {
@@ -119,7 +104,9 @@ impl Run {
     /// Fails if a search there would replace anything.
     pub fn check_free(folder: &Path) -> Result<()> {
         let mut ours =
-            [DATABASE, BEST, HISTORY, POPULATION, TOP, BY_CELLS, FROM, known::FILE, PAGE].into_iter().chain(CHARTS);
+            [DATABASE, BEST, HISTORY, POPULATION, TOP, BY_CELLS, FROM, PARENTS, UNDECIDED, known::FILE, PAGE]
+                .into_iter()
+                .chain(CHARTS);
         match ours.find(|name| folder.join(name).symlink_metadata().is_ok()) {
             Some(DATABASE) => bail!(
                 "a run already exists in {}; continue it with `methuselah resume`, or choose another --out",
@@ -147,11 +134,17 @@ impl Run {
     }
 
     /// Opens a run even if another process is searching in it. Before it can be saved, it must be `reconcile`d.
-    pub fn open(folder: &Path) -> Result<(Self, Search)> {
+    pub fn open(folder: &Path, saving: Saving) -> Result<(Self, Search)> {
         let lock = if is_run(folder) { try_lock(folder)? } else { None };
+        let (run, search) = Self::open_to_read(folder)?;
+        Ok((Self { lock, database: Database::at(folder.join(DATABASE), saving), ..run }, search))
+    }
+
+    /// As it was last saved. It takes no lock, and changes nothing in the folder.
+    pub fn open_to_read(folder: &Path) -> Result<(Self, Search)> {
         let ((search, record, logs), has_stale_log) = read_database(folder, database::load)?;
         let database = Database::at(folder.join(DATABASE), Saving::InPlace);
-        Ok((Self { folder: folder.into(), database, finds: None, lock, has_stale_log, record, logs }, search))
+        Ok((Self { folder: folder.into(), database, finds: None, lock: None, has_stale_log, record, logs }, search))
     }
 
     /// Takes in what the folder holds and the database lacks. Returns what the user should be told.
@@ -240,6 +233,9 @@ impl Run {
     pub fn write_files(&mut self, search: &Search) -> Vec<anyhow::Error> {
         let provenance = Provenance { search, record: &self.record, history: &self.logs.history };
         let mut failures = self.finds.as_mut().map_or(Vec::new(), |finds| finds.update(&self.folder, provenance));
+        let parents = parents_file::text(provenance);
+        failures
+            .extend(parents.and_then(|text| text.and_then(|text| write_whole(&self.folder.join(PARENTS), text)).err()));
         failures.extend(write_whole(&self.folder.join(HISTORY), self.logs.history.csv()).err());
         let known_file = self.folder.join(known::FILE);
         let known = if known_file.exists() { None } else { self.record.known.to_json() };

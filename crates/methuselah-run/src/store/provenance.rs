@@ -2,7 +2,7 @@
 
 use super::history::History;
 use super::record::{Record, Source};
-use crate::{command, input, known};
+use crate::{command, input, known, wording};
 use anyhow::Result;
 use methuselah::{Find, Format, KnownEnding, Operator, Pattern, PatternFile, Search, SearchOptions, Strategy};
 use std::path::Path;
@@ -15,8 +15,13 @@ const FIGURES: &str = "Lifespan ";
 const DESCENDS: &str = "Descends from ";
 const UNCHANGED: &str = "Taken unchanged from ";
 const COMMAND: &str = "Command: ";
+pub(super) const HUNT: &str = "A hunt's best finds";
+pub(super) const PROBLEM: &str = "Problem: ";
+pub(super) const BOOKMARK: &str = "Parent: ";
 const SPENT_COMMAND: &str = "Command (not repeatable): ";
 
+/// More starting patterns than this are kept in one file, so that the command stays short.
+const MOST_FROM_FILES: usize = 50;
 /// A credit goes back through at most this many searches.
 const EARLIER_CREDITS: usize = 8;
 /// Of a file's own comments, this many are kept, each up to this length.
@@ -27,7 +32,8 @@ const LONGEST_COMMENT: usize = 10_000;
 pub(super) fn credits(file: &PatternFile) -> Vec<String> {
     let is_kept = |comment: &&String| {
         let is_figures = comment.starts_with(FIGURES) && comment.contains(", total cells ");
-        !is_figures && !comment.starts_with(UNCHANGED) && comment.len() <= LONGEST_COMMENT
+        let is_hunts = comment.starts_with(HUNT) || comment.starts_with(&format!("{PROBLEM}--"));
+        !is_figures && !is_hunts && !comment.starts_with(UNCHANGED) && comment.len() <= LONGEST_COMMENT
     };
     file.comments().iter().filter(is_kept).take(KEPT_COMMENTS).cloned().collect()
 }
@@ -40,8 +46,8 @@ impl Source {
 }
 
 /// Where, within its folder, a run keeps its own copy of a starting pattern.
-pub(super) fn from_file(place: usize) -> String {
-    format!("{FROM}/{}.rle", place + 1)
+pub(super) fn from_file(place: usize, options: &SearchOptions) -> String {
+    if options.from.len() > MOST_FROM_FILES { format!("{FROM}/all.rle") } else { format!("{FROM}/{}.rle", place + 1) }
 }
 
 /// Another run's command needs that run's folder if it names files, and the release that it names.
@@ -65,9 +71,17 @@ pub struct Provenance<'a> {
 }
 
 impl Provenance<'_> {
-    /// Whether one command repeats the whole run.
+    /// Whether one command repeats the run up to a search generation.
+    fn is_repeatable_until(&self, generation: u64) -> bool {
+        let options = self.search.options();
+        options.island == 0
+            && options.variation.is_empty()
+            && self.search.restarted_after().is_none()
+            && self.record.recovered.first().is_none_or(|first| generation <= first.generation)
+    }
+
     pub fn is_repeatable(&self) -> bool {
-        self.search.options().island == 0 && self.search.restarted_after().is_none() && self.record.recovered.is_empty()
+        self.is_repeatable_until(u64::MAX)
     }
 
     fn source_credits(&self, place: usize) -> &[String] {
@@ -81,7 +95,7 @@ impl Provenance<'_> {
     /// The starting pattern's name, by its own file or by how it ends, and then that file.
     pub fn source_title(&self, place: usize) -> String {
         let source = self.record.sources.get(place);
-        let file = source.map_or_else(|| from_file(place), |source| source.file.clone());
+        let file = source.map_or_else(|| from_file(place, self.search.options()), |source| source.file.clone());
         let life = self.starting_find(place).map(Find::measurement);
         let known = life.and_then(|life| self.record.known.relative(life, self.search.options().rule));
         match (source.and_then(|source| source.name.as_ref()), known) {
@@ -106,7 +120,10 @@ impl Provenance<'_> {
         let options = self.search.options();
         let known =
             (self.record.known.has_own() && !options.excluded.is_empty()).then(|| ("known", known::FILE.into()));
-        (0..options.from.len()).map(|place| ("from", from_file(place))).chain(known).collect()
+        let mut files: Vec<_> =
+            (0..options.from.len()).map(|place| ("from", from_file(place, options))).chain(known).collect();
+        files.dedup();
+        files
     }
 
     /// It is to be run in the run's folder.
@@ -114,10 +131,7 @@ impl Provenance<'_> {
         let evaluations = self.history.evaluations_after(find.generation()).filter(|_| find.generation() > 0)?;
         let options = self.search.options();
         let line = command::line(options, self.files(), evaluations);
-        let is_repeatable = options.island == 0
-            && self.search.restarted_after().is_none()
-            && self.record.recovered.first().is_none_or(|first| find.generation() <= first.generation);
-        Some(match is_repeatable {
+        Some(match self.is_repeatable_until(find.generation()) {
             // Golly would take the rest of so long a line for cells.
             _ if line.len() > LONGEST_COMMENT => {
                 format!("{SPENT_COMMAND}{}", command::line(options, Vec::new(), evaluations))
@@ -143,6 +157,7 @@ impl Provenance<'_> {
             (Operator::Migrant, _) => {
                 format!("Found by another island of a hunt with {program}, and may be evolved.")
             }
+            (Operator::Enumeration, _) => format!("Found by {program}, which tried the patterns of its box in turn."),
             _ if is_soup => format!("A random soup, found by {program}."),
             _ => format!("Evolved by {program}; not a random soup."),
         };
@@ -153,6 +168,8 @@ impl Provenance<'_> {
             comments.extend(earlier.take(EARLIER_CREDITS).cloned());
             comments.extend(self.ending_against_start(find).map(Into::into));
         }
+        let functions = wording::functions(self.search.options());
+        comments.extend(functions.map(|functions| format!("Its search had these Python functions: {functions}.")));
         comments.extend(self.command(find));
         comments
     }
@@ -165,7 +182,7 @@ impl Provenance<'_> {
     }
 }
 
-fn written(file: PatternFile, comments: &[String]) -> Result<String> {
+pub(super) fn written(file: PatternFile, comments: &[String]) -> Result<String> {
     Ok(comments.iter().fold(file, |file, comment| file.with_comment(comment)).write(Format::Rle)?)
 }
 

@@ -21,6 +21,13 @@ pub struct Record {
     pub log_population: bool,
 }
 
+impl Record {
+    /// Of searching, since the best last rose.
+    pub fn seconds_since_gain(&self) -> Option<f64> {
+        Some((self.seconds - self.gains.last_seconds()?).max(0.0))
+    }
+}
+
 /// Each rise of the best score: the run's seconds then, and the score. Runs of format versions 1 and 2 did not keep them.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Gains(Vec<(f64, Number)>);

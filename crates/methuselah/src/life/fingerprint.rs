@@ -9,7 +9,7 @@ use std::num::NonZeroU64;
 const CELL_PARTS: u64 = 720_720;
 
 /// The finaliser of SplitMix64.
-fn scramble(value: u64) -> u64 {
+pub(crate) fn scramble(value: u64) -> u64 {
     let value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     value ^ value >> 31

@@ -126,6 +126,18 @@ impl Measurement {
         self
     }
 
+    /// Of cells that have period 1 or 2 from the start, less the fingerprints.
+    pub(crate) fn at_rest(cells: u32, period: u64, is_on_the_plane: bool) -> Self {
+        let mut ending = Self::of_life(&[cells], period);
+        ending.life.iter_mut().for_each(|life| life.ships = is_on_the_plane.then_some(0));
+        ending
+    }
+
+    pub(crate) fn without_fingerprints(mut self) -> Self {
+        self.life.iter_mut().for_each(|life| (life.fingerprint, life.ash_fingerprint) = (0, None));
+        self
+    }
+
     /// The life of a pattern that becomes the one measured here, which has not settled yet, after some `generations`.
     /// Those have the `total` and the `peak`, which is a population and its generation. The fingerprints are unchanged.
     pub(crate) fn after(mut self, initial_cells: u32, generations: usize, total: u64, peak: (u32, usize)) -> Self {
@@ -139,6 +151,28 @@ impl Measurement {
             }
         }
         self
+    }
+
+    /// The same after generations with these populations. It keeps the fingerprints only if they do not depend on those.
+    pub(crate) fn following(self, populations: &[u32]) -> Self {
+        let is_long = self.lifespan() > Some(2 * FINGERPRINT_SPAN as u64);
+        let rest = if is_long { self } else { self.without_fingerprints() };
+        let peak = populations.iter().copied().enumerate().rev().max_by_key(|entry| entry.1);
+        let total = populations.iter().map(|&cells| u64::from(cells)).sum();
+        peak.map_or(rest, |(when, peak)| rest.after(populations[0], populations.len(), total, (peak, when)))
+    }
+
+    /// The life of a pattern that has the populations `own` where this one has `other`, and is this one after them.
+    /// `None` if the life is so short, or the populations so high, that more than its total might differ.
+    pub(crate) fn with_start(mut self, own: &[u64], other: &[u64]) -> Option<Self> {
+        let life = self.life.as_mut()?;
+        let is_long = life.lifespan as usize > 2 * FINGERPRINT_SPAN + own.len();
+        if !is_long || own.iter().chain(other).any(|&cells| cells >= life.peak_cells) {
+            return None;
+        }
+        life.total_cells = life.total_cells + own.iter().sum::<u64>() - other.iter().sum::<u64>();
+        self.initial_cells = own[0];
+        Some(self)
     }
 
     /// The most that each figure could be, if the life went on for some of the `further` populations.

@@ -15,14 +15,15 @@ mod tiles;
 #[cfg(test)]
 pub(crate) use engine::unobserved;
 pub(crate) use engine::{Engine, Estimate, Observer, Setting, Snapshot};
+pub(crate) use fingerprint::scramble;
 pub use known_endings::{KnownEnding, KnownEndings};
-pub(crate) use measurement::Halt;
+pub(crate) use measurement::{FINGERPRINT_SPAN, Halt};
 pub use measurement::{Limit, Measurement, Outcome};
 pub use measurer::Measurer;
 pub(crate) use settle::{growth_period, separate};
 pub use simulation::Simulation;
 pub(crate) use state::LEG;
-pub(crate) use tiles::{Preview, Rows, STRETCH, Strip, WINDOW_SIDE, take_lowest};
+pub(crate) use tiles::{Board, Preview, Rows, STRETCH, Strip, WINDOW_SIDE, take_lowest};
 
 #[cfg(test)]
 mod tests;

@@ -80,6 +80,13 @@ impl Pattern {
         Self::of(self.iter().map(|cell| turn(cell, way)))
     }
 
+    /// The cells that only one of the two has.
+    pub(crate) fn differences(&self, other: &Self) -> Self {
+        Self::of(
+            self.iter().filter(|&cell| !other.contains(cell)).chain(other.iter().filter(|&cell| !self.contains(cell))),
+        )
+    }
+
     pub(crate) fn flipped(&self, cells: &[Cell]) -> Self {
         let kept = self.iter().filter(|cell| !cells.contains(cell));
         Self::of(kept.chain(cells.iter().copied().filter(|&cell| !self.contains(cell))))

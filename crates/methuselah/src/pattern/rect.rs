@@ -2,7 +2,7 @@
 pub(crate) type Cell = (i64, i64);
 
 /// A rectangle of cells. All four edges belong to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Rect {
     pub left: i64,
     pub top: i64,

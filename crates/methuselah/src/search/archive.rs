@@ -37,6 +37,10 @@ fn merit_of(find: &Find) -> Merit {
 }
 
 impl Archive {
+    pub fn best_score(&self) -> Option<Score> {
+        self.top.first()?.score
+    }
+
     pub fn enters_top(&self, score: Option<Score>, cells: u64) -> bool {
         merit(score, cells) > self.top.get(TOP_FINDS - 1).and_then(merit_of)
     }

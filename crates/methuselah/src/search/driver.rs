@@ -6,13 +6,15 @@ use super::generation::Generation;
 use super::options::{Operator, SearchOptions};
 use super::problem::{Problem, require};
 use super::share::Share;
-use super::strategies::{self, Chromosome, Promising, Step};
+use super::strategies::{self, Chromosome, Coverage, Promising, Step};
 use super::tally::Tally;
+use super::variation::Functions;
 use crate::error::Error;
 use crate::life::Measurer;
 use crate::pattern::Pattern;
 use rayon::prelude::*;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 /// The archive is tidied after this many search generations, or after each if the patterns are large.
 const TIDY_EVERY: u64 = 16;
@@ -97,8 +99,11 @@ impl Search {
         };
         // In order, since a run's best find comes first.
         let missing = from.iter().enumerate().filter(|&(place, _)| !is_measured(place) && !stop());
-        let measured: Vec<Find> = missing.par_bridge().filter_map(measure).collect();
-        finds.extend(measured);
+        let mut measured: Vec<Find> = missing.par_bridge().filter_map(measure).collect();
+        measured.sort_by_key(Find::origin);
+        if !measured.is_empty() && self.problem.apply_own_fitness(&mut measured).is_some() {
+            finds.extend(measured);
+        }
         finds.sort_by_key(Find::origin);
         finds.len() == from.len()
     }
@@ -167,12 +172,24 @@ impl Search {
         }
     }
 
-    /// Whether the budget or the patience is spent.
+    /// Whether the budget or the patience is spent, or no pattern is left to try.
     pub fn is_finished(&self, budget: Budget) -> bool {
         let Tally { generations, last_gain, .. } = self.progress.tally;
         budget.evaluations.is_some_and(|limit| self.evaluations() >= limit)
             || budget.generations.is_some_and(|limit| generations >= limit)
             || self.problem.options.patience.is_some_and(|patience| generations - last_gain >= patience)
+            || self.coverage().is_some_and(|coverage| coverage.covered == coverage.patterns)
+    }
+
+    /// How far `Exhaustive` has got. `None` for any other strategy.
+    pub fn coverage(&self) -> Option<Coverage<'_>> {
+        self.progress.algorithm.coverage(&self.problem)
+    }
+
+    /// Gives a search that was restored the functions that it names.
+    #[doc(hidden)]
+    pub fn restore_functions(&mut self, functions: Arc<dyn Functions>) {
+        self.problem.options.variation.functions = Some(functions);
     }
 
     /// Starts the count towards `patience` again, so that a search which it ended can go on.
@@ -190,7 +207,8 @@ impl Search {
     }
 
     /// Offers a find from another search. It is refused if it breaks the limits, or if it does not have the
-    /// [`score`](Find::score) that is claimed when it is measured here.
+    /// [`score`](Find::score) that is claimed when it is measured here. `Evolve` does take a
+    /// [promising](Self::promising) one whose still lifes stick a little out of the box, but only to breed from.
     pub fn admit_scored(&mut self, pattern: Pattern, claimed_score: Option<f64>) -> Result<(), Error> {
         self.admit_scored_unless(pattern, claimed_score, || false).map(drop)
     }
@@ -204,7 +222,8 @@ impl Search {
     ) -> Result<bool, Error> {
         let Some(find) = self.measure_arrival(Operator::Migrant, pattern, &stop)? else { return Ok(false) };
         // The other search may not exclude what this one does.
-        let plain_score = self.problem.fitness.aim.score(&find.measurement, || find.pattern.clone()).map(Score::value);
+        let plain_score =
+            self.problem.fitness.plain_score(&find.measurement, || find.pattern.clone()).map(Score::value);
         if ![find.score(), plain_score].contains(&claimed_score) {
             let claim = claimed_score.map_or("fail to rank".into(), |score| format!("score {score}"));
             return Err(Error::Pattern(format!("the pattern does not {claim}, as was claimed")));
@@ -226,13 +245,16 @@ impl Search {
         pattern: Pattern,
         stop: &(impl Fn() -> bool + Sync),
     ) -> Result<Option<Find>, Error> {
-        self.problem.check(&pattern)?;
+        if operator != Operator::Migrant || !self.progress.algorithm.can_adopt(&pattern, &self.problem) {
+            self.problem.check(&pattern)?;
+        }
         if !self.begin(stop) {
             return Ok(None);
         }
         let mut observer = |_: &_| if stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        let measurement = self.pool.engine().measure(pattern.cells(), &mut observer).ok();
-        Ok(measurement.map(|measurement| Find::new(operator, pattern, measurement, &self.problem.fitness)))
+        let Ok(measurement) = self.pool.engine().measure(pattern.cells(), &mut observer) else { return Ok(None) };
+        let mut find = Find::new(operator, pattern, measurement, &self.problem.fitness);
+        Ok(self.problem.apply_own_fitness([&mut find]).map(|()| find))
     }
 
     /// Returns the id that the find is given.
@@ -313,6 +335,13 @@ impl Search {
     /// [`admit_scored`](Self::admit_scored).
     pub fn promising(&self) -> Vec<Promising<'_>> {
         self.progress.algorithm.promising(&self.progress.tally.archive)
+    }
+
+    /// For `Evolve`, the parents that it would work on next, each with a line of text that says how far that work has
+    /// got. A search of the same problem goes on from them if they are its [`from`](SearchOptions::from) and its
+    /// [`bookmarks`](SearchOptions::bookmarks). Some may stick out of the box.
+    pub fn best_parents(&self) -> Vec<(Pattern, String)> {
+        self.progress.algorithm.best_parents(&self.problem)
     }
 
     /// If the search was stored by an older version of its strategy, the search generation after which this version

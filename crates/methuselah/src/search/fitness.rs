@@ -2,9 +2,11 @@
 
 use super::formula::Formula;
 use super::options::{Objective, SearchOptions};
-use crate::life::{KnownEndings, Measurement};
+use super::variation::Role;
+use crate::life::{KnownEndings, Measurement, Outcome};
 use crate::pattern::Pattern;
 use serde::{Deserialize, Serialize};
+use std::cell::LazyCell;
 use std::cmp::Ordering;
 
 /// A finite number. More is better.
@@ -40,33 +42,60 @@ impl PartialOrd for Score {
 pub(super) enum Aim {
     Objective(Objective),
     Formula(Formula),
-}
-
-impl Aim {
-    /// Only a formula asks for the pattern.
-    pub fn score(&self, measurement: &Measurement, pattern: impl FnOnce() -> Pattern) -> Option<Score> {
-        Score::new(match self {
-            Self::Objective(objective) => objective.score(measurement)? as f64,
-            Self::Formula(formula) => measurement.lifespan().and_then(|_| formula.score(&pattern(), measurement))?,
-        })
-    }
+    /// A user's function, which is asked about a whole generation once that has been measured.
+    Function,
 }
 
 pub(super) struct Fitness {
     pub aim: Aim,
+    pub must_die: bool,
+    max_mcps: Option<u64>,
     excluded: KnownEndings,
 }
 
 impl Fitness {
     pub fn new(options: &SearchOptions) -> Self {
-        let aim = options.fitness.clone().map_or(Aim::Objective(options.objective), Aim::Formula);
-        Self { aim, excluded: options.excluded.iter().copied().collect() }
+        let aim = match &options.fitness {
+            _ if options.variation.has(Role::Fitness) => Aim::Function,
+            Some(formula) => Aim::Formula(formula.clone()),
+            None => Aim::Objective(options.objective),
+        };
+        let (must_die, excluded) =
+            (options.objective == Objective::Diehard, options.excluded.iter().copied().collect());
+        Self { aim, must_die, max_mcps: options.max_mcps, excluded }
+    }
+
+    /// One whose MCPS is past the limits of finding it is not.
+    pub fn is_within_mcps(&self, pattern: &Pattern) -> bool {
+        self.max_mcps.is_none_or(|most| {
+            let least = pattern.population().max(pattern.width()).max(pattern.height());
+            least <= most && pattern.mcps().is_some_and(|size| size <= most)
+        })
+    }
+
+    fn has_ended_well(&self, measurement: &Measurement) -> bool {
+        if self.must_die { measurement.outcome() == Outcome::Died } else { measurement.lifespan().is_some() }
+    }
+
+    pub fn can_rank(&self, measurement: &Measurement) -> bool {
+        self.has_ended_well(measurement) && (self.excluded.is_empty() || self.excluded.place_of(measurement).is_none())
+    }
+
+    /// As if no ending were excluded. The pattern is asked for only if it is needed.
+    pub fn plain_score(&self, measurement: &Measurement, pattern: impl FnOnce() -> Pattern) -> Option<Score> {
+        let pattern = LazyCell::new(pattern);
+        let value = match &self.aim {
+            _ if !self.has_ended_well(measurement) => None,
+            Aim::Objective(objective) => objective.score(measurement).map(|score| score as f64),
+            Aim::Formula(formula) => formula.score(&pattern, measurement),
+            Aim::Function => None,
+        };
+        Score::new(value?).filter(|_| self.max_mcps.is_none() || self.is_within_mcps(&pattern))
     }
 
     /// `None` for a pattern that does not rank.
     pub fn score(&self, measurement: &Measurement, pattern: impl FnOnce() -> Pattern) -> Option<Score> {
-        let is_excluded = !self.excluded.is_empty() && self.excluded.place_of(measurement).is_some();
-        if is_excluded { None } else { self.aim.score(measurement, pattern) }
+        self.can_rank(measurement).then(|| self.plain_score(measurement, pattern))?
     }
 
     /// What a pattern that does not rank counts as, in selection and in a generation's figures. A formula's scores

@@ -86,12 +86,12 @@ pub(super) struct Statistics {
 }
 
 fn diversity(sample: &[Pattern], frame: Rect) -> f64 {
-    // Cells outside the box wrap into it. No pattern is larger than the box, so none overlaps itself.
+    // Cells outside the box wrap into it. Only one that sticks out can overlap itself, and hardly.
     let wrap = |(x, y): Cell| if frame.contains((x, y)) { (x, y) } else { frame.wrap((x, y)) };
     let mut counts = vec![0u64; frame.area()];
     sample.iter().flat_map(|pattern| pattern.iter()).for_each(|cell| counts[frame.index(wrap(cell))] += 1);
     let size = sample.len() as u64;
-    let differing: u64 = counts.iter().map(|count| count * (size - count)).sum();
+    let differing: u64 = counts.iter().map(|count| count * size.saturating_sub(*count)).sum();
     differing as f64 / (size.saturating_sub(1) * counts.iter().sum::<u64>()).max(1) as f64
 }
 
@@ -127,6 +127,15 @@ impl Statistics {
             }
         }
         self
+    }
+
+    /// The same, but with no figures at all if none is exact.
+    pub fn with_only_bests_of(self, exact: &Self) -> Self {
+        if exact.lifespan.count > 0.0 {
+            self.with_bests_of(exact)
+        } else {
+            Self { sample: self.sample, ..Self::default() }
+        }
     }
 
     pub fn generation(

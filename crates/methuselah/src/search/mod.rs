@@ -2,6 +2,7 @@
 //! the archive keeps the best. `docs/architecture.md` has the rules that keep this repeatable.
 
 mod archive;
+mod cache;
 mod checkpoint;
 mod driver;
 mod engine_pool;
@@ -13,19 +14,22 @@ mod generation;
 pub(crate) mod job_times;
 mod named;
 mod options;
+mod outline;
+mod own_functions;
 mod problem;
 mod rng;
 mod share;
 mod strategies;
 mod symmetry;
 mod tally;
+pub mod variation;
 
 pub use driver::{Budget, Search};
 pub use find::Find;
 pub use formula::Formula;
 pub use generation::Generation;
-pub use options::{Objective, Operator, SearchOptions, Selection, Strategy};
+pub use options::{Crossover, Objective, Operator, SearchOptions, Selection, Strategy};
 #[cfg(feature = "tuning")]
 pub use strategies::tuning_hooks;
-pub use strategies::{Chromosome, Promising};
+pub use strategies::{Chromosome, Coverage, Promising};
 pub use symmetry::Symmetry;

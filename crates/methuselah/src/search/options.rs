@@ -1,9 +1,11 @@
 use super::formula::Formula;
 use super::named::named;
 use super::symmetry::Symmetry;
+use super::variation::Variation;
 use crate::life::{KnownEnding, Measurement, Measurer, Outcome};
 use crate::pattern::{Pattern, Rule, Universe};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 named! {
     /// What made a find.
@@ -14,6 +16,8 @@ named! {
         Migrant = "migrant",
         /// Random cells over the whole box.
         Soup = "soup",
+        /// One of all the patterns of the box.
+        Enumeration = "enumeration",
         /// A small soup, which leaves room for later changes.
         Core = "core",
         /// A few small clusters of cells.
@@ -30,6 +34,8 @@ named! {
         Prune = "prune",
         /// A pattern that grows into the parent.
         Predecessor = "predecessor",
+        /// Cells in the box that soon grow into what the parent, which sticks out of it, does.
+        Packing = "packing",
         /// The search had made it, and got it back after it was restored from an earlier checkpoint.
         Recovered = "recovered",
     }
@@ -44,6 +50,8 @@ named! {
         Classic = "classic",
         /// Fresh soups, as a baseline.
         Random = "random",
+        /// Every pattern of a small box, which proves the best.
+        Exhaustive = "exhaustive",
     }
 }
 
@@ -77,6 +85,20 @@ named! {
     }
 }
 
+named! {
+    /// Which cells a child of the classic algorithm has from its second parent. A chromosome is read row after row.
+    Crossover {
+        /// Each by chance.
+        Uniform = "uniform",
+        /// Those after a random cut.
+        OnePoint = "one-point",
+        /// Those between two random cuts.
+        TwoPoint = "two-point",
+        /// Those of the rectangle between two random cells.
+        Block = "block",
+    }
+}
+
 impl Objective {
     /// `None` for a pattern that cannot rank: one that grows or is undecided, or a diehard that does not die.
     pub fn score(self, measurement: &Measurement) -> Option<u64> {
@@ -100,7 +122,7 @@ pub struct SearchOptions {
     pub strategy: Strategy,
     /// The default is `TotalCells`.
     pub objective: Objective,
-    /// A formula to maximise, in place of the objective.
+    /// A formula to maximise, in place of the objective. With `Diehard`, it scores only patterns that die.
     pub fitness: Option<Formula>,
     /// The default is Life.
     pub rule: Rule,
@@ -110,11 +132,16 @@ pub struct SearchOptions {
     pub box_size: (u32, u32),
     /// The most live cells that a starting pattern may have. `Classic` refuses it.
     pub max_cells: Option<u64>,
+    /// The largest [MCPS](Pattern::mcps) that a starting pattern may have. `Classic` refuses it.
+    pub max_mcps: Option<u64>,
     /// A candidate that has not settled by this generation is undecided.
     pub max_generations: u64,
     /// Patterns to start from. The result is never worse than those that keep to the limits. `Evolve` looks for a
     /// smaller form of any other, which the other strategies refuse.
     pub from: Vec<Pattern>,
+    /// For those that are another search's [best parents](crate::Search::best_parents), by their places in `from`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub bookmarks: BTreeMap<usize, String>,
     /// Spend all work on the patterns in `from` and their descendants. `Random` refuses it.
     pub descendants_only: bool,
     /// A life that shares one of these endings does not rank. If there are any, every candidate that runs to its end
@@ -132,6 +159,11 @@ pub struct SearchOptions {
     pub mutation: f64,
     /// For `Classic`, the chance that each cell of a child comes from its second parent. The default is ½.
     pub crossover: f64,
+    /// For `Classic`. The default is `Uniform`, and only that goes by `crossover`.
+    pub crossover_kind: Crossover,
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Variation::is_empty")]
+    pub variation: Variation,
     /// For `Classic`. The default is `Roulette`.
     pub selection: Selection,
     /// Entrants in a `Tournament`. The default is 3.
@@ -160,8 +192,10 @@ impl Default for SearchOptions {
             universe: Universe::Plane,
             box_size: (16, 16),
             max_cells: None,
+            max_mcps: None,
             max_generations: Measurer::DEFAULT_MAX_GENERATIONS,
             from: Vec::new(),
+            bookmarks: BTreeMap::new(),
             descendants_only: false,
             excluded: Vec::new(),
             symmetry: Symmetry::C1,
@@ -169,6 +203,8 @@ impl Default for SearchOptions {
             population: None,
             mutation: 0.02,
             crossover: 0.5,
+            crossover_kind: Crossover::Uniform,
+            variation: Variation::default(),
             selection: Selection::Roulette,
             tournament_size: 3,
             truncation: 0.2,

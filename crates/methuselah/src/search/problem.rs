@@ -1,7 +1,7 @@
 //! Options that have been checked, and the limits that they put on a candidate.
 
 use super::fitness::Fitness;
-use super::options::SearchOptions;
+use super::options::{SearchOptions, Strategy};
 use super::rng::Rng;
 use super::symmetry::Frame;
 use crate::error::Error;
@@ -66,6 +66,10 @@ impl Problem {
             format!("elite must be less than the population, {population}")
         })?;
         require(options.max_cells != Some(0), || "max-cells must be at least 1".into())?;
+        require(options.max_mcps != Some(0), || "max-mcps must be at least 1".into())?;
+        require(options.variation.is_empty() || options.strategy == Strategy::Classic, || {
+            format!("only the classic strategy takes functions of your own, and this is {}", options.strategy)
+        })?;
         require(options.patience != Some(0), || "patience must be at least 1".into())?;
         require(!options.descendants_only || options.from.iter().any(|pattern| pattern.population() > 0), || {
             "descendants-only needs a pattern to start from; give one with from".into()
@@ -75,7 +79,8 @@ impl Problem {
             || format!("the formula uses ships, but none escape from {universe}; leave them out, or use the plane"),
         )?;
         (setting.max_generations, setting.max_population) = (options.max_generations, HEADROOM + area.area() as u64);
-        let max_cells = options.max_cells.map_or(area.area(), |cells| cells.min(area.area() as u64) as usize);
+        let max_cells =
+            options.max_cells.into_iter().chain(options.max_mcps).fold(area.area() as u64, u64::min) as usize;
         let (frame, fitness) = (Frame { area, symmetry }, Fitness::new(&options));
         Ok(Self { options, frame, fitness, population, max_cells, setting })
     }
@@ -98,6 +103,8 @@ impl Problem {
                 pattern.width(),
                 pattern.height()
             )
+        } else if let Some(most) = self.options.max_mcps.filter(|_| !self.fitness.is_within_mcps(pattern)) {
+            format!("the pattern's MCPS is over {most}, which is max-mcps; raise that, or use the evolve strategy")
         } else if pattern.cells().len() > self.max_cells {
             format!(
                 "the pattern has {} cells, and max-cells is {}; raise it, or use the evolve strategy, which shrinks it",

@@ -1,17 +1,11 @@
 //! Random draws that never change between releases or machines.
 
+pub(super) use crate::life::scramble;
 use crate::pattern::{Cell, Rect};
 use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::Rng as _;
 
 pub(super) struct Rng(Pcg64Mcg);
-
-/// The finaliser of SplitMix64.
-pub(super) fn scramble(value: u64) -> u64 {
-    let value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    value ^ value >> 31
-}
 
 impl Rng {
     /// A stream named by a path such as (seed, generation, index), so that no draw depends on
@@ -20,6 +14,10 @@ impl Rng {
         let half =
             |salt| u128::from(path.clone().into_iter().fold(salt, |hash: u64, step| scramble(scramble(hash) ^ step)));
         Self(Pcg64Mcg::new(half(1) << 64 | half(2)))
+    }
+
+    pub fn word(&mut self) -> u64 {
+        self.0.next_u64()
     }
 
     /// From 0 up to but not including `count`.

@@ -121,6 +121,11 @@ impl Frame {
         self.images(cell).skip(1).all(|image| !part.contains(image) || (image.1, image.0) >= (cell.1, cell.0))
     }
 
+    /// How many different images a cell has.
+    pub fn weight(self, cell: Cell) -> usize {
+        self.symmetry.order() / self.images(cell).filter(|&image| image == cell).count()
+    }
+
     /// The free cells of a symmetric pattern.
     pub fn fold(self, pattern: &Pattern) -> Vec<Cell> {
         pattern.iter().filter(|&cell| self.is_free(cell, self.area)).collect()
@@ -136,10 +141,9 @@ impl Frame {
     /// Unfolds distinct free cells, after leaving out random ones until the pattern has at most `max_cells`.
     pub fn unfold_thinned(self, mut cells: Vec<Cell>, max_cells: usize, rng: &mut Rng) -> Pattern {
         if cells.len() * self.symmetry.order() > max_cells {
-            let weight = |cell| self.symmetry.order() / self.images(cell).filter(|&image| image == cell).count();
-            let mut population: usize = cells.iter().map(|&cell| weight(cell)).sum();
+            let mut population: usize = cells.iter().map(|&cell| self.weight(cell)).sum();
             while population > max_cells {
-                population -= weight(cells.swap_remove(rng.below(cells.len())));
+                population -= self.weight(cells.swap_remove(rng.below(cells.len())));
             }
         }
         self.unfold(cells)

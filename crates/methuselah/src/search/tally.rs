@@ -1,5 +1,4 @@
 use super::archive::Archive;
-use super::fitness::Score;
 use super::generation::Generation;
 use super::problem::Problem;
 use super::strategies::Step;
@@ -18,20 +17,22 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    fn best_score(&self) -> Option<Score> {
-        self.archive.top.first()?.score
-    }
-
     pub fn add(&mut self, step: &Step, problem: &Problem) -> Generation {
-        let before = self.best_score();
+        let before = self.archive.best_score();
         self.generations += 1;
         self.evaluations += step.evaluations;
-        self.last_id = step.finds.iter().map(|find| find.id).fold(self.last_id, u64::max);
+        self.last_id = step.finds.iter().chain(&step.parents).map(|find| find.id).fold(self.last_id, u64::max);
         step.parents.iter().for_each(|parent| self.archive.remember(parent));
         step.finds.iter().for_each(|find| self.archive.consider(find));
-        if self.best_score() > before {
+        if self.archive.best_score() > before {
             self.last_gain = self.generations;
         }
-        step.statistics.generation(self.generations, self.evaluations, step.is_complete, self.best_score(), problem)
+        step.statistics.generation(
+            self.generations,
+            self.evaluations,
+            step.is_complete,
+            self.archive.best_score(),
+            problem,
+        )
     }
 }

@@ -152,3 +152,64 @@ fn a_promising_parent_lets_another_search_build_on_its_chain() {
             && second.ancestry(best).any(|find| find.operator() == Operator::Migrant)
     );
 }
+
+#[cfg(feature = "tuning")]
+#[test]
+fn once_it_is_widened_a_packed_winner_fits_and_has_its_parents_life_and_no_row_claims_more() {
+    let sooner = [("widening_turn", "40000"), ("work_per_packing", "20000")];
+    methuselah::tuning_hooks::override_tuning(&sooner.map(|(name, value)| (name.into(), value.into()))).unwrap();
+    let mut search = Search::new(by_lifespan(Strategy::Evolve, 14, 1)).unwrap();
+    let rows = finish(&mut search, 250_000);
+    assert_sound(&search);
+    // Its caches change nothing.
+    let mut restored = Search::new(by_lifespan(Strategy::Evolve, 14, 1)).unwrap();
+    for evaluations in (25_000..=250_000).step_by(25_000) {
+        finish(&mut restored, evaluations);
+        restored = Search::restore(&restored.checkpoint()).unwrap();
+    }
+    assert!(restored.checkpoint() == search.checkpoint());
+    assert!(rows.iter().all(|row| row.highest_score <= row.score_so_far));
+    let packed: Vec<&Find> = search.top().filter(|find| find.operator() == Operator::Packing).collect();
+    assert!(!packed.is_empty());
+    for find in packed {
+        let wide = search.parents(find).next().unwrap().pattern();
+        assert!(wide.width().max(wide.height()) > 14 && at_generation(wide, 3) == at_generation(find.pattern(), 3));
+        let mut island = Search::new(by_lifespan(Strategy::Evolve, 14, 2)).unwrap();
+        island.admit_scored(wide.clone(), find.score()).unwrap();
+        assert!(island.best().is_none() && island.recover(wide.clone(), || false).is_err());
+    }
+}
+
+#[test]
+fn a_search_goes_on_from_anothers_best_parents_where_that_left_them() {
+    let first = run(by_lifespan(Strategy::Evolve, 16, 1), 200_000);
+    let (patterns, bookmarks): (Vec<Pattern>, Vec<String>) = first.best_parents().into_iter().unzip();
+    let with = |side, bookmarks: &[String]| {
+        let mut options = by_lifespan(Strategy::Evolve, side, 2);
+        (options.from, options.bookmarks) = (patterns.clone(), bookmarks.iter().cloned().enumerate().collect());
+        Search::new(options).unwrap()
+    };
+    let promises =
+        |search: &Search| Vec::from_iter(search.promising().iter().map(|parent| (parent.niche, parent.promise)));
+    let mut second = with(16, &bookmarks);
+    while second.step(Budget::new(None, Some(40)), || false).is_some() {}
+    assert_sound(&second);
+    let is_kept =
+        |&(niche, promise): &(u32, f64)| promises(&second).iter().any(|own| own.0 == niche && own.1 >= promise);
+    assert!(promises(&first).iter().filter(|parent| is_kept(parent)).count() + 2 >= promises(&first).len());
+
+    // Each bookmark ends with a use's cursor, which is all zeros until the parent has had children.
+    let mut again = with(16, &bookmarks);
+    again.step(Budget::default(), || false);
+    let uses = |bookmark: &String| bookmark[bookmark.find("[[").unwrap()..].to_owned();
+    let tried: HashSet<String> =
+        bookmarks.iter().filter(|bookmark| !bookmark.ends_with("[0,0,0,0]]]]")).map(uses).collect();
+    assert!(again.best_parents().iter().any(|(_, bookmark)| tried.contains(&uses(bookmark))));
+
+    let damaged: Vec<String> =
+        bookmarks.iter().map(|bookmark| bookmark.replace("[[", "[[9").replace("0]]]]", "77]]]]")).collect();
+    for mut search in [with(16, &damaged), with(19, &bookmarks)] {
+        finish(&mut search, 3000);
+        assert_sound(&search);
+    }
+}

@@ -1,6 +1,7 @@
 //! What every strategy must do.
 
 mod evolve;
+mod exhaustive;
 mod signatures;
 
 use methuselah::{
@@ -115,6 +116,40 @@ fn a_cell_limit_is_honoured_or_refused() {
         } else {
             assert_sound(&run(options, 4000));
         }
+    }
+}
+
+#[test]
+fn a_limit_on_mcps_is_honoured_or_refused() {
+    for strategy in STRATEGIES {
+        let options = options(strategy, |options| (options.max_mcps, options.box_size) = (Some(9), (6, 5)));
+        if strategy == Strategy::Classic {
+            assert!(Search::new(options).unwrap_err().to_string().contains("max-mcps"));
+            continue;
+        }
+        let mut search = run(options, 3000);
+        assert_sound(&search);
+        assert!(
+            search.best().is_some()
+                && search.top().chain(search.best_by_cells()).all(|find| find.pattern().mcps() <= Some(9))
+        );
+        assert!(search.admit_scored("3o2bo4$3o2bo!".parse().unwrap(), None).unwrap_err().to_string().contains("MCPS"));
+    }
+}
+
+#[test]
+fn a_formula_beside_diehard_scores_only_what_dies() {
+    for strategy in STRATEGIES {
+        let change = |options: &mut SearchOptions| {
+            (options.objective, options.fitness, options.box_size) =
+                (Objective::Diehard, "peak_cells".parse().ok(), (6, 6));
+        };
+        let search = run(options(strategy, change), 2000);
+        let is_right = |find: &Find| {
+            let life = find.measurement();
+            life.final_cells() == Some(0) && find.score() == life.peak_cells().map(|cells| cells as f64)
+        };
+        assert!(search.best().is_some() && search.top().all(is_right), "{strategy}");
     }
 }
 

@@ -8,11 +8,11 @@ const VERSION: u32 = 3;
 type Change = fn(&mut SearchOptions);
 
 /// Each is a search for lifespan in a box of 32, but for the change. It has a budget of evaluations.
-const CASES: [(&str, Change, u64, u64); 11] = [
-    ("wide box", |_| (), 40_000, 0xfdfb_bad1_f2a9_645d),
-    ("small box", |options| options.box_size = (16, 16), 60_000, 0x4106_e4fe_3698_f80d),
-    ("tiny box", |options| options.box_size = (6, 6), 4000, 0x47ed_7c01_ccc6_c86a),
-    ("few cells", |options| (options.box_size, options.max_cells) = ((10, 10), Some(8)), 10_000, 0x4f59_395d_2876_0062),
+const CASES: [(&str, Change, u64, u64); 13] = [
+    ("wide box", |_| (), 40_000, 0x1f8a_0628_1a01_60e5),
+    ("small box", |options| options.box_size = (16, 16), 60_000, 0x3164_c0d9_0b1d_fb56),
+    ("tiny box", |options| options.box_size = (6, 6), 4000, 0x07dd_82e2_929d_d0a5),
+    ("few cells", |options| (options.box_size, options.max_cells) = ((10, 10), Some(8)), 10_000, 0xee7c_c40f_ae34_61e3),
     (
         "diehard",
         |options| (options.box_size, options.objective) = ((20, 20), Objective::Diehard),
@@ -24,6 +24,18 @@ const CASES: [(&str, Change, u64, u64); 11] = [
         |options| (options.universe, options.objective) = (Universe::Walls(80, 60), Objective::TotalCells),
         8000,
         0x5703_35e6_4399_e6eb,
+    ),
+    (
+        "few dying cells",
+        |options| (options.objective, options.max_cells) = (Objective::Diehard, Some(10)),
+        400_000,
+        0x2e2d_508d_7faf_77f8,
+    ),
+    (
+        "tiny box between walls",
+        |options| (options.universe, options.box_size) = (Universe::Walls(40, 30), (7, 7)),
+        4000,
+        0x7c8a_94e9_2e17_be4d,
     ),
     ("symmetry", |options| options.symmetry = Symmetry::C2Corner, 4000, 0x72a8_2a68_f552_d7f4),
     ("formula", |options| options.fitness = "lifespan / initial_cells".parse().ok(), 5000, 0x0d4b_089e_e627_34d6),
@@ -38,7 +50,7 @@ const CASES: [(&str, Change, u64, u64); 11] = [
         "shrinking",
         |options| (options.from, options.box_size) = (vec!["3o3b2o$2bo$bo!".parse().unwrap()], (5, 5)),
         200,
-        0x23d8_5ffa_87e3_c766,
+        0xb8bd_16e0_a880_a978,
     ),
 ];
 

@@ -73,7 +73,8 @@ impl Claim {
     /// Checks what can be checked without building the pattern, which a few bytes can make huge.
     pub fn decode(bytes: &[u8], problem: &Terms) -> Option<Self> {
         let claim: Self = decode(bytes)?;
-        let (width, height) = (u64::from(problem.box_size.0), u64::from(problem.box_size.1));
+        // A parent may stick out by a cell on each side.
+        let (width, height) = (u64::from(problem.box_size.0) + 2, u64::from(problem.box_size.1) + 2);
         let mut counts = claim
             .rle
             .split(['b', 'o', '$', '!'])

@@ -15,7 +15,6 @@ use rayon::prelude::*;
 use std::cell::RefCell;
 use std::io::IsTerminal;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 /// Patterns are measured and printed in batches of this many for each thread, so memory stays flat.
 const BATCH: usize = 1000;
@@ -109,7 +108,7 @@ fn style(args: &Args) -> Result<Style> {
     Ok(Style::csv_like(&measure("", empty, args, &Known::default())?.0))
 }
 
-pub fn run(args: &Args) -> Result<ExitCode> {
+pub fn run(args: &Args) -> Result<u8> {
     let mut files = args.files.clone();
     if files.is_empty() && args.rle.is_empty() && args.lines.is_empty() {
         if std::io::stdin().is_terminal() {
@@ -129,7 +128,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     warnings.iter().for_each(terminal::warn);
     let style = style(args)?;
     let mut listing = Listing::begin(&style, args.top.or(args.sort.as_ref().map(|_| u64::MAX)))?;
-    let (mut jobs, mut status) = (jobs::all(&files, &args.rle, &args.lines, args.laws).peekable(), ExitCode::SUCCESS);
+    let (mut jobs, mut status) = (jobs::all(&files, &args.rle, &args.lines, args.laws).peekable(), crate::SUCCESS);
     while jobs.peek().is_some() {
         let (mut batch, mut bytes) = (Vec::new(), 0);
         while let Some((source, job)) =
@@ -150,7 +149,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
                 }
                 Err(error) => {
                     terminal::error(&error);
-                    status = ExitCode::FAILURE;
+                    status = crate::FAILURE;
                 }
             }
         }

@@ -24,11 +24,9 @@ pub(crate) fn available() -> Vec<(&'static str, Level)> {
     let native = [("neon", best.as_neon().map(Simd::level))];
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
     let native = [("native", Some(best))];
-    native
-        .into_iter()
-        .filter_map(|(name, level)| Some((name, level?)))
-        .chain([("portable", Level::fallback())])
-        .collect()
+    // The last is what every processor of this kind has.
+    let found = native.into_iter().filter_map(|(name, level)| Some((name, level?)));
+    found.chain([("portable", Level::baseline())]).collect()
 }
 
 /// The best instruction set, unless `METHUSELAH_SIMD` names another.

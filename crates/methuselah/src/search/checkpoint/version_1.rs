@@ -95,7 +95,7 @@ pub(super) fn read(text: &str) -> serde_json::Result<Restored> {
     let algorithm: Box<dyn Algorithm> = match state.breeder {
         StoredBreeder::Random => Box::new(Random),
         StoredBreeder::Classic { population, newcomers } => {
-            Box::new(Classic { population: list(population), newcomers: list(newcomers) })
+            Box::new(Classic { population: list(population), newcomers: list(newcomers), weights: Vec::new() })
         }
         StoredBreeder::Evolve { stock } => {
             let lines = [stock.roots, stock.children, stock.studied].into_iter().flatten();

@@ -1,11 +1,11 @@
 //! The one interface that the rest of a search knows a strategy by.
 
 use crate::error::Error;
+use crate::pattern::Pattern;
 use crate::search::archive::Archive;
 use crate::search::engine_pool::Batch;
 use crate::search::find::Find;
 use crate::search::generation::Statistics;
-use crate::search::options::SearchOptions;
 use crate::search::problem::Problem;
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -35,6 +35,27 @@ pub struct Promising<'a> {
     pub niche: u32,
     /// More is better. It compares between searches of one problem by one version of a strategy.
     pub promise: f64,
+}
+
+/// How far an exhaustive search has got, in whole search generations.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Coverage<'a> {
+    /// All that there are to try.
+    pub patterns: u64,
+    /// Those that have been tried, or passed over for an image with the same score.
+    pub covered: u64,
+    /// Those that were tried and did not end within the limits, so that any of them might be the best.
+    pub undecided: u64,
+    /// The first thousand of those.
+    pub first_undecided: &'a [Pattern],
+}
+
+impl Coverage<'_> {
+    /// Whether no pattern of the box can score more than the best find.
+    pub fn is_proof(&self) -> bool {
+        self.covered == self.patterns && self.undecided == 0
+    }
 }
 
 /// What came of one search generation.
@@ -74,7 +95,7 @@ pub(in crate::search) trait Algorithm: ToJson + Send + Sync + UnwindSafe + RefUn
     }
 
     /// Refuses options that the strategy cannot honour.
-    fn check(options: &SearchOptions) -> Result<(), Error>
+    fn check(problem: &Problem) -> Result<(), Error>
     where
         Self: Sized;
 
@@ -86,8 +107,22 @@ pub(in crate::search) trait Algorithm: ToJson + Send + Sync + UnwindSafe + RefUn
     /// Runs a generation. One that is not complete must leave the stored state as it was.
     fn step(&mut self, batch: &Batch) -> Step;
 
-    /// Takes a find from outside. The archive has seen it, unless it is a starting pattern past the limits.
+    /// Takes a find from outside. The archive has seen it, unless it is past the limits.
     fn welcome(&mut self, _find: Find, _problem: &Problem) {}
+
+    fn coverage(&self, _problem: &Problem) -> Option<Coverage<'_>> {
+        None
+    }
+
+    /// Whether it can breed from a pattern that is past the limits, although that can never rank.
+    fn can_adopt(&self, _pattern: &Pattern, _problem: &Problem) -> bool {
+        false
+    }
+
+    /// What another search needs to go on from here: patterns, each with its bookmark.
+    fn best_parents(&self, _problem: &Problem) -> Vec<(Pattern, String)> {
+        Vec::new()
+    }
 
     /// The finds that may yet have children, whose ancestry must be kept.
     fn living<'a>(&'a self, _archive: &'a Archive) -> Vec<&'a Find> {

@@ -1,6 +1,7 @@
-//! The textbook genetic algorithm: selection, uniform crossover, bit flips, and whole generations.
+//! The textbook genetic algorithm: selection, crossover, bit flips, and whole generations.
 
 use super::algorithm::{Algorithm, Chromosome, Step, number};
+use super::crossover::mate;
 use super::selection::{Selector, fittest_first};
 use crate::error::Error;
 use crate::pattern::Pattern;
@@ -9,10 +10,11 @@ use crate::search::engine_pool::Batch;
 use crate::search::find::Find;
 use crate::search::fitness::Score;
 use crate::search::generation::Statistics;
-use crate::search::options::{Operator, SearchOptions};
+use crate::search::options::Operator;
 use crate::search::problem::{Problem, require};
-use crate::search::rng::Rng;
+use crate::search::variation::Role;
 use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -20,15 +22,16 @@ pub(in crate::search) struct Classic {
     pub population: Vec<Find>,
     /// Patterns from outside, which take the last places of the next generation.
     pub newcomers: Vec<Find>,
+    /// What a user's own selection has given each member of the population.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub weights: Vec<f64>,
 }
 
-fn mate(parents: [&Pattern; 2], problem: &Problem, rng: &mut Rng) -> Pattern {
-    let (frame, mut genes) = (problem.frame, parents.map(|parent| parent.iter().peekable()));
-    frame.unfold(frame.area.cells().filter(|cell| {
-        let alive = [genes[0].next_if_eq(cell).is_some(), genes[1].next_if_eq(cell).is_some()];
-        frame.is_free(*cell, frame.area)
-            && alive[usize::from(rng.chance(problem.options.crossover))] != rng.chance(problem.options.mutation)
-    }))
+/// A member of the next generation, before it is measured.
+#[derive(Clone)]
+enum Member<'a> {
+    Unchanged(&'a Find),
+    New { operator: Operator, parents: Vec<&'a Find>, chromosome: Pattern },
 }
 
 /// A chromosome is the box in the centre, so a pattern from outside may have to be moved there.
@@ -41,28 +44,100 @@ fn as_chromosome(pattern: &Pattern, problem: &Problem) -> Pattern {
     if is_chromosome(pattern, problem) { pattern.clone() } else { pattern.centred() }
 }
 
+fn fitness_of(population: &[Find], problem: &Problem) -> Vec<Option<Score>> {
+    population.iter().map(|find| find.score.or(problem.fitness.unranked())).collect()
+}
+
+/// A user's own mutation comes later, and takes the place of this.
+fn flip_chance(problem: &Problem) -> f64 {
+    if problem.options.variation.has(Role::Mutation) { 0.0 } else { problem.options.mutation }
+}
+
+/// Gives the children that a user's own crossover and mutation make. Returns `None` if one of those has failed.
+fn vary(members: &mut [Member], batch: &Batch) -> Option<()> {
+    let (problem, variation) = (batch.problem, &batch.problem.options.variation);
+    let children = members.iter_mut().filter_map(|member| match member {
+        Member::New { operator: Operator::Crossover | Operator::Mutation, parents, chromosome } => {
+            Some((&*parents, chromosome))
+        }
+        _ => None,
+    });
+    let mut children: Vec<(&Vec<&Find>, &mut Pattern)> = children.collect();
+    let pairs = children.iter().filter_map(|(parents, _)| Some([&parents.first()?.pattern, &parents.get(1)?.pattern]));
+    let pairs: Vec<[&Pattern; 2]> = pairs.collect();
+    if variation.has(Role::Crossover) && !pairs.is_empty() {
+        let crossed = problem.own_crossover(&pairs, batch.generation)?;
+        for (((_, child), crossed), place) in children.iter_mut().zip(crossed).zip(0..) {
+            **child =
+                mate([&crossed; 2], flip_chance(problem), problem, &mut problem.rng([batch.generation, place, 0]));
+        }
+    }
+    if variation.has(Role::Mutation) && !children.is_empty() {
+        let chromosomes: Vec<&Pattern> = children.iter().map(|(_, child)| &**child).collect();
+        let mutated = problem.own_mutation(&chromosomes, batch.generation)?;
+        children.iter_mut().zip(mutated).for_each(|((_, child), mutated)| **child = mutated);
+    }
+    Some(())
+}
+
 impl Classic {
-    fn fitness(&self, problem: &Problem) -> Vec<Option<Score>> {
-        self.population.iter().map(|find| find.score.or(problem.fitness.unranked())).collect()
+    fn selector<'a>(&self, fitness: &'a [Option<Score>], problem: &Problem) -> Selector<'a> {
+        match problem.options.variation.has(Role::Selection) {
+            true => Selector::with_weights(fitness, self.weights.clone()),
+            false => Selector::new(fitness, &problem.options),
+        }
     }
 
-    /// How a place that no elite takes is filled: the operator, the parents with the fitter first, and the cells.
-    fn breed(&self, index: usize, selector: &Selector, batch: &Batch) -> (Operator, Vec<&Find>, Pattern) {
+    /// How a place that no elite takes is filled. Parents are in the order of their draws.
+    fn breed(&self, index: usize, selector: &Selector, batch: &Batch) -> Member<'_> {
         let (problem, rng) = (batch.problem, &mut batch.rng(index));
-        if let Some(newcomer) = self.newcomers.get(problem.population - 1 - index) {
+        let (operator, parents, chromosome) = if let Some(newcomer) = self.newcomers.get(problem.population - 1 - index)
+        {
+            if is_chromosome(&newcomer.pattern, problem) {
+                return Member::Unchanged(newcomer);
+            }
             (newcomer.operator, vec![newcomer], newcomer.pattern.centred())
         } else if !self.population.is_empty() {
-            let mut pair = [selector.draw(rng), selector.draw(rng)];
-            let child = mate(pair.map(|place| &self.population[place].pattern), problem, rng);
-            pair.sort_by_key(|&place| std::cmp::Reverse(selector.fitness(place)));
-            (Operator::Crossover, pair.map(|place| &self.population[place]).into(), child)
+            let pair = [selector.draw(rng), selector.draw(rng)].map(|place| &self.population[place]);
+            (Operator::Crossover, pair.into(), mate(pair.map(Find::pattern), flip_chance(problem), problem, rng))
         } else if problem.options.descendants_only && !self.newcomers.is_empty() {
             let parent = rng.pick(&self.newcomers);
             let chromosome = as_chromosome(&parent.pattern, problem);
-            (Operator::Mutation, vec![parent], mate([&chromosome; 2], problem, rng))
+            (Operator::Mutation, vec![parent], mate([&chromosome; 2], flip_chance(problem), problem, rng))
         } else {
             (Operator::Soup, Vec::new(), problem.soup(rng))
+        };
+        Member::New { operator, parents, chromosome }
+    }
+
+    /// As much of the next generation as the budget and a stop allow. `None` if a user's function has failed.
+    fn next_generation(&self, batch: &Batch) -> Option<Vec<Find>> {
+        let (problem, fitness) = (batch.problem, fitness_of(&self.population, batch.problem));
+        let selector = self.selector(&fitness, problem);
+        let elite: Vec<usize> = fittest_first(&fitness).into_iter().take(problem.options.elite as usize).collect();
+        let member = |index: usize| match elite.get(index) {
+            Some(&place) => Member::Unchanged(&self.population[place]),
+            None => self.breed(index, &selector, batch),
+        };
+        // Without functions of a user's, each thread breeds what it measures.
+        let (count, mut members) = (problem.population.min(batch.max_evaluations), Vec::new());
+        if !problem.options.variation.is_empty() {
+            members = batch.run(count, |_, _, index| Some(member(index)));
+            vary(Some(&mut members).filter(|members| members.len() == count)?, batch)?;
         }
+        let mut finds = batch.run(count, |engine, observer, index| {
+            match members.get(index).cloned().unwrap_or_else(|| member(index)) {
+                Member::Unchanged(find) => Some(find.clone()),
+                Member::New { operator, mut parents, chromosome } => {
+                    let measurement = engine.measure(chromosome.cells(), observer).ok()?;
+                    parents.sort_by_key(|parent| Reverse(parent.score.or(problem.fitness.unranked())));
+                    Some(Find::new(operator, chromosome, measurement, &problem.fitness).child_of(&parents))
+                }
+            }
+        });
+        problem.apply_own_fitness(finds.iter_mut().filter(|find| find.id == 0))?;
+        number(&mut finds, batch);
+        Some(finds)
     }
 }
 
@@ -71,9 +146,12 @@ impl Algorithm for Classic {
         1
     }
 
-    fn check(options: &SearchOptions) -> Result<(), Error> {
-        require(options.max_cells.is_none(), || {
-            "the classic strategy cannot honour max-cells, since its children take any number of cells; use evolve or random".into()
+    fn check(problem: &Problem) -> Result<(), Error> {
+        let limits = [("max-cells", problem.options.max_cells), ("max-mcps", problem.options.max_mcps)];
+        limits.into_iter().try_for_each(|(name, limit)| {
+            require(limit.is_none(), || {
+                format!("the classic strategy cannot honour {name}, since its children take any number of cells; use evolve or random")
+            })
         })
     }
 
@@ -83,22 +161,13 @@ impl Algorithm for Classic {
 
     fn step(&mut self, batch: &Batch) -> Step {
         let problem = batch.problem;
-        let fitness = self.fitness(problem);
-        let selector = Selector::new(&fitness, &problem.options);
-        let elite: Vec<usize> = fittest_first(&fitness).into_iter().take(problem.options.elite as usize).collect();
-        let mut finds = batch.run(problem.population.min(batch.max_evaluations), |engine, observer, index| {
-            let newcomer = self.newcomers.get(problem.population - 1 - index);
-            let unchanged = elite.get(index).map(|&place| &self.population[place]);
-            if let Some(find) = unchanged.or(newcomer.filter(|find| is_chromosome(&find.pattern, problem))) {
-                return Some(find.clone());
-            }
-            let (operator, parents, chromosome) = self.breed(index, &selector, batch);
-            let measurement = engine.measure(chromosome.cells(), observer).ok()?;
-            Some(Find::new(operator, chromosome, measurement, &problem.fitness).child_of(&parents))
-        });
-        number(&mut finds, batch);
+        let Some(finds) = self.next_generation(batch) else { return Step::default() };
         let (is_complete, mut parents) = (finds.len() == problem.population, self.newcomers.clone());
         if is_complete {
+            if problem.options.variation.has(Role::Selection) {
+                let Some(weights) = problem.own_selection(&fitness_of(&finds, problem)) else { return Step::default() };
+                self.weights = weights;
+            }
             parents.append(&mut std::mem::replace(&mut self.population, finds.clone()));
             self.newcomers.clear();
         } else {
@@ -116,8 +185,8 @@ impl Algorithm for Classic {
     }
 
     fn population(&self, problem: &Problem, next: u64) -> Vec<Chromosome<'_>> {
-        let fitness = self.fitness(problem);
-        let selector = Selector::new(&fitness, &problem.options);
+        let fitness = fitness_of(&self.population, problem);
+        let selector = self.selector(&fitness, problem);
         let member = |((find, fitness), probability): ((_, &Option<Score>), _)| Chromosome {
             find,
             fitness: fitness.map(Score::value),
@@ -136,34 +205,5 @@ impl Algorithm for Classic {
 
     fn living<'a>(&'a self, _: &'a Archive) -> Vec<&'a Find> {
         self.population.iter().collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The share of live cells in the children of a full or empty pair.
-    fn live_share(full: [bool; 2], mutation: f64) -> f64 {
-        let problem =
-            crate::search::strategies::problem(SearchOptions { mutation, ..SearchOptions::default() }).unwrap();
-        let parents = full.map(|full| Pattern::of(problem.frame.area.cells().filter(|_| full)));
-        let cells: u64 = (0..1000)
-            .map(|child| mate([&parents[0], &parents[1]], &problem, &mut Rng::new([child])).population())
-            .sum();
-        cells as f64 / 256_000.0
-    }
-
-    #[test]
-    fn each_parent_gives_half_of_the_cells() {
-        assert!((live_share([true, false], 0.0) - 0.5).abs() < 0.004);
-        assert!((live_share([false, true], 0.0) - 0.5).abs() < 0.004);
-        assert_eq!(live_share([true, true], 0.0), 1.0);
-    }
-
-    #[test]
-    fn cells_flip_both_ways_at_the_mutation_rate() {
-        assert!((live_share([false, false], 0.02) - 0.02).abs() < 0.0012);
-        assert!((live_share([true, true], 0.02) - 0.98).abs() < 0.0012);
     }
 }

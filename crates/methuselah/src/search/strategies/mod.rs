@@ -2,7 +2,9 @@
 
 mod algorithm;
 mod classic;
+mod crossover;
 mod evolve;
+mod exhaustive;
 mod random;
 mod selection;
 
@@ -12,7 +14,7 @@ use crate::error::Error;
 use serde::de::DeserializeOwned;
 
 pub(super) use algorithm::{Algorithm, Step};
-pub use algorithm::{Chromosome, Promising};
+pub use algorithm::{Chromosome, Coverage, Promising};
 pub(super) use classic::Classic;
 #[cfg(feature = "tuning")]
 pub use evolve::tuning_hooks;
@@ -23,6 +25,7 @@ pub(super) fn kind(strategy: Strategy) -> Kind {
         Strategy::Evolve => Kind::of::<evolve::Evolve>(),
         Strategy::Classic => Kind::of::<Classic>(),
         Strategy::Random => Kind::of::<Random>(),
+        Strategy::Exhaustive => Kind::of::<exhaustive::Exhaustive>(),
     }
 }
 
@@ -30,7 +33,7 @@ pub(super) fn kind(strategy: Strategy) -> Kind {
 pub(super) fn problem(options: SearchOptions) -> Result<Problem, Error> {
     let kind = kind(options.strategy);
     let problem = Problem::new(options, kind.usual_population)?;
-    (kind.check)(&problem.options)?;
+    (kind.check)(&problem)?;
     let check = |pattern| if kind.can_shrink { problem.check_kind(pattern) } else { problem.check(pattern) };
     problem.options.from.iter().try_for_each(check)?;
     Ok(problem)
@@ -40,7 +43,7 @@ pub(super) fn problem(options: SearchOptions) -> Result<Problem, Error> {
 pub(super) struct Kind {
     pub version: u32,
     pub can_shrink: bool,
-    pub check: fn(&SearchOptions) -> Result<(), Error>,
+    pub check: fn(&Problem) -> Result<(), Error>,
     pub usual_population: fn(usize) -> usize,
     pub start: fn() -> Box<dyn Algorithm>,
     pub restore: fn(&str) -> serde_json::Result<Box<dyn Algorithm>>,

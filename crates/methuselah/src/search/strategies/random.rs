@@ -6,8 +6,8 @@ use crate::life::{Engine, Estimate, Measurement, Observer};
 use crate::search::engine_pool::Batch;
 use crate::search::find::Find;
 use crate::search::generation::Statistics;
-use crate::search::options::{Operator, SearchOptions};
-use crate::search::problem::require;
+use crate::search::options::Operator;
+use crate::search::problem::{Problem, require};
 use serde::{Deserialize, Serialize};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -84,8 +84,8 @@ impl Algorithm for Random {
         1
     }
 
-    fn check(options: &SearchOptions) -> Result<(), Error> {
-        require(!options.descendants_only, || {
+    fn check(problem: &Problem) -> Result<(), Error> {
+        require(!problem.options.descendants_only, || {
             "random soups descend from nothing; use evolve or classic with descendants-only".into()
         })
     }
@@ -105,7 +105,7 @@ mod tests {
     use crate::life::unobserved;
     use crate::search::archive::Archive;
     use crate::search::fitness::Score;
-    use crate::{Budget, Objective, Search, Strategy};
+    use crate::{Budget, Objective, Search, SearchOptions, Strategy};
 
     #[test]
     fn screening_picks_the_same_winners_as_exact_measurement() {

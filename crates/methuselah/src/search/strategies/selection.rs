@@ -46,22 +46,19 @@ impl<'a> Selector<'a> {
     pub fn new(fitness: &'a [Option<Score>], options: &SearchOptions) -> Self {
         let count = fitness.len();
         let breeders = (count as f64 * options.truncation).round().max(1.0) as usize;
-        let mut totals = match options.selection {
+        let weights = match options.selection {
             Selection::Roulette => roulette(fitness),
             Selection::Tournament => vec![1.0; count],
             Selection::Rank => by_position(fitness, |position| (count - position) as f64),
             Selection::Truncation => by_position(fitness, |position| f64::from(position < breeders)),
         };
-        (1..count).for_each(|place| totals[place] += totals[place - 1]);
-        Self {
-            fitness,
-            totals,
-            draws: if options.selection == Selection::Tournament { options.tournament_size } else { 1 },
-        }
+        let draws = if options.selection == Selection::Tournament { options.tournament_size } else { 1 };
+        Self { draws, ..Self::with_weights(fitness, weights) }
     }
 
-    pub fn fitness(&self, place: usize) -> Option<Score> {
-        self.fitness[place]
+    pub fn with_weights(fitness: &'a [Option<Score>], mut totals: Vec<f64>) -> Self {
+        (1..totals.len()).for_each(|place| totals[place] += totals[place - 1]);
+        Self { fitness, totals, draws: 1 }
     }
 
     /// Each chromosome's chance of being the result of one draw.

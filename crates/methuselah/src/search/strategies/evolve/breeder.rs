@@ -1,27 +1,29 @@
 //! The state of the main search, and its step: plan, run, conclude, learn.
 
-use super::jobs::cache::Cache;
+use super::jobs::conclusion::conclude;
 use super::jobs::context::Context;
 use super::jobs::fresh::fresh;
 use super::jobs::prepared_cache::PreparedCache;
-use super::jobs::result::{self, JobResult};
+use super::jobs::result::JobResult;
 use super::jobs::roots::{Inherited, arrival, inheritance, roots};
 use super::jobs::visits::{Ready, Visits};
+use super::packing::Packer;
 use super::population::{Histories, Niche, NicheId, Niches, Parent};
 use super::recipe::Recipe;
 use super::schedule::{Job, Plan, Schedule};
 use super::setup::Setup;
 use crate::life::{Engine, Observer};
 use crate::search::archive::TOP_FINDS;
+use crate::search::cache::Cache;
 use crate::search::engine_pool::Batch;
 use crate::search::find::Find;
-use crate::search::generation::Statistics;
 use crate::search::strategies::algorithm::Step;
 
 #[derive(Default)]
 pub struct Caches {
     prepared: PreparedCache,
     lives: Cache,
+    packer: Packer,
 }
 
 /// The parts of the stored state that a step of the main search reads and changes.
@@ -69,49 +71,12 @@ fn list_lots_ahead(plan: &Plan, niches: &Niches, batch: &Batch, Setup { tuning, 
     }
 }
 
-/// Measures the candidates that matter exactly, and sums up the step. Returns `None` after a stop.
-fn conclude(
-    results: &mut [JobResult],
-    visits: &Visits,
-    step_work: f64,
-    batch: &Batch,
-    context: &Context,
-) -> Option<Step> {
-    let (fitness, mut step) = (&batch.problem.fitness, Step::default());
-    // The jobs that prepare the visits come first.
-    for (ready, &id) in visits.ready.iter().zip(&visits.ids).take(results.len()) {
-        let find = ready.get()?.as_ref()?.find.clone();
-        step.finds.extend(find.map(|find| Find { id, generation: batch.generation, ..find }));
-    }
-    step.parents = step.finds.clone();
-    step.finds.iter().for_each(|find| step.statistics.add(&find.measurement, find.score, fitness));
-
-    let contenders = results.iter_mut().flat_map(|result| std::mem::take(&mut result.contenders)).collect();
-    let count = TOP_FINDS.min(1 + (step_work / context.setup.tuning.work_per_contender) as usize);
-    let contenders = result::select(contenders, count, batch.archive);
-    let measurements =
-        batch.conclude(contenders.len(), |engine, observer, index| contenders[index].measure(engine, observer))?;
-    let last_id = visits.ids.iter().copied().fold(batch.last_id, u64::max);
-    for ((contender, measurement), id) in contenders.into_iter().zip(measurements).zip(last_id + 1..) {
-        let mut varied = batch.archive.top.iter().chain(batch.archive.by_cells.values()).chain(&context.given);
-        step.parents.extend(varied.find(|find| Some(find.id) == contender.descent.parent).cloned());
-        let find = contender.descent.find(contender.pattern, measurement, fitness);
-        step.finds.push(Find { id, generation: batch.generation, ..find });
-    }
-
-    results.iter().for_each(|result| step.statistics.merge(&result.statistics));
-    // One pattern can be a parent in several niches, and that is no sign of clones.
-    step.statistics.sample.dedup();
-    step.statistics = step.statistics.with_bests_of(&Statistics::of(&step.finds, fitness));
-    step.evaluations = results.iter().map(|result| result.effort.tries).sum();
-    Some(step)
-}
-
 impl Breeder<'_> {
     fn context<'c>(&'c self, niches: &Niches, batch: &Batch<'c>) -> Context<'c> {
         let (recipe, problem) = (self.recipe, batch.problem);
-        let mut given: Vec<Find> =
-            batch.starting_finds.iter().filter(|find| problem.allows(&find.pattern)).cloned().collect();
+        let is_a_parent = |find: &Find| find.origin.is_some_and(|place| problem.options.bookmarks.contains_key(&place));
+        let starts = batch.starting_finds.iter().filter(|find| problem.allows(&find.pattern) && !is_a_parent(find));
+        let mut given: Vec<Find> = starts.cloned().collect();
         if given.is_empty() && recipe.descendants_only {
             // It is the best form that shrinking has found.
             given.extend(batch.archive.top.first().cloned());
@@ -120,12 +85,14 @@ impl Breeder<'_> {
             true => niche.bar.unwrap_or(f64::NEG_INFINITY),
             false => f64::INFINITY,
         };
+        let has_clusters = recipe.tuning.lists_clusters && batch.generation > recipe.tuning.steps_before_clusters;
         Context {
-            setup: recipe.setup(problem),
+            setup: Setup { clusters: has_clusters.then(|| recipe.sample.clusters(problem)), ..recipe.setup(problem) },
             recipe,
             archive: batch.archive,
             given,
             cache: &self.caches.lives,
+            packer: &self.caches.packer,
             histories: self.histories,
             bars: niches.iter().map(bar).collect(),
             share: batch.share,
@@ -184,12 +151,18 @@ impl Breeder<'_> {
             result.offers.into_iter().for_each(|(niche, parent)| offers[niche.number()].push(parent));
             result.histories.into_iter().for_each(|(history, room)| self.histories.insert(history, room));
         }
-        let mut used_up = Vec::new();
+        let (mut used_up, mut unpackable) = (Vec::new(), Vec::new());
         for (visit, (ready, id)) in plan.visits.iter().zip(ready) {
             let parent = &mut self.niches[visit.niche].parents[visit.place];
             parent.find = Some(id);
             parent.cursor = ready.cursor;
-            used_up.extend(ready.changes.has_ended.then_some((visit.niche, parent.key)));
+            match ready.unpackable {
+                Some(cells) => unpackable.push(cells),
+                None => {
+                    parent.may_not_pack &= !visit.needs_packing;
+                    used_up.extend(ready.changes.has_ended.then_some((visit.niche, parent.key)));
+                }
+            }
             self.caches.prepared.insert(parent.key, ready.prepared);
         }
         used_up.into_iter().for_each(|(niche, key)| self.niches.retire(niche, key));
@@ -198,6 +171,7 @@ impl Breeder<'_> {
                 self.niches.admit(niche, offers, self.capacity(niche).min(batch.problem.population), tuning);
             }
         }
+        unpackable.iter().for_each(|cells| self.niches.drop_unpackable(cells));
         self.waiting.drain(..plan.arrivals);
         self.inherited.drain(..plan.inheritances);
         self.schedule.advance((turn_work, gain), plan.step_work, self.niches, tuning);
@@ -210,7 +184,7 @@ impl Breeder<'_> {
         for (job, &JobResult { effort, .. }) in plan.jobs.iter().zip(results) {
             if let Job::Children { visit, .. } = *job {
                 let visit = &plan.visits[visit];
-                let rise = self.niches[visit.niche].book(visit.place, effort);
+                let rise = self.niches[visit.niche].book(visit.place, effort, &self.recipe.tuning);
                 gain += if visit.is_steady { 0.0 } else { rise };
             }
             match *job {
@@ -237,6 +211,7 @@ impl Breeder<'_> {
 }
 
 pub fn empty_niches(setup: Setup) -> Niches {
-    let size = setup.size(setup.problem.frame.area.area() as u32, 0);
+    let area = setup.problem.frame.area;
+    let size = setup.size((area.area() + setup.tuning.margin().cells(area).count()) as u32, 0);
     Niches::up_to(NicheId::for_breeding(size, setup.tuning).unwrap_or(NicheId::Finishing))
 }

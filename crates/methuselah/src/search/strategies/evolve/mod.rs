@@ -1,12 +1,14 @@
 //! A search in which children inherit their parent's history. `docs/evolve.md` explains it, and
 //! `docs/architecture.md` shows how to add a part.
 
+mod bookmark;
 mod breeder;
 mod changes;
 mod filters;
 mod goals;
 mod jobs;
 mod objects;
+mod packing;
 mod population;
 mod recipe;
 mod schedule;
@@ -22,12 +24,14 @@ mod upgrade;
 
 use super::algorithm::{Algorithm, Promising, Step, number};
 use crate::error::Error;
+use crate::pattern::Pattern;
 use crate::search::archive::Archive;
 use crate::search::engine_pool::Batch;
 use crate::search::find::Find;
 use crate::search::generation::Statistics;
-use crate::search::options::{Operator, SearchOptions};
+use crate::search::options::Operator;
 use crate::search::problem::Problem;
+use bookmark::Bookmark;
 use breeder::{Breeder, Caches};
 use jobs::roots::Inherited;
 use population::{Histories, Niche, NicheId, Niches};
@@ -59,8 +63,9 @@ pub(super) struct Evolve {
     caches: Caches,
 }
 
-fn tuning_for(problem: &Problem) -> Tuning {
+fn tuning_for(problem: &Problem, is_widened: bool) -> Tuning {
     let tuning = recipe::tuning_for(problem);
+    let tuning = if is_widened && recipe::suits_packing(problem) { tuning.widened() } else { tuning };
     #[cfg(feature = "tuning")]
     let tuning = tuning_hooks::overridden(tuning);
     tuning
@@ -77,7 +82,7 @@ fn shrink(queue: &mut VecDeque<Shrinking>, waiting: &mut Vec<Find>, recipe: &Rec
     if is_complete {
         queue.pop_front();
         queue.extend(Some(next).filter(|next| !next.is_over(setup.tuning)));
-        let best = batch.archive.top.first().and_then(|best| best.score);
+        let best = batch.archive.best_score();
         waiting.extend(finds.iter().filter(|find| find.score > best).cloned());
     }
     Step {
@@ -89,9 +94,23 @@ fn shrink(queue: &mut VecDeque<Shrinking>, waiting: &mut Vec<Find>, recipe: &Rec
     }
 }
 
+impl Evolve {
+    fn is_widened(&self, problem: &Problem) -> bool {
+        recipe::suits_packing(problem) && self.schedule.turn_work >= tuning_for(problem, false).widening_turn
+    }
+
+    /// Every parent has more room from now on, and so is run again and judged afresh.
+    fn widen(&mut self) {
+        let parents = std::mem::take(&mut self.niches).into_parents();
+        self.inherited
+            .extend(Inherited::in_turns(parents.map(|niche| niche.into_iter().map(Inherited::from).collect())));
+        (self.histories, self.recipe, self.caches) = Default::default();
+    }
+}
+
 impl Algorithm for Evolve {
     fn version() -> u32 {
-        3
+        tuning::VERSION
     }
 
     fn upgraded(older: &str) -> serde_json::Result<Self> {
@@ -104,8 +123,8 @@ impl Algorithm for Evolve {
         true
     }
 
-    fn check(options: &SearchOptions) -> Result<(), Error> {
-        recipe::check(options)
+    fn check(problem: &Problem) -> Result<(), Error> {
+        recipe::check(&problem.options)
     }
 
     fn usual_population(most: usize) -> usize {
@@ -113,27 +132,50 @@ impl Algorithm for Evolve {
     }
 
     fn step(&mut self, batch: &Batch) -> Step {
+        let was_widened = self.is_widened(batch.problem);
         let Self { schedule, niches, histories, waiting, inherited, shrinking, is_shrinking_next, recipe, caches } =
             self;
-        let recipe = recipe.get_or_init(|| Recipe::new(batch.problem, tuning_for(batch.problem)));
+        let recipe = recipe.get_or_init(|| Recipe::new(batch.problem, tuning_for(batch.problem, was_widened)));
         let step = if *is_shrinking_next && !shrinking.is_empty() {
             shrink(shrinking, waiting, recipe, batch)
         } else {
             Breeder { schedule, niches, histories, waiting, inherited, caches, recipe }.step(batch)
         };
         *is_shrinking_next ^= step.is_complete;
+        if !was_widened && self.is_widened(batch.problem) {
+            self.widen();
+        }
         step
     }
 
     fn welcome(&mut self, find: Find, problem: &Problem) {
-        let tuning = tuning_for(problem);
+        let tuning = tuning_for(problem, true);
         let is_wanted = find.operator != Operator::Migrant || self.waiting.len() < tuning.most_waiting;
-        if let (Operator::Given, Err(_), Some(origin)) = (find.operator, problem.check(&find.pattern), find.origin) {
+        if let Some(bookmark) = Bookmark::of(&find, problem, &tuning) {
+            // Of several hunts, the longest sets the size of the sweeps.
+            if bookmark.schedule().turn_work > self.schedule.turn_work {
+                self.schedule = bookmark.schedule();
+            }
+            self.waiting.push(find);
+        } else if let (Operator::Given, Err(_), Some(origin)) =
+            (find.operator, problem.check(&find.pattern), find.origin)
+        {
             self.shrinking.push_back(Shrinking::new(origin, &tuning));
             self.is_shrinking_next = true;
-        } else if is_wanted && problem.allows(&find.pattern) {
+        } else if is_wanted
+            && (problem.allows(&find.pattern) || (self.is_widened(problem) && self.can_adopt(&find.pattern, problem)))
+        {
             self.waiting.push(find);
         }
+    }
+
+    fn can_adopt(&self, pattern: &Pattern, problem: &Problem) -> bool {
+        let margin = tuning_for(problem, true).margin();
+        margin.width > 0 && margin.corners_around(pattern, problem.frame.area, problem.options.rule).is_some()
+    }
+
+    fn best_parents(&self, problem: &Problem) -> Vec<(Pattern, String)> {
+        bookmark::best_parents(&self.niches, &self.schedule, problem, &tuning_for(problem, self.is_widened(problem)))
     }
 
     fn living<'a>(&'a self, archive: &'a Archive) -> Vec<&'a Find> {

@@ -12,6 +12,7 @@ use super::sources::mutation::Mutation;
 use super::sources::pieces::Pieces;
 use super::sources::predecessor::Predecessor;
 use super::sources::previewed_core::PreviewedCore;
+use super::sources::shift::Shift;
 use super::sources::siting::Siting;
 use super::sources::soup::Soup;
 use super::tuning::Tuning;
@@ -26,8 +27,11 @@ use crate::search::symmetry::Symmetry;
 const CRAMPED_GRID: usize = 200 * 200;
 const TINY_BOX: usize = 9 * 9;
 const NARROW_BOX: usize = 20 * 20;
+/// In a box of this area, most soups have the life of some other.
+const RECURRING_BOX: usize = 6 * 6;
 /// Of one image.
 const FEW_CELLS: usize = 14;
+const FEW_DIEHARD_CELLS: usize = 20;
 /// The least side of a box that has room for a chain of late changes.
 const LEAST_PREVIEWED_SIDE: i64 = 10;
 
@@ -52,8 +56,6 @@ pub struct Recipe {
     pub goal: Box<dyn Goal>,
     /// A stored run knows these by their places, so a new one goes last.
     pub supplies: Vec<Supply>,
-    /// Whether those may be looked up in the cache, which takes no heed of where a pattern lies.
-    pub uses_cache: bool,
 
     /// Whether there is anything for roots and niches to do, and whether there are late changes.
     pub has_sweep: bool,
@@ -75,10 +77,6 @@ pub struct Recipe {
     pub room_limit: Option<Rect>,
 }
 
-fn is_diehard(problem: &Problem) -> bool {
-    matches!(problem.fitness.aim, Aim::Objective(Objective::Diehard))
-}
-
 /// Such a root is laid in any corner of a box on the plane, and has as many cells as it likes.
 fn suits_previewed_roots(problem: &Problem) -> bool {
     let (options, area) = (&problem.options, problem.frame.area);
@@ -87,31 +85,48 @@ fn suits_previewed_roots(problem: &Problem) -> bool {
         && problem.max_cells > 2 * FEW_CELLS
 }
 
+/// Packing adds cells, which a limit or a formula might mind. In a wide box, and for diehards, it takes more time than
+/// the margin gains.
+pub fn suits_packing(problem: &Problem) -> bool {
+    let options = &problem.options;
+    suits_previewed_roots(problem)
+        && problem.max_cells == problem.frame.area.area()
+        && problem.frame.area.area() <= NARROW_BOX
+        && options.fitness.is_none()
+        && !problem.fitness.must_die
+        && !options.without.contains(&Operator::Packing)
+}
+
 pub fn tuning_for(problem: &Problem) -> Tuning {
     let (grid, area) = (problem.options.universe.grid(), problem.frame.area.area());
     let tuning = if grid.is_some() { Tuning::default().for_a_grid() } else { Tuning::default() };
     let tuning = match grid {
-        _ if is_diehard(problem) => tuning.for_diehards(),
+        _ if problem.fitness.must_die => tuning.for_diehards(),
         Some(grid) if grid.area() <= CRAMPED_GRID => tuning.for_a_cramped_grid(),
         _ if area > NARROW_BOX => tuning.for_a_wide_box(),
         _ => tuning,
     };
+    let has_walls = matches!(problem.options.universe, Universe::Walls(..));
     let images = problem.frame.symmetry.order();
     match (problem.max_cells / images, area / images) {
+        (cells, area) if problem.fitness.must_die && cells <= FEW_DIEHARD_CELLS && cells < area => {
+            tuning.for_few_dying_cells()
+        }
         (cells, area) if cells <= FEW_CELLS && cells < area => tuning.for_few_cells(),
-        (_, ..=TINY_BOX) => tuning.for_a_tiny_box(),
+        (_, ..=RECURRING_BOX) => tuning.for_a_tiny_box(has_walls).with_recurring_lives(),
+        (_, ..=TINY_BOX) => tuning.for_a_tiny_box(has_walls),
         _ => tuning,
     }
 }
 
 fn goal_for(problem: &Problem) -> Box<dyn Goal> {
     let projection = match &problem.fitness.aim {
-        Aim::Objective(Objective::Diehard) => return Box::new(Diehard),
-        Aim::Objective(Objective::Lifespan) => Projection::Figure(|life| life.lifespan),
+        _ if problem.fitness.must_die => return Box::new(Diehard),
         Aim::Objective(Objective::TotalCells) => Projection::Figure(|life| life.total_cells),
         Aim::Objective(Objective::PeakCells) => Projection::Figure(|life| life.peak_cells),
         Aim::Objective(Objective::FinalCells) => Projection::Figure(|life| life.final_cells),
         Aim::Formula(formula) => Projection::Formula(formula.clone()),
+        _ => Projection::Figure(|life| life.lifespan),
     };
     Box::new(LongLife { projection, allows_screening: problem.fitness.allows_screening() })
 }
@@ -133,12 +148,13 @@ fn supplies_for(options: &SearchOptions, tuning: &Tuning) -> Vec<Supply> {
         source,
         least_share,
     };
-    sources.into_iter().map(supply).collect()
+    let shift = (tuning.shift_share > 0.0).then(|| (Box::new(Shift) as _, tuning.shift_share));
+    sources.into_iter().chain(shift).map(supply).collect()
 }
 
 /// The `preferred` source of roots, or else pieces, as far as the options allow.
 fn roots_for(options: &SearchOptions, preferred: Box<dyn Source>) -> Option<Box<dyn Source>> {
-    let pieces = if options.symmetry == Symmetry::C1 { Pieces::InTheCorner } else { Pieces::Symmetric };
+    let pieces = if options.symmetry == Symmetry::C1 { Pieces::AsRoots } else { Pieces::Symmetric };
     [preferred, Box::new(pieces)].into_iter().find(|source| is_used(&**source, options))
 }
 
@@ -181,13 +197,13 @@ impl Recipe {
             Box::new(Core),
             match suits_previewed_roots(problem) {
                 true => Box::new(PreviewedCore::default()),
+                false if tuning.lists_clusters && options.symmetry == Symmetry::C1 => Box::new(Pieces::AsRoots),
                 false => Box::new(Core),
             },
         );
         let usual = Self {
             goal: goal_for(problem),
             supplies,
-            uses_cache: options.universe == Universe::Plane,
             has_sweep: can_breed || needs_roots,
             can_breed,
             first_roots: roots_for(options, first_roots),
@@ -215,7 +231,7 @@ impl Recipe {
             tuning,
             sample,
         };
-        if !is_diehard(problem) {
+        if !problem.fitness.must_die {
             return usual;
         }
         Self {
@@ -229,7 +245,7 @@ impl Recipe {
     }
 
     pub fn setup<'a>(&'a self, problem: &'a Problem) -> Setup<'a> {
-        Setup { problem, tuning: &self.tuning, sample: &self.sample }
+        Setup { problem, tuning: &self.tuning, sample: &self.sample, clusters: None }
     }
 
     pub fn stage(&self, niche: NicheId) -> &Stage {

@@ -1,6 +1,6 @@
 //! What every part may read: the problem's limits, the tuning, and what is known of the rule.
 
-use super::objects::RuleSample;
+use super::objects::{Clusters, RuleSample};
 use super::tuning::Tuning;
 use crate::search::problem::Problem;
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -15,6 +15,8 @@ pub struct Setup<'a> {
     pub problem: &'a Problem,
     pub tuning: &'a Tuning,
     pub sample: &'a RuleSample,
+    /// If they are listed in this step.
+    pub clusters: Option<&'a Clusters>,
 }
 
 impl Setup<'_> {

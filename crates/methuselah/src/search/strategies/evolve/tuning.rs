@@ -4,6 +4,11 @@
 //! *Work* is counted in generations run. A *size* of room is the side of a square with its area. A *tail* is what e times
 //! as many tries add to a lifespan.
 
+use super::objects::Margin;
+
+/// Of the stored state, and of what a seed finds.
+pub const VERSION: u32 = 3;
+
 macro_rules! tuning {
     ($($(#[$doc:meta])* $name:ident: $type:ty = $default:expr,)*) => {
         #[derive(Clone, Debug)]
@@ -74,6 +79,7 @@ tuning! {
     pieces_share: f64 = 0.002,
     mutation_share: f64 = 0.002,
     predecessor_share: f64 = 0.002,
+    shift_share: f64 = 0.0,
     sweep_share: f64 = 0.7,
     /// The share of the roots that are mutations of the starting patterns, if there are any.
     given_roots: f64 = 0.1,
@@ -84,6 +90,8 @@ tuning! {
     child_overhead: f64 = 40.0,
     /// Work. Making and loading a candidate that has no parent.
     fresh_overhead: f64 = 60.0,
+    /// Work. Failing to make one.
+    failure_work: f64 = 4.0,
     /// So many of such a candidate's total cells cost as much as a generation.
     cells_per_generation: f64 = 300.0,
     /// Work. Each stretch of a preview, and making a root for one.
@@ -118,6 +126,8 @@ tuning! {
     more_room: u32 = 4,
     /// Bytes for prepared parents between steps. This changes only the speed.
     prepared_bytes: usize = 256 << 20,
+    /// Parents, of all niches together, that are passed on with a hunt.
+    passed_on_parents: usize = 240,
 
     // What a parent may lead to
 
@@ -148,6 +158,10 @@ tuning! {
     first_children: usize = 24,
     /// Until a parent has had, or should have had, about this much success, it is taken to be as good as any.
     prior_success: f64 = 2.0,
+    /// A parent is judged by its later children, whose weight rises with this power of its work so far. It is judged against
+    /// what others have done with their first so many. Its objects grow ever larger, so it yields ever less.
+    recency: f64 = 0.0,
+    typical_children: u64 = u64::MAX,
     /// Work. A parent is taken to have run children for this long, before its previews have shown anything.
     prior_work: f64 = 100.0,
     /// A guess at a parent's work for each child counts as much as this many real ones.
@@ -219,15 +233,53 @@ tuning! {
     /// these, since roots that take few are few, and are soon all known.
     least_root_loss: i64 = 55,
     most_root_loss: i64 = 90,
+    /// A candidate is looked up in the cache while it has at most this many cells. Larger ones seldom recur.
+    cached_cells: u32 = 0,
+    /// The part of a grid's side, round its middle, over which a find is moved.
+    shifted_part: f64 = 0.7,
     /// Between walls, the chance that the box touches one, in each direction. A wall shelters the room.
     against_wall: f64 = 0.95,
     /// Cells of all the clusters of `pieces`, at most, and between two of them, so that they meet.
     most_piece_cells: usize = 16,
     piece_distance: i64 = 24,
-    /// The search for a predecessor flips this many cells in each of that many tries, for each generation back.
-    predecessor_flips: u64 = 12_000,
-    predecessor_tries: usize = 4,
-    most_generations_back: usize = 8,
+    /// Whether they are drawn from a list of distinct ones, after so many steps. It takes a few tenths of a second to make.
+    lists_clusters: bool = false,
+    steps_before_clusters: u64 = 30,
+    /// The chance that one cluster has all the cells that are left.
+    lone_cluster: f64 = 0.15,
+    /// The chance that such a root lies in the corner of the box, and not anywhere.
+    cornered_roots: f64 = 1.0,
+    /// Cells of a root that is made of them.
+    least_root_cells: i64 = 6,
+    most_root_cells: i64 = 12,
+
+    // Packing and predecessors
+
+    /// Work in a turn, from which the search is widened. That is after about five core-minutes. Much sooner, packing takes
+    /// as much as the margin gains.
+    widening_turn: f64 = 200_000_000.0,
+    /// See [`Margin`].
+    margin: i64 = 0,
+    margin_corner_cut: i64 = 2,
+    /// A part that sticks out is packed into the cells within one of these distances, from which it grows in at most that
+    /// many generations. The solver gives up after so many conflicts.
+    packing_reach: i64 = 4,
+    widest_packing_reach: i64 = 7,
+    packing_generations: usize = 3,
+    packing_conflicts: u64 = 1500,
+    /// Work. A parent that sticks out may have this much before it is packed, which costs about that much.
+    work_before_packing: f64 = 25_000.0,
+    packing_work: f64 = 40_000.0,
+    /// Work in a step for each contender that is packed for the top list. Of those that beat the best, that many more are,
+    /// since some cannot be.
+    work_per_packing: f64 = 2_000_000.0,
+    packed_leaders: usize = 2,
+    /// The solver seeks a predecessor up to this many generations back, among at most that many cells.
+    most_generations_back: usize = 4,
+    most_free_cells: usize = 700,
+    /// It does not try a pattern that is further past the limit on cells.
+    most_saved_cells: usize = 2,
+    predecessor_conflicts: u64 = 3000,
 
     // Diehards
 
@@ -246,6 +298,11 @@ tuning! {
     /// A diehard is dropped with more cells than this, or after that many generations away from its room.
     diehard_cells: u32 = 110,
     diehard_patience: u64 = 600,
+    /// The same for a small one that is previewed to its end. One that outgrows its preview is run in full with this chance.
+    previewed_diehard_cells: u32 = 80,
+    wide_diehard_chance: f64 = 0.03,
+    /// Generations that a root must last in such a preview, if it has one.
+    least_root_life: u64 = 0,
     /// Cells from the middle of the box to the fence, which is at least that far from the box. What gets there is
     /// most likely a ship.
     fence_radius: i64 = 38,
@@ -276,8 +333,9 @@ tuning! {
     cluster_jobs: usize = 128,
     clusters_per_job: usize = 800,
     largest_cluster: i64 = 9,
-    /// Predecessors, and cropped forms, that are measured in a step.
-    shrunk_candidates: usize = 3,
+    /// Predecessors that are sought in a step, and cropped forms that are measured.
+    sought_predecessors: usize = 10,
+    cropped_candidates: usize = 3,
     /// Steps without a gain that end the work on a pattern.
     shrinking_patience: u32 = 60,
 }
@@ -310,6 +368,10 @@ impl Pace {
 }
 
 impl Tuning {
+    pub(crate) fn margin(&self) -> Margin {
+        Margin { width: self.margin, corner_cut: self.margin_corner_cut }
+    }
+
     pub fn breeding(&self) -> Pace {
         Pace {
             wear: self.breeding_wear,
@@ -370,6 +432,12 @@ impl Tuning {
         }
     }
 
+    /// In a narrow box the best parents soon run out of objects. A margin gives them more, and the next best have their turn.
+    /// Nearly all that sticks out by one cell can be packed, but under a third of what sticks out by two.
+    pub fn widened(self) -> Self {
+        Self { margin: 1, recency: 3.0, typical_children: 500, shortest_turn: 0.2, breeding_wear: 0.1, ..self }
+    }
+
     /// Ash fills a grid, and no ship escapes.
     pub fn for_a_grid(self) -> Self {
         Self { growth: 0.01, ..self }
@@ -420,12 +488,41 @@ impl Tuning {
             mutation_share: 0.05,
             predecessor_share: 0.03,
             sweep_share: 0.02,
-            ..self
+            lists_clusters: true,
+            ..self.with_recurring_lives()
+        }
+    }
+
+    /// Each parent has only a few dozen children, so all are run, and much of the work goes to finding more.
+    pub fn for_few_dying_cells(self) -> Self {
+        Self {
+            pieces_share: 0.1,
+            sweep_share: 0.3,
+            mutation_share: 0.01,
+            predecessor_share: 0.005,
+            root_turns: 16.0,
+            cornered_roots: 0.5,
+            least_root_cells: 7,
+            most_root_cells: 11,
+            least_root_life: 80,
+            object_cells: 3.5,
+            common_kinds: 6,
+            first_tries_per_child: 1.0,
+            most_tries_per_child: 1.0,
+            finishing_tries_per_child: 1.0,
+            kept_room: 0.05,
+            most_size_lost: 8.0,
+            ..self.for_few_cells()
         }
     }
 
     /// A root leaves little room, and full soups do best.
-    pub fn for_a_tiny_box(self) -> Self {
-        Self { soup_share: 0.3, pieces_share: 0.01, mutation_share: 0.01, sweep_share: 0.1, ..self }
+    pub fn for_a_tiny_box(self, has_walls: bool) -> Self {
+        let shift_share = if has_walls { 0.5 } else { 0.0 };
+        Self { soup_share: 0.3, pieces_share: 0.003, shift_share, sweep_share: 0.003, ..self }
+    }
+
+    pub fn with_recurring_lives(self) -> Self {
+        Self { cached_cells: 64, ..self }
     }
 }

@@ -6,7 +6,6 @@ use super::population::Descent;
 use super::shrink::Shrinking;
 use crate::pattern::{Cell, Pattern};
 use crate::search::find::Find;
-use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::collections::VecDeque;
 
@@ -58,22 +57,19 @@ impl OlderState {
         self.schedule.turn_work
     }
 
-    /// The best of every niche come first, and then the second best. A pattern that was in several comes once.
     pub fn take_parents(&mut self) -> Vec<Inherited> {
-        let mut ranked = Vec::new();
-        for StoredNiche { mut parents } in std::mem::take(&mut self.niches.niches) {
+        let best_first = |StoredNiche { mut parents }| {
             parents.sort_by(|a, b| b.promise.score.total_cmp(&a.promise.score));
-            ranked.extend(parents.into_iter().enumerate());
-        }
-        ranked.sort_by_key(|&(rank, _)| rank);
-        let (mut parents, mut places) = (Vec::<Inherited>::new(), FxHashMap::default());
-        for (_, StoredParent { pattern, corner, generation, descent, find, .. }) in ranked {
-            let place = *places.entry((pattern.clone(), corner)).or_insert(parents.len());
-            match parents.get_mut(place) {
-                Some(same) => same.generation = same.generation.max(generation),
-                None => parents.push(Inherited { pattern, corner, generation, descent, find }),
-            }
-        }
+            let inherited = |StoredParent { pattern, corner, generation, descent, find, .. }| Inherited {
+                pattern,
+                corner,
+                generation,
+                descent,
+                find,
+            };
+            parents.into_iter().map(inherited).collect()
+        };
+        let mut parents = Inherited::in_turns(std::mem::take(&mut self.niches.niches).into_iter().map(best_first));
         parents.append(&mut self.inherited);
         parents
     }

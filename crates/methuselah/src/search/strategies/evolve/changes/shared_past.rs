@@ -1,7 +1,7 @@
 use super::super::objects::{Object, Room};
 use super::site::Site;
 use crate::life::{Engine, Halt, Measurement, Observer, Snapshot};
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, Rect};
 use std::sync::Arc;
 
 /// A parent's life up to its generation, which all its children share. That of roots is an empty box.
@@ -9,6 +9,7 @@ pub struct SharedPast {
     /// The parent's.
     pub key: u64,
     pub pattern: Pattern,
+    pub bounds: Option<Rect>,
     pub generation: u64,
     pub snapshot: Arc<Snapshot>,
     pub site: Site,
@@ -30,6 +31,13 @@ impl SharedPast {
     /// A child's starting pattern.
     pub fn with(&self, object: &Object) -> Pattern {
         Pattern::of(self.pattern.iter().chain(object.cells.iter().copied()))
+    }
+
+    /// The box, if a child is too large for it wherever it lies.
+    pub fn box_outgrown_with(&self, object: &Object) -> Option<Rect> {
+        let area = self.site.frame.area;
+        let bounds = self.bounds.into_iter().chain(Rect::around(&object.cells)).reduce(Rect::union)?;
+        (bounds.width() > area.width() || bounds.height() > area.height()).then_some(area)
     }
 
     /// A child's exact figures. `None` after a stop.

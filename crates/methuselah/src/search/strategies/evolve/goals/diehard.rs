@@ -1,12 +1,15 @@
 //! A life that lasts, and then leaves no cells.
 
 use super::super::objects::Room;
-use super::super::population::{NicheId, Promise};
+use super::super::population::{JobLog, NicheId, Promise};
 use super::super::setup::Setup;
 use super::child_run::{ChildRun, Moment};
+use super::death_preview::{Foresight, preview_death};
 use super::goal::{End, Goal};
 use crate::life::{Engine, Estimate, Measurement, Observer, Strip};
-use crate::pattern::Rect;
+use crate::pattern::{Pattern, Rect};
+use crate::search::archive::{Archive, TOP_FINDS};
+use crate::search::rng::Rng;
 
 /// A diehard is looked at after this many generations, since a few of them matter to it.
 const STRIDE: u64 = 4;
@@ -68,6 +71,30 @@ impl Goal for Diehard {
 
     fn fence(&self, area: Rect, Setup { tuning, .. }: Setup) -> Option<Rect> {
         Some(area.grown((tuning.fence_radius - area.width().min(area.height()) / 2).max(tuning.fence_margin)))
+    }
+
+    fn is_worth_running(
+        &self,
+        pattern: &Pattern,
+        archive: &Archive,
+        log: &mut JobLog,
+        setup: Setup,
+        rng: &mut Rng,
+    ) -> bool {
+        match preview_death(pattern, log, setup) {
+            None => true,
+            Some((Foresight::Lives, _)) => false,
+            Some((Foresight::TooWide, _)) => rng.chance(setup.tuning.wide_diehard_chance),
+            Some((Foresight::Dies, generation)) => {
+                let mut rivals = archive.top.iter().chain(archive.by_cells.get(&pattern.population()));
+                archive.top.len() < TOP_FINDS || rivals.any(|rival| rival.measurement.lifespan() <= Some(generation))
+            }
+        }
+    }
+
+    fn is_worth_rooting(&self, root: &Pattern, log: &mut JobLog, setup: Setup) -> bool {
+        let least = setup.tuning.least_root_life;
+        least == 0 || preview_death(root, log, setup).is_none_or(|(_, generation)| generation >= least)
     }
 
     fn run(&self, engine: &mut Engine, observer: Observer, child: &mut ChildRun) -> Option<End> {

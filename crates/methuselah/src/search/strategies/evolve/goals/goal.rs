@@ -1,9 +1,11 @@
 use super::super::objects::Room;
-use super::super::population::{NicheId, Promise};
+use super::super::population::{JobLog, NicheId, Promise};
 use super::super::setup::{Part, Setup};
 use super::child_run::{ChildRun, Moment};
 use crate::life::{Engine, Estimate, Measurement, Observer};
-use crate::pattern::Rect;
+use crate::pattern::{Pattern, Rect};
+use crate::search::archive::Archive;
+use crate::search::rng::Rng;
 
 /// How the run of a child ended.
 pub enum End {
@@ -22,6 +24,16 @@ pub trait Goal: Part {
     /// Cells round a box that are watched too, if there are any.
     fn fence(&self, _area: Rect, _setup: Setup) -> Option<Rect> {
         None
+    }
+
+    /// Whether a candidate with no shared past might be of use to the archive, as far as a preview can tell.
+    fn is_worth_running(&self, _: &Pattern, _: &Archive, _: &mut JobLog, _: Setup, _: &mut Rng) -> bool {
+        true
+    }
+
+    /// The same for a root.
+    fn is_worth_rooting(&self, _: &Pattern, _: &mut JobLog, _: Setup) -> bool {
+        true
     }
 
     /// Runs a child that has begun, and notes its moments.

@@ -1,8 +1,9 @@
+use super::super::packing::Packer;
 use super::super::population::{Histories, JobLog};
 use super::super::recipe::Recipe;
 use super::super::setup::Setup;
-use super::cache::Cache;
 use crate::search::archive::Archive;
+use crate::search::cache::Cache;
 use crate::search::find::Find;
 use crate::search::share::Share;
 
@@ -14,6 +15,7 @@ pub struct Context<'a> {
     /// The starting patterns that keep to the limits.
     pub given: Vec<Find>,
     pub cache: &'a Cache,
+    pub packer: &'a Packer,
     pub histories: &'a Histories,
     /// For each niche, the promise that a new parent must beat.
     pub bars: Vec<f64>,

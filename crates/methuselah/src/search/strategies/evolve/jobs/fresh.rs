@@ -2,37 +2,48 @@
 
 use super::super::population::Descent;
 use super::super::sources::{Attempt, Request, Source};
-use super::cache::Cache;
 use super::context::Context;
 use super::result::{Contender, JobResult};
-use crate::life::{Engine, Measurement, Observer};
+use crate::life::{Engine, Estimate, Measurement, Observer};
 use crate::pattern::Pattern;
+use crate::search::cache::{Cache, Lookup};
 use crate::search::find::Find;
 use crate::search::rng::Rng;
 
 /// Beside the top list, the finds of this many of the smallest cell counts are varied.
 const SMALLEST_FINDS: usize = 8;
 
+/// The figures, and whether they are exact and whole. `None` after a stop.
 fn measure(
-    engine: &mut Engine,
-    observer: Observer,
+    (engine, observer): (&mut Engine, Observer),
     pattern: &Pattern,
     parent: Option<&Find>,
+    lookup: Option<&mut Lookup>,
     context: &Context,
-) -> Option<Measurement> {
-    let setup = context.setup;
+) -> Option<(Measurement, bool)> {
+    let (setup, fitness) = (context.setup, &context.setup.problem.fitness);
     let usual_limit = setup.generation_limit(0);
     let lasts_until = match parent.and_then(|parent| parent.measurement.lifespan()) {
         Some(lifespan) if lifespan > usual_limit / 2 => Some(lifespan),
         _ => (pattern.population() > setup.tuning.wide_soup).then_some(2 * usual_limit),
     };
     engine.give_up_by(setup.generation_limit(lasts_until.unwrap_or(0)));
-    // All that is cached must have one limit.
-    if lasts_until.is_none() && context.recipe.uses_cache && Cache::suits(pattern.cells()) {
-        context.cache.measure(engine, observer, pattern.cells()).ok()
-    } else {
-        engine.measure(pattern.cells(), observer).ok()
-    }
+    let (life, is_whole) = match lookup.filter(|_| lasts_until.is_none()) {
+        Some(lookup) => lookup.measure(engine, observer, pattern.cells()).ok()?,
+        None => {
+            if fitness.allows_screening() && engine.load(pattern.cells()) {
+                let Estimate { likely, ceiling } = engine.estimate(observer).ok()?;
+                // An estimate can be short, and that must never lose a winner.
+                if !ceiling
+                    .is_some_and(|ceiling| context.archive.enters_top(fitness.bound(&ceiling), pattern.population()))
+                {
+                    return Some((likely, ceiling.is_none() && likely.lifespan().is_some()));
+                }
+            }
+            (engine.measure(pattern.cells(), observer).ok()?, true)
+        }
+    };
+    Some((life, is_whole && life.lifespan().is_some()))
 }
 
 /// It goes by the figures, so that a hit in the cache changes nothing. Those of an endless life are guessed.
@@ -59,22 +70,33 @@ pub fn fresh(
     let finds = archive.top.iter().chain(archive.by_cells.values().take(SMALLEST_FINDS)).chain(&context.given);
     let finds: Vec<&Find> = finds.filter(|find| source.varies_finds() && problem.allows(&find.pattern)).collect();
     let (mut log, mut result) = (context.log(), JobResult::default());
+    let mut lookup = (Cache::suits(problem) && setup.tuning.cached_cells > 0)
+        .then(|| context.cache.lookup(problem, setup.generation_limit(0), setup.tuning.cached_cells));
     while log.effort.work < work && log.effort.tries < limit {
-        log.effort.work += setup.tuning.fresh_overhead;
         let parent = (!finds.is_empty()).then(|| finds[rng.rank(finds.len())]);
         let area = problem.frame.area;
         let request = Request { setup, area, near: area.corner(), find: parent.map(Find::pattern) };
         let attempt = source.attempt(request, &mut log, rng);
         log.effort.tries += u64::from(!matches!(attempt, Attempt::Failed));
-        let Attempt::Made(pattern) = attempt else { continue };
-        let likely = measure(engine, observer, &pattern, parent, context)?;
+        let Attempt::Made(pattern) = attempt else {
+            log.effort.work += setup.tuning.failure_work;
+            continue;
+        };
+        if !context.recipe.goal.is_worth_running(&pattern, archive, &mut log, setup, rng) {
+            continue;
+        }
+        log.effort.work += setup.tuning.fresh_overhead;
+        if !problem.fitness.is_within_mcps(&pattern) {
+            continue;
+        }
+        let (likely, is_exact) = measure((engine, observer), &pattern, parent, lookup.as_mut(), context)?;
         log.effort.work += work_of(&likely, context);
         result.sample(&pattern);
         let descent = Descent::new(source.operator(), parent);
         let score = problem.fitness.score(&likely, || pattern.clone());
-        let is_exact = likely.lifespan().is_some() && !Cache::suits(pattern.cells());
-        result.count(likely, score, context, || Contender {
+        result.count(likely, score, false, context, || Contender {
             pattern,
+            outgrown: None,
             descent,
             likely,
             is_exact,

@@ -1,6 +1,6 @@
 //! Doing the jobs of a step. Each reads the state as it was before the step, so their order changes nothing.
 
-pub mod cache;
+pub mod conclusion;
 pub mod context;
 pub mod fresh;
 pub mod prepared;

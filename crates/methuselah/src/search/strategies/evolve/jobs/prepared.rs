@@ -42,13 +42,14 @@ pub fn empty_box(engine: &mut Engine, corner: Cell, context: &Context) -> Shared
     let area = Rect::new(corner, problem.frame.area.width(), problem.frame.area.height());
     let (frame, level) = (Frame { area, ..problem.frame }, problem.setting.level);
     let usable = area.overlap(recipe.room_limit.unwrap_or(area)).filter(|part| part.width().min(part.height()) > 0);
-    let mut room = usable.map_or_else(|| Room::empty(area, level), |part| Room::full(part, level));
+    let mut room =
+        usable.map_or_else(|| Room::empty(area, level), |part| Room::with_margin(part, recipe.tuning.margin(), level));
     room.round_corners(problem.options.rule);
-    let watched = recipe.goal.fence(area, context.setup).unwrap_or(area.grown(REACH));
+    let watched = recipe.goal.fence(area, context.setup).unwrap_or(area.grown(recipe.tuning.margin + REACH));
     engine.load_watching(problem.options.universe.grid().and_then(|grid| grid.overlap(watched)).unwrap_or(watched));
     watch(engine, &room, frame, context);
     let site = Site::new(frame, room, Vec::new(), problem.max_cells);
-    SharedPast { key: 0, pattern: Pattern::default(), generation: 0, snapshot: engine.snapshot(), site }
+    SharedPast { key: 0, pattern: Pattern::default(), bounds: None, generation: 0, snapshot: engine.snapshot(), site }
 }
 
 pub fn filters_for(past: &SharedPast, kinds: &[FilterKind]) -> Vec<Box<dyn Filter>> {
@@ -86,6 +87,7 @@ impl Prepared {
         let past = SharedPast {
             key: parent.key,
             pattern: parent.pattern.clone(),
+            bounds: parent.pattern.bounds(),
             generation: parent.generation,
             snapshot,
             site,

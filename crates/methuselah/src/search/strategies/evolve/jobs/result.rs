@@ -5,7 +5,7 @@ use super::super::objects::Object;
 use super::super::population::{Descent, Effort, JobLog, NicheId, Parent};
 use super::context::Context;
 use crate::life::{Engine, Measurement, Observer};
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, Rect};
 use crate::search::archive::{Archive, TOP_FINDS};
 use crate::search::find::Find;
 use crate::search::fitness::Score;
@@ -17,6 +17,8 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Contender {
     pub pattern: Pattern,
+    /// The box that it must be packed into, if it is too large for it.
+    pub outgrown: Option<Rect>,
     pub descent: Descent,
     pub likely: Measurement,
     /// Whether those are exact after all, as when it was run from generation 0.
@@ -53,9 +55,14 @@ impl Contender {
         }
     }
 
+    /// It is not known how many it will have after packing.
+    fn cells(&self) -> u64 {
+        if self.outgrown.is_some() { u64::MAX } else { self.pattern.population() }
+    }
+
     /// Whether the top list is likely to take it, and does not seem to have a variant of it that is as good.
     fn is_news(&self, archive: &Archive) -> bool {
-        let cells = self.pattern.population();
+        let cells = self.cells();
         let is_as_good_a_variant = |find: &Find| {
             let is_variant = find.score == self.score || find.measurement.fingerprint() == self.likely.fingerprint();
             is_variant && (find.score, Reverse(find.pattern.population())) >= (self.score, Reverse(cells))
@@ -64,9 +71,15 @@ impl Contender {
     }
 }
 
-/// The best by each figure, and up to `count` each of those for the top list and for the best by cell count.
-pub fn select(mut contenders: Vec<Contender>, count: usize, archive: &Archive) -> Vec<Contender> {
-    contenders.sort_by_key(|one| (Reverse(one.score), one.pattern.population()));
+/// The best by each figure, and up to `count` each of those for the top list and for the best by cell count. Of those
+/// that stick out, about `packings` are chosen, and marked as worth packing.
+pub fn select(
+    mut contenders: Vec<Contender>,
+    (count, packings): (usize, usize),
+    context: &Context,
+) -> Vec<(Contender, bool)> {
+    let archive = context.archive;
+    contenders.sort_by_key(|one| (Reverse(one.score), one.cells()));
     let places = || 0..contenders.len();
     let leader =
         |figure: fn(&Measurement) -> Option<u64>| places().rev().max_by_key(|&place| figure(&contenders[place].likely));
@@ -77,15 +90,21 @@ pub fn select(mut contenders: Vec<Contender>, count: usize, archive: &Archive) -
 
     let mut for_top: Vec<usize> = places().filter(|&place| contenders[place].is_news(archive)).collect();
     for_top.dedup_by_key(|place| contenders[*place].score);
-    let cells = |place: usize| contenders[place].pattern.population();
+    let (mut for_packing, mut for_top): (Vec<usize>, Vec<usize>) =
+        for_top.iter().partition(|&&place| contenders[place].outgrown.is_some());
+    let leaders = for_packing.iter().filter(|&&place| contenders[place].score > archive.best_score()).count();
+    for_packing.truncate(packings + leaders.min(context.setup.tuning.packed_leaders));
+    for_top.truncate(count);
+    let cells = |place: usize| contenders[place].cells();
+    let fitting = places().filter(|&place| contenders[place].outgrown.is_none());
     let mut for_cells: Vec<usize> =
-        places().filter(|&place| archive.enters_by_cells(contenders[place].score, cells(place))).collect();
+        fitting.filter(|&place| archive.enters_by_cells(contenders[place].score, cells(place))).collect();
     for_cells.sort_by_key(|&place| cells(place));
     for_cells.dedup_by_key(|place| cells(*place));
-    chosen.extend(for_top.into_iter().take(count).chain(for_cells.into_iter().take(count)));
+    chosen.extend(for_top.iter().chain(&for_packing).copied().chain(for_cells.into_iter().take(count)));
     chosen.sort_unstable();
     chosen.dedup();
-    chosen.into_iter().map(|place| contenders[place].clone()).collect()
+    chosen.into_iter().map(|place| (contenders[place].clone(), for_packing.contains(&place))).collect()
 }
 
 impl JobResult {
@@ -106,7 +125,7 @@ impl JobResult {
 
     /// The score that a candidate must beat to be the best so far, as far as this job knows.
     pub fn best_score(&self, context: &Context) -> Option<Score> {
-        self.bests.score.max(context.archive.top.first().and_then(|best| best.score))
+        self.bests.score.max(context.archive.best_score())
     }
 
     /// Counts a candidate that was run to its end. `contender` is asked for only if it may be of use.
@@ -114,6 +133,7 @@ impl JobResult {
         &mut self,
         likely: Measurement,
         score: Option<Score>,
+        must_pack: bool,
         context: &Context,
         contender: impl FnOnce() -> Contender,
     ) {
@@ -124,11 +144,14 @@ impl JobResult {
             lifespan: before.lifespan.max(likely.lifespan()),
             total_cells: before.total_cells.max(likely.total_cells()),
         };
-        if self.bests != before || context.archive.might_keep(score, likely.initial_cells()) {
+        let (archive, cells) = (context.archive, likely.initial_cells());
+        let is_wanted = archive.enters_top(score, cells) || (!must_pack && archive.enters_by_cells(score, cells));
+        if self.bests != before || is_wanted {
             self.contenders.push(contender());
         }
         if self.contenders.len() > 8 * TOP_FINDS {
-            self.contenders = select(std::mem::take(&mut self.contenders), TOP_FINDS, context.archive);
+            let chosen = select(std::mem::take(&mut self.contenders), (TOP_FINDS, TOP_FINDS), context);
+            self.contenders = chosen.into_iter().map(|(contender, _)| contender).collect();
         }
     }
 }

@@ -1,9 +1,11 @@
 //! The jobs that run patterns in an empty box, to find their moments. Each judges at most `limit` candidates, and
 //! returns `None` after a stop.
 
+use super::super::bookmark::Bookmark;
 use super::super::filters::deadline;
 use super::super::objects::Object;
-use super::super::population::{Descent, Effort};
+use super::super::population::{Descent, Effort, Parent};
+use super::super::setup::Setup;
 use super::super::sources::{Attempt, Request};
 use super::context::Context;
 use super::prepared::{empty_box, filters_for};
@@ -14,6 +16,7 @@ use crate::pattern::{Cell, Pattern, Rect};
 use crate::search::archive::TOP_FINDS;
 use crate::search::find::Find;
 use crate::search::rng::Rng;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -49,6 +52,9 @@ pub fn roots(
     let is_in_box = |root: &Pattern| root.bounds().is_some_and(|bounds| request.area.encloses(bounds));
     while trials.effort().work < work && trials.effort().tries < limit {
         match source.attempt(request, &mut trials.child.log, rng) {
+            Attempt::Made(root) if !recipe.goal.is_worth_rooting(&root, &mut trials.child.log, setup) => {
+                trials.effort().tries += 1
+            }
             Attempt::Made(root) if is_in_box(&root) => {
                 let descent = Descent::new(source.operator(), given);
                 trials.run(engine, observer, &Object::still(root.cells().to_vec()), descent)?;
@@ -63,7 +69,8 @@ pub fn roots(
     Some(result)
 }
 
-/// Runs a find from outside with the box at each corner that it can take, and in the middle.
+/// Runs a find from outside with the box where its bookmark says, or else at each corner that it can take and in the
+/// middle.
 pub fn arrival(
     engine: &mut Engine,
     observer: Observer,
@@ -71,7 +78,20 @@ pub fn arrival(
     limit: u64,
     context: &Context,
 ) -> Option<JobResult> {
-    let Rect { left, top, right, bottom } = context.recipe.siting.corners_around(&find.pattern, context.setup);
+    let setup @ Setup { problem, tuning, .. } = context.setup;
+    if let Some(bookmark) = Bookmark::of(find, problem, tuning) {
+        let (corner, generation) = (bookmark.corner(&find.pattern), bookmark.last_generation());
+        let descent = Descent::new(find.operator, Some(find));
+        let parent = Inherited { pattern: find.pattern.clone(), corner, generation, descent, find: Some(find.id) };
+        let mut result = inheritance(engine, observer, &parent, context)?;
+        bookmark.restore(&mut result.offers);
+        return Some(result);
+    }
+    let sticks_out = !problem.allows(&find.pattern);
+    let corners =
+        sticks_out.then(|| tuning.margin().corners_around(&find.pattern, problem.frame.area, problem.options.rule));
+    let Rect { left, top, right, bottom } =
+        corners.flatten().unwrap_or_else(|| context.recipe.siting.corners_around(&find.pattern, setup));
     let middle = ((left + right) / 2, (top + bottom) / 2);
     let mut corners = vec![(left, top), (right, top), (left, bottom), (right, bottom), middle];
     corners.sort_unstable();
@@ -91,7 +111,7 @@ pub fn arrival(
     Some(all)
 }
 
-/// A parent of an older version of `evolve`.
+/// A parent of another search, of an older version of `evolve`, or from before the search was widened.
 #[derive(Serialize, Deserialize)]
 pub struct Inherited {
     pub pattern: Pattern,
@@ -99,6 +119,30 @@ pub struct Inherited {
     pub generation: u64,
     pub descent: Descent,
     pub find: Option<u64>,
+}
+
+impl From<Parent> for Inherited {
+    fn from(Parent { pattern, corner, generation, descent, find, .. }: Parent) -> Self {
+        Self { pattern, corner, generation, descent, find }
+    }
+}
+
+impl Inherited {
+    /// Is given each niche's, best first. The best of every niche come first, and then the second best. A pattern that
+    /// was in several comes once.
+    pub fn in_turns(niches: impl Iterator<Item = Vec<Self>>) -> Vec<Self> {
+        let mut ranked: Vec<(usize, Self)> = niches.flat_map(|parents| parents.into_iter().enumerate()).collect();
+        ranked.sort_by_key(|&(rank, _)| rank);
+        let (mut parents, mut places) = (Vec::<Self>::new(), FxHashMap::default());
+        for (_, parent) in ranked {
+            let place = *places.entry((parent.pattern.clone(), parent.corner)).or_insert(parents.len());
+            match parents.get_mut(place) {
+                Some(same) => same.generation = same.generation.max(parent.generation),
+                None => parents.push(parent),
+            }
+        }
+        parents
+    }
 }
 
 /// Runs one in its own box, until just after its generation.

@@ -4,7 +4,7 @@ use super::super::changes::{Change, SharedPast};
 use super::super::filters::Filter;
 use super::super::goals::{ChildRun, End, Moment};
 use super::super::objects::Object;
-use super::super::population::{Cursor, Descent, Effort, NicheId, Parent, PopulationCurve, Promise};
+use super::super::population::{Cursor, Descent, Effort, NicheId, Parent, PopulationCurve, Promise, Yield};
 use super::context::Context;
 use super::result::{Contender, JobResult};
 use crate::life::{Engine, Estimate, Measurement, Observer};
@@ -215,9 +215,12 @@ impl<'a> Trials<'a> {
         // The search that bred a parent tries all the common objects on it, whether or not it passes it on.
         let is_shared = descent.operator == Operator::Migrant && self.context.share != Share::ALL;
         let cursor = if is_shared { Cursor::after_common_objects() } else { Cursor::default() };
+        let pattern = pattern();
+        let may_not_pack = pattern.bounds().is_some_and(|bounds| !self.past.site.frame.area.encloses(bounds));
         let parent = Parent {
             key,
-            pattern: pattern(),
+            may_not_pack,
+            pattern,
             corner: self.past.site.frame.area.corner(),
             generation,
             promise,
@@ -225,6 +228,7 @@ impl<'a> Trials<'a> {
             bred_from: matches!(self.lineage, Lineage::Parent { .. }).then_some(self.past.key),
             find: if let Lineage::Arrival { find, .. } = self.lineage { find } else { None },
             effort: Effort::default(),
+            lately: Yield::default(),
             cursor,
         };
         match offers.get_mut(place) {
@@ -266,9 +270,10 @@ impl<'a> Trials<'a> {
             likely = if score(&exact) > best { exact } else { likely };
         }
         let score = score(&likely);
-        self.result.count(likely, score, context, || {
+        let outgrown = past.box_outgrown_with(object);
+        self.result.count(likely, score, outgrown.is_some(), context, || {
             let short_cut = context.recipe.goal.can_resume().then(|| (past.clone(), object.clone()));
-            Contender { pattern: past.with(object), descent, likely, is_exact: false, score, short_cut }
+            Contender { pattern: past.with(object), outgrown, descent, likely, is_exact: false, score, short_cut }
         });
         Some(())
     }

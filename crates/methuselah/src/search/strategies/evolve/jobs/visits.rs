@@ -9,6 +9,7 @@ use super::prepared_cache::PreparedCache;
 use super::result::JobResult;
 use super::trials::{Lineage, Trials};
 use crate::life::{Engine, Halt, Measurement, Observer};
+use crate::pattern::Pattern;
 use crate::search::find::Find;
 use crate::search::options::Operator;
 use std::ops::Range;
@@ -23,6 +24,8 @@ pub struct Ready {
     pub cursor: Cursor,
     /// The parent's find, if this is its first visit.
     pub find: Option<Find>,
+    /// The cells of it that have turned out not to pack.
+    pub unpackable: Option<Pattern>,
 }
 
 /// The visits of one step. Functions that return an `Option` return `None` after a stop.
@@ -84,11 +87,17 @@ impl<'a> Visits<'a> {
         };
         let mut cursor = parent.cursor;
         let order = Order { count: visit.tries, most_work: self.plan.listing_work, share: context.share };
-        let changes = match find.as_ref().is_none_or(|find| context.recipe.goal.can_breed(&find.measurement)) {
+        let area = prepared.past.site.frame.area;
+        let unpackable = match visit.needs_packing {
+            true => context.packer.packed((engine, observer), &parent.pattern, area, context.setup)?.err(),
+            false => None,
+        };
+        let can_breed = find.as_ref().is_none_or(|find| context.recipe.goal.can_breed(&find.measurement));
+        let changes = match can_breed && unpackable.is_none() {
             true => prepared.changes.take(order, &mut cursor, &prepared.past.site, context.setup),
             false => Changes::none(),
         };
-        Some(Ready { prepared, changes, cursor, find })
+        Some(Ready { prepared, changes, cursor, find, unpackable })
     }
 
     fn ready(&self, engine: &mut Engine, observer: Observer, visit: usize) -> Option<&Ready> {
@@ -104,6 +113,7 @@ impl<'a> Visits<'a> {
             Effort { tries: 1, work, ..Effort::default() }
         });
         let mut result = JobResult::of(effort.unwrap_or_default());
+        result.effort.work += f64::from(self.plan.visits[visit].needs_packing) * self.context.setup.tuning.packing_work;
         result.sample(&parent.pattern);
         Some(result)
     }

@@ -1,13 +1,17 @@
 //! The room, and the things that can be put in it.
 
+mod clusters;
 mod library;
+mod margin;
 mod object;
 mod room;
 mod rule_sample;
 
 pub mod still_lifes;
 
+pub use clusters::{Clusters, LARGEST_CLUSTER, LEAST_CLUSTER, grow_cluster};
 pub use library::{Library, Shape, cells_of};
-pub use object::{Object, hash};
+pub(crate) use margin::Margin;
+pub use object::{Object, hash, next_generation};
 pub use room::{REACH, Room, strips};
 pub use rule_sample::RuleSample;

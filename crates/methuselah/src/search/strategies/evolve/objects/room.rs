@@ -1,6 +1,7 @@
 //! The room: the cells of the box that nothing alive has yet been within reach of. Whatever lies there has had no
 //! effect so far, so it can be decided when activity arrives.
 
+use super::margin::Margin;
 use super::object::Object;
 use crate::life::Strip;
 use crate::pattern::{Cell, Rect, Rule};
@@ -40,13 +41,19 @@ impl Room {
         }
     }
 
+    #[cfg(test)]
     pub fn full(bounds: Rect, level: Level) -> Self {
-        let mut room = Self::empty(bounds, level);
-        for y in bounds.top..bounds.bottom + 1 {
-            for x in (bounds.left..bounds.right + 1).step_by(64) {
-                room.add(Strip { start: (x, y), bits: u64::MAX >> (63 - (bounds.right - x).min(63)) });
+        Self::with_margin(bounds, Margin::default(), level)
+    }
+
+    pub fn with_margin(area: Rect, margin: Margin, level: Level) -> Self {
+        let mut room = Self::empty(area.grown(margin.width), level);
+        for y in area.top..area.bottom + 1 {
+            for x in (area.left..area.right + 1).step_by(64) {
+                room.add(Strip { start: (x, y), bits: u64::MAX >> (63 - (area.right - x).min(63)) });
             }
         }
+        strips(margin.cells(area)).for_each(|strip| room.add(strip));
         room
     }
 

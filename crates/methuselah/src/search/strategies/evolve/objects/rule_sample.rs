@@ -1,6 +1,7 @@
 //! What small soups show about a rule: the objects that it commonly leaves, and how long its chaos lasts.
 
 use super::super::tuning::Tuning;
+use super::clusters::Clusters;
 use super::library::Library;
 use super::object::{Object, next_generation};
 use crate::life::{Engine, Observer, Setting, separate};
@@ -9,6 +10,7 @@ use crate::search::problem::Problem;
 use crate::search::rng::Rng;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 
 /// Ash is collected from this many soups, of those that are at rest by this generation.
 const ASH_SOUPS: usize = 6000;
@@ -23,6 +25,7 @@ const LEAST_TAIL: f64 = 20.0;
 
 pub struct RuleSample {
     pub library: Library,
+    clusters: OnceLock<Clusters>,
     /// The generations over which a life's chance of going on falls by a factor of e.
     pub tail: f64,
 }
@@ -81,6 +84,12 @@ impl RuleSample {
     /// It does not depend on the seed.
     pub fn of(problem: &Problem, tuning: &Tuning) -> Self {
         let (objects, tail) = rayon::join(|| common_objects(problem.setting, tuning.common_kinds), || tail(problem));
-        Self { library: Library::new(problem.setting.rule, &objects, tuning), tail }
+        Self { library: Library::new(problem.setting.rule, &objects, tuning), clusters: OnceLock::new(), tail }
+    }
+
+    /// The first call lists them.
+    pub fn clusters(&self, problem: &Problem) -> &Clusters {
+        self.clusters
+            .get_or_init(|| Clusters::up_to(problem.max_cells / problem.frame.symmetry.order(), problem.setting))
     }
 }

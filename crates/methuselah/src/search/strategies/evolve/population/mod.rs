@@ -13,4 +13,4 @@ pub use curve::PopulationCurve;
 pub use histories::Histories;
 pub use job_log::{Effort, JobLog};
 pub use niches::{Niche, NicheId, Niches};
-pub use parent::{Descent, Parent, Promise};
+pub use parent::{Descent, Parent, Promise, Yield};

@@ -2,8 +2,9 @@
 
 use super::super::tuning::{Pace, Tuning};
 use super::job_log::Effort;
-use super::parent::{Parent, Promise};
+use super::parent::{Parent, Promise, Yield};
 use super::recent::Recent;
+use crate::pattern::Pattern;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut};
@@ -59,7 +60,7 @@ impl NicheId {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Niche {
     pub parents: Vec<Parent>,
-    /// Of recent children.
+    /// Of recent children, whose parents were not yet much used.
     #[serde(rename = "record")]
     pub effort: Effort,
     /// The promise that a new parent must beat.
@@ -70,10 +71,18 @@ pub struct Niche {
 
 impl Niche {
     /// Adds to the effort of a parent. Returns by how many factors of e that has raised what the niche has attained.
-    pub fn book(&mut self, place: usize, effort: Effort) -> f64 {
+    pub fn book(&mut self, place: usize, effort: Effort, tuning: &Tuning) -> f64 {
         let parent = &mut self.parents[place];
+        if parent.effort.children < tuning.typical_children {
+            self.effort.add(effort);
+        }
+        let earlier_work = parent.effort.work;
         parent.effort.add(effort);
-        self.effort.add(effort);
+        let kept = libm::pow(earlier_work / parent.effort.work.max(1.0), tuning.recency);
+        parent.lately = Yield {
+            work: kept * parent.lately.work + effort.work,
+            success: kept * parent.lately.success + effort.success,
+        };
         if effort.success <= 0.0 {
             return 0.0;
         }
@@ -85,11 +94,11 @@ impl Niche {
         (after - before) / scale
     }
 
-    /// The promise, raised or lowered by how its children have done for their cost, and lowered as they are used up.
+    /// The promise, raised or lowered by how its latest children have done for their cost, and lowered as they are used up.
     pub fn priority(&self, parent: &Parent, planned_children: u64, pace: Pace, tuning: &Tuning) -> f64 {
-        let Effort { children, work, previewing, success, .. } = parent.effort;
-        let expected = work * self.effort.success / self.effort.work.max(1.0);
-        let luck = libm::log((success + tuning.prior_success) / (expected + tuning.prior_success));
+        let Effort { children, work, previewing, .. } = parent.effort;
+        let expected = parent.lately.work * self.effort.success / self.effort.work.max(1.0);
+        let luck = libm::log((parent.lately.success + tuning.prior_success) / (expected + tuning.prior_success));
         // That no child gets past the preview shows long before the lack of success does.
         let hopelessness = -libm::log1p(-previewing / (work + tuning.prior_work));
         let wear = pace.wear * libm::log1p((children + planned_children) as f64 / tuning.fresh_children);
@@ -153,6 +162,20 @@ impl Niches {
 
     pub fn parents(&self) -> impl Iterator<Item = &Parent> {
         self.niches.iter().flat_map(|niche| &niche.parents)
+    }
+
+    /// Those of each niche, the most promising first.
+    pub fn into_parents(self) -> impl Iterator<Item = Vec<Parent>> {
+        self.niches.into_iter().map(|Niche { mut parents, .. }| {
+            parents.sort_by(|a, b| b.promise.score.total_cmp(&a.promise.score));
+            parents
+        })
+    }
+
+    /// Drops every parent that has these cells, which cannot be packed. A variant without them is still welcome.
+    pub fn drop_unpackable(&mut self, cells: &Pattern) {
+        let has_them = |parent: &Parent| parent.may_not_pack && cells.iter().all(|cell| parent.pattern.contains(cell));
+        self.niches.iter_mut().for_each(|niche| niche.parents.retain(|parent| !has_them(parent)));
     }
 
     /// For a parent that has had all its children.

@@ -43,6 +43,13 @@ impl Promise {
     pub const LEAST: Self = Self { score: -1e300, scale: 1.0 };
 }
 
+/// The success that some work has had.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Yield {
+    pub work: f64,
+    pub success: f64,
+}
+
 /// A pattern, and a generation at which activity is about to enter its room.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Parent {
@@ -61,6 +68,11 @@ pub struct Parent {
     pub find: Option<u64>,
     #[serde(rename = "record")]
     pub effort: Effort,
+    /// Of that effort, with the earlier parts counting for less.
+    pub lately: Yield,
     #[serde(default, skip_serializing_if = "Cursor::is_at_start")]
     pub cursor: Cursor,
+    /// It sticks out of its box, and has not been packed yet.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_not_pack: bool,
 }

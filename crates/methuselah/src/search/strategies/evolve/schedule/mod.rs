@@ -5,6 +5,4 @@ mod shares;
 mod turns;
 
 pub use plan::{Job, Plan};
-pub use turns::Schedule;
-#[cfg(test)]
-pub use turns::Turn;
+pub use turns::{Schedule, Turn};

@@ -20,6 +20,8 @@ pub struct Visit {
     children: usize,
     /// Whether it is paid for by the steady share of finishing, and not by the turn.
     pub is_steady: bool,
+    /// Whether the parent is about to have so much work that it must first be known to pack.
+    pub needs_packing: bool,
 }
 
 pub enum Job {
@@ -90,6 +92,10 @@ impl Plan {
     /// `tail` is the goal's, and `waiting` counts the finds from outside.
     pub fn new(schedule: &Schedule, niches: &Niches, top: &[Find], waiting: usize, tail: f64, recipe: &Recipe) -> Self {
         let (mut schedule, tuning) = (schedule.clone(), &recipe.tuning);
+        // A bookmark may name any.
+        if matches!(schedule.turn, Turn::Niche(id) if id.number() >= niches.count()) {
+            schedule.turn = Turn::Roots;
+        }
         let step_work = schedule.fund(&Shares::new(recipe, top), tuning);
         let mut plan = Self {
             schedule: schedule.clone(),
@@ -171,7 +177,14 @@ impl Plan {
                 continue;
             }
             let visit = *visit_of[place].get_or_insert_with(|| {
-                self.visits.push(Visit { niche: id, place, tries: 0, children: 0, is_steady: false });
+                self.visits.push(Visit {
+                    niche: id,
+                    place,
+                    tries: 0,
+                    children: 0,
+                    is_steady: false,
+                    needs_packing: false,
+                });
                 generations += parent.generation;
                 // A new parent is measured first.
                 work -= if done == 0 { tail } else { 0.0 };
@@ -186,6 +199,8 @@ impl Plan {
             let more_tries = pace.tries_for(done + planned + count) - pace.tries_for(done + planned);
             self.jobs.push(Job::Children { visit, tries: first..first + more_tries, children: count });
             (self.visits[visit].tries, self.visits[visit].children) = (first + more_tries, planned + count);
+            let its_work = parent.effort.work + (planned + count) as f64 * per_child;
+            self.visits[visit].needs_packing = parent.may_not_pack && its_work >= tuning.work_before_packing;
             tries += more_tries;
             work -= count as f64 * per_child;
             bids.extend((planned + count < most).then(|| bid(place, planned + count)));

@@ -17,7 +17,7 @@ impl Shares {
         let mut sweep = recipe.tuning.sweep_share;
         let earned = (1.0 - (supplies.iter().sum::<f64>() + sweep)).max(0.0) / top.len().max(1) as f64;
         for find in top {
-            if matches!(find.operator, Operator::Core | Operator::Decoration) {
+            if matches!(find.operator, Operator::Core | Operator::Decoration | Operator::Packing) {
                 sweep += earned;
             }
             for (share, supply) in supplies.iter_mut().zip(&recipe.supplies) {

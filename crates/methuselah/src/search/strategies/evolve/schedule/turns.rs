@@ -37,6 +37,10 @@ impl Schedule {
         Self { turn_work, spent: f64::MAX, ..Self::default() }
     }
 
+    pub fn at(turn: Turn, turn_work: f64) -> Self {
+        Self { turn, turn_work, ..Self::default() }
+    }
+
     /// Hands out one step's work, and returns its size.
     pub fn fund(&mut self, shares: &Shares, tuning: &Tuning) -> f64 {
         self.turn_work = self.turn_work.max(tuning.least_step);

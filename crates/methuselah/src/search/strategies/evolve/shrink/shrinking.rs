@@ -96,6 +96,7 @@ impl Shrinking {
     fn candidate(
         &self,
         job: usize,
+        given: &Pattern,
         setup @ Setup { problem, tuning, .. }: Setup,
         rng: &mut Rng,
     ) -> Option<(Operator, Pattern)> {
@@ -106,8 +107,13 @@ impl Shrinking {
                 Operator::Prune,
                 self.forms[..self.earliest_fit.min(self.forms.len())].iter().find(|form| problem.admits(form))?.clone(),
             ),
-            _ if job <= tuning.shrunk_candidates => (Operator::Predecessor, predecessor(some_form()?, setup, rng).0?),
-            _ if job == tuning.shrunk_candidates + 1 => (Operator::Prune, cropped(&self.forms[0], setup, rng)?),
+            _ if job <= tuning.sought_predecessors => {
+                // The given pattern itself has most to gain, and the forms that are nearest to fitting the best chance.
+                let form = if job.is_multiple_of(2) { given } else { some_form()? };
+                let back = job / 2 % (tuning.most_generations_back + 1);
+                (Operator::Predecessor, predecessor(form, back, setup, rng).0?)
+            }
+            _ if job == tuning.sought_predecessors + 1 => (Operator::Prune, cropped(&self.forms[0], setup, rng)?),
             _ => (Operator::Prune, cropped(some_form()?, setup, rng)?),
         };
         Some(candidate)
@@ -122,14 +128,16 @@ impl Shrinking {
         }
         let mut has_gained = next.improve_forms(batch, setup)?;
         let measure = |engine: &mut Engine, observer: Observer, job: usize| {
-            let Some((operator, pattern)) = next.candidate(job, setup, &mut batch.rng(usize::MAX - job)) else {
+            let Some((operator, pattern)) =
+                next.candidate(job, &given.pattern, setup, &mut batch.rng(usize::MAX - job))
+            else {
                 return Some(None);
             };
             let measurement = engine.measure(pattern.cells(), observer).ok()?;
             Some(Some(Find::new(operator, pattern, measurement, &problem.fitness).child_of(&[given])))
         };
-        let finds = Some(batch.run(1 + 2 * tuning.shrunk_candidates, measure))
-            .filter(|finds| finds.len() == 1 + 2 * tuning.shrunk_candidates)?;
+        let jobs = 1 + tuning.sought_predecessors + tuning.cropped_candidates;
+        let finds = Some(batch.run(jobs, measure)).filter(|finds| finds.len() == jobs)?;
         if let Some(earliest) =
             next.forms.iter().position(|form| problem.admits(form)).filter(|&form| form < next.earliest_fit)
         {

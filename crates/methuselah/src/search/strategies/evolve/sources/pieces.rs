@@ -1,7 +1,9 @@
 //! A few small clusters, near enough to meet.
 
+use super::super::objects::{LARGEST_CLUSTER, LEAST_CLUSTER, grow_cluster};
 use super::super::population::JobLog;
 use super::super::setup::Setup;
+use super::super::tuning::Tuning;
 use super::source::{Attempt, Request, Source};
 use crate::pattern::{Cell, Pattern, Rect, Rule};
 use crate::search::options::Operator;
@@ -13,8 +15,7 @@ const TRIES: usize = 8;
 /// Where the clusters go.
 pub enum Pieces {
     Centred,
-    /// As a root.
-    InTheCorner,
+    AsRoots,
     /// Near the centre, with their images.
     Symmetric,
 }
@@ -36,20 +37,11 @@ fn is_lively(cells: &[Cell], rule: Rule) -> bool {
         && counts.as_flattened().iter().filter(|&&count| rule.next(count >= 16, u32::from(count % 16))).count() >= 3
 }
 
-/// Each cell lies within one, or sometimes two, of an earlier one.
+/// A random one, which is most likely lively.
 pub fn cluster(size: usize, rule: Rule, rng: &mut Rng) -> Vec<Cell> {
-    let mut cells = vec![(0, 0)];
+    let mut cells = Vec::new();
     for _ in 0..TRIES {
-        cells.truncate(1);
-        let gaps = *rng.pick(&[0.0, 0.3]);
-        while cells.len() < size {
-            let from = if rng.chance(0.5) { cells[cells.len() - 1] } else { *rng.pick(&cells) };
-            let reach = 1 + i64::from(rng.chance(gaps));
-            let cell = rng.cell(Rect::at(from).grown(reach));
-            if !cells.contains(&cell) {
-                cells.push(cell);
-            }
-        }
+        grow_cluster(&mut cells, size, *rng.pick(&[0.0, 0.3]), rng);
         if is_lively(&cells, rule) {
             break;
         }
@@ -57,11 +49,11 @@ pub fn cluster(size: usize, rule: Rule, rng: &mut Rng) -> Vec<Cell> {
     cells
 }
 
-/// Adds `more` at a random offset, near enough to meet `cells` and within the size of the box.
-fn join(cells: &mut Vec<Cell>, more: &[Cell], Setup { problem, tuning, .. }: Setup, rng: &mut Rng) -> Option<()> {
+/// Adds `more` at a random offset, with at most `gap` cells between the two boxes, and within the size of the `area`.
+fn join(cells: &mut Vec<Cell>, more: &[Cell], gap: i64, area: Rect, rng: &mut Rng) -> Option<()> {
     let (own, other) = (Rect::around(cells)?, Rect::around(more)?);
-    let width = problem.frame.area.width().min(own.width() + other.width() + tuning.piece_distance);
-    let height = problem.frame.area.height().min(own.height() + other.height() + tuning.piece_distance);
+    let width = area.width().min(own.width() + other.width() + gap);
+    let height = area.height().min(own.height() + other.height() + gap);
     if own.width().max(other.width()) > width || own.height().max(other.height()) > height {
         return None;
     }
@@ -71,24 +63,49 @@ fn join(cells: &mut Vec<Cell>, more: &[Cell], Setup { problem, tuning, .. }: Set
     Some(())
 }
 
-/// They may break the limits.
-fn clusters(setup @ Setup { problem, tuning, .. }: Setup, rng: &mut Rng) -> Option<Pattern> {
-    let allowed = (problem.max_cells / problem.frame.symmetry.order()).max(1);
-    let most = allowed.min(tuning.most_piece_cells);
-    let mut left = if most == allowed && rng.chance(0.9) { most } else { most - rng.below(most.div_ceil(2)) };
-    let mut cells = Vec::new();
-    while left > 0 {
-        // Fewer than three cells do nothing on their own.
-        let size = if left < 6 || rng.chance(0.3) { left } else { 3 + rng.below(left - 5) };
-        let piece = cluster(size, problem.options.rule, rng);
-        if cells.is_empty() {
-            cells = piece;
-        } else {
-            join(&mut cells, &piece, setup, rng)?;
-        }
-        left -= size;
+/// The size of the next cluster. Large ones are the many, and so get most of the tries.
+fn next_size(left: usize, tuning: &Tuning, rng: &mut Rng) -> usize {
+    let largest = if tuning.lists_clusters { LARGEST_CLUSTER } else { left };
+    if left < 2 * LEAST_CLUSTER || (left <= largest && rng.chance(tuning.lone_cluster)) {
+        return left;
     }
-    Some(Pattern::of(cells).centred())
+    let sizes = largest.min(left - LEAST_CLUSTER) + 1 - LEAST_CLUSTER;
+    LEAST_CLUSTER + rng.below(sizes).max(rng.below(sizes))
+}
+
+/// Clusters with so many cells in all, in the middle of the universe. They may break the limits.
+fn clusters(count: usize, Setup { problem, tuning, clusters: listed, .. }: Setup, rng: &mut Rng) -> Option<Vec<Cell>> {
+    let spare = problem.options.max_mcps.map_or(u64::MAX, |most| most.saturating_sub(count as u64) + 1);
+    // Near ones are more likely to meet.
+    let gap = (1 + rng.rank(tuning.piece_distance as usize) as u64).min(spare) as i64;
+    let (mut cells, mut piece) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    while cells.len() < count {
+        let size = next_size(count - cells.len(), tuning, rng);
+        if !listed.is_some_and(|listed| listed.draw(&mut piece, size, rng)) {
+            piece = cluster(size, problem.options.rule, rng);
+        }
+        if cells.is_empty() {
+            cells.append(&mut piece);
+        } else {
+            join(&mut cells, &piece, gap, problem.frame.area, rng)?;
+        }
+    }
+    Some(cells)
+}
+
+impl Pieces {
+    fn count(&self, Setup { problem, tuning, .. }: Setup, rng: &mut Rng) -> usize {
+        let allowed = (problem.max_cells / problem.frame.symmetry.order()).max(1);
+        let most = allowed.min(tuning.most_piece_cells);
+        match self {
+            // It leaves enough for an object.
+            Self::AsRoots if allowed >= tuning.least_root_cells as usize + LEAST_CLUSTER => rng
+                .between(tuning.least_root_cells, tuning.most_root_cells.min((allowed - LEAST_CLUSTER) as i64))
+                as usize,
+            _ if most == allowed && problem.options.max_mcps.is_none() && rng.chance(0.9) => most,
+            _ => most - rng.below(most.div_ceil(2)),
+        }
+    }
 }
 
 impl Source for Pieces {
@@ -97,14 +114,29 @@ impl Source for Pieces {
     }
 
     fn attempt(&self, request: Request, _: &mut JobLog, rng: &mut Rng) -> Attempt {
-        let frame = request.setup.problem.frame;
-        request.checked(clusters(request.setup, rng).map(|pattern| match self {
-            Self::Centred => pattern,
-            Self::InTheCorner => pattern.placed(request.area.corner()),
-            Self::Symmetric => {
-                let moved = pattern.moved(rng.cell(Rect::at((0, 0)).grown(6)));
-                frame.unfold(moved.iter().filter(|&cell| frame.area.contains(cell)))
-            }
-        }))
+        let Request { setup, area, .. } = request;
+        let placed = clusters(self.count(setup, rng), setup, rng).and_then(|cells| {
+            let (frame, bounds) = (setup.problem.frame, Rect::around(&cells)?);
+            let middle = Rect::centred(bounds.width(), bounds.height()).corner();
+            let (left, top) = match self {
+                Self::Centred => middle,
+                Self::AsRoots if rng.chance(setup.tuning.cornered_roots) => area.corner(),
+                Self::AsRoots => {
+                    let spare = |side: i64, own: i64| (side - own).max(0) + 1;
+                    rng.cell(Rect::new(
+                        area.corner(),
+                        spare(area.width(), bounds.width()),
+                        spare(area.height(), bounds.height()),
+                    ))
+                }
+                Self::Symmetric => rng.cell(Rect::at(middle).grown(6)),
+            };
+            let moved = cells.into_iter().map(|(x, y)| (x - bounds.left + left, y - bounds.top + top));
+            Some(match self {
+                Self::Symmetric => frame.unfold(moved.filter(|&cell| frame.area.contains(cell))),
+                _ => Pattern::of(moved),
+            })
+        });
+        request.checked(placed)
     }
 }

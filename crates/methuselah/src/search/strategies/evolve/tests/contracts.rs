@@ -36,7 +36,8 @@ fn check_source(source: &dyn Source, context: &Context) {
 
 #[test]
 fn every_source_makes_patterns_that_keep_to_the_limits() {
-    for options in problems() {
+    let few_cells = SearchOptions { max_cells: Some(12), ..options("Life", "plane", "C1", 16) };
+    for options in problems().chain([options("Life", "walls:30x20", "C1", 7), few_cells]) {
         with_context(options, |context, _| {
             let Recipe { supplies, first_roots, roots, given_roots, .. } = context.recipe;
             let sources = supplies
@@ -60,7 +61,11 @@ fn check_changes(family: &Family, context: &Context, engine: &mut Engine) {
     for object in all.iter().step_by(7).filter_map(|change| past.site.with_images(change.clone())) {
         assert!(object.envelope().all(|cell| past.site.room.contains(cell)));
         assert!(object.envelope().any(|cell| past.site.front.contains(&cell)));
-        assert!(problem.admits(&past.with(&object)));
+        let (child, widest) = (past.with(&object), past.site.frame.area.grown(context.setup.tuning.margin));
+        assert!(
+            problem.admits(&child)
+                || (widest != past.site.frame.area && child.iter().all(|cell| widest.contains(cell)))
+        );
         let even = fitted(object.cells.clone(), Universe::Plane);
         let odd = naive::step(&even, problem.options.rule, Universe::Plane);
         assert!(

@@ -53,7 +53,7 @@ fn unrelated_histories_have_other_keys() {
     let rng = &mut Rng::new([8]);
     let key = |_| {
         let walk = std::iter::successors(Some(5000), |cells| Some(cells + rng.below(9) as u32 - 4));
-        let lead_in = tuning_for(&problem(small_box("Life")).unwrap()).lead_in;
+        let lead_in = tuning_for(&problem(small_box("Life")).unwrap(), false).lead_in;
         PopulationCurve { populations: &walk.take(300).collect::<Vec<_>>(), since: 0, lead_in }.key()
     };
     // A landmark near the start has a short lead-in.

@@ -4,24 +4,26 @@ mod changes;
 mod contracts;
 mod filters;
 mod objects;
+mod packing;
 mod previews;
 mod scheduling;
 mod short_cuts;
 
 use super::breeder::empty_niches;
 use super::changes::{ChangeList, Order, SharedPast, Site};
-use super::jobs::cache::Cache;
 use super::jobs::context::Context;
 use super::jobs::prepared::{Prepared, empty_box, filters_for};
 use super::jobs::trials::{Lineage, Trials};
 use super::objects::{Object, Room, Shape, strips};
 use super::population::{Cursor, Descent, NicheId, Parent, Promise};
-use super::recipe::{Recipe, tuning_for};
+use super::recipe::Recipe;
 use super::sources::core::Core;
 use super::sources::{Attempt, Request, Source};
+use super::tuning_for;
 use crate::life::{Engine, Measurement, unobserved};
 use crate::pattern::{Cell, Pattern, Rect, Rule, Universe};
 use crate::search::archive::Archive;
+use crate::search::cache::Cache;
 use crate::search::rng::Rng;
 use crate::search::share::Share;
 use crate::search::strategies::problem;
@@ -74,7 +76,7 @@ fn long_life_problems() -> [SearchOptions; 7] {
 
 fn with_context(options: SearchOptions, test: impl FnOnce(&Context, &mut Engine)) {
     let problem = &problem(options).unwrap();
-    let recipe = &Recipe::new(problem, tuning_for(problem));
+    let recipe = &Recipe::new(problem, tuning_for(problem, true));
     let setup = recipe.setup(problem);
     let context = Context {
         setup,
@@ -82,6 +84,7 @@ fn with_context(options: SearchOptions, test: impl FnOnce(&Context, &mut Engine)
         archive: &Archive::default(),
         given: Vec::new(),
         cache: &Cache::default(),
+        packer: &Default::default(),
         histories: &Default::default(),
         bars: vec![f64::MIN; empty_niches(setup).count()],
         share: Share::ALL,

@@ -8,7 +8,7 @@ use super::*;
 fn common_objects_come_from_the_rule() {
     let shapes = |rule: &str| {
         let problem = problem(small_box(rule)).unwrap();
-        let library = Recipe::new(&problem, tuning_for(&problem)).sample.library;
+        let library = Recipe::new(&problem, tuning_for(&problem, false)).sample.library;
         let shapes = (0..).map_while(|place| library.shape(0, place));
         shapes.map(|shape| Pattern::of(cells_of(shape.cells)).to_string()).collect::<Vec<_>>()
     };
@@ -71,4 +71,29 @@ proptest! {
         listed.sort_unstable();
         prop_assert_eq!(listed, expected);
     }
+}
+
+#[test]
+fn listed_clusters_have_their_size_and_differ_in_what_they_become() {
+    with_context(SearchOptions { max_cells: Some(5), ..SearchOptions::default() }, |context, _| {
+        let (rng, mut cells) = (&mut Rng::new([1]), Vec::new());
+        let mut successors = |size: usize| -> BTreeSet<String> {
+            let successor = |_| {
+                assert!(
+                    context.setup.sample.clusters(context.setup.problem).draw(&mut cells, size, rng)
+                        && cells.len() == size
+                );
+                let next =
+                    Pattern::of(naive::step(&fitted(cells.clone(), Universe::Plane), Rule::LIFE, Universe::Plane));
+                (0..8).map(|way| next.turned(way).to_string()).min().unwrap()
+            };
+            (0..2000).map(successor).collect()
+        };
+        let (three, five) = (successors(3), successors(5));
+        assert_eq!(three, ["2o$2o!", "3o!"].map(String::from).into());
+        // The R-pentomino's is among them.
+        let r_pentomino =
+            Pattern::of(naive::step(&[(0, 1), (1, 0), (1, 1), (1, 2), (2, 0)], Rule::LIFE, Universe::Plane));
+        assert!(five.is_disjoint(&three) && (0..8).any(|way| five.contains(&r_pentomino.turned(way).to_string())));
+    });
 }

@@ -38,3 +38,28 @@ fn previews_choose_the_children_that_take_least_room_and_none_twice() {
         );
     }
 }
+
+#[test]
+fn a_preview_tells_when_a_small_pattern_dies() {
+    use super::super::goals::{Foresight, preview_death};
+    let options = SearchOptions { objective: Objective::Diehard, ..SearchOptions::default() };
+    with_context(options, |context, engine| {
+        let (rng, mut deaths) = (&mut Rng::new([8]), 0);
+        let known = ["6bo$2o$bo3b3o!".parse().unwrap()];
+        for pattern in (0..1500).map(|_| Pattern::of(rng.soup(Rect::new((40, -3), 6, 5), 0.35))).chain(known) {
+            let Some((foresight, generation)) = preview_death(&pattern, &mut context.log(), context.setup) else {
+                continue;
+            };
+            let life = measure(engine, &pattern);
+            let death = life.lifespan().filter(|_| life.final_cells() == Some(0));
+            let is_right = match foresight {
+                Foresight::Dies => death.is_some_and(|death| (death..=death + 9).contains(&generation)),
+                Foresight::Lives => death.is_none() || life.peak_cells() > Some(80),
+                Foresight::TooWide => life.lifespan() > Some(generation) || life.ships() != Some(0),
+            };
+            assert!(is_right, "{pattern}: {foresight:?} by generation {generation}");
+            deaths += usize::from(foresight == Foresight::Dies && generation > 40);
+        }
+        assert!(deaths > 8, "{deaths}");
+    });
+}

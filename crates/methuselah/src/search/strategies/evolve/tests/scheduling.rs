@@ -1,6 +1,6 @@
 //! Who is kept, and who gets the work.
 
-use super::super::population::{Effort, Niches};
+use super::super::population::{Effort, Niches, Yield};
 use super::super::schedule::{Job, Plan, Schedule, Turn};
 use super::super::tuning::Tuning;
 use super::*;
@@ -9,6 +9,8 @@ const LOW: NicheId = NicheId::Breeding(0);
 
 fn parent(key: u64, score: f64) -> Parent {
     Parent {
+        may_not_pack: false,
+        lately: Default::default(),
         key,
         pattern: Pattern::default(),
         corner: (0, 0),
@@ -52,10 +54,32 @@ fn priority_rises_with_success_and_falls_with_wear_and_with_failed_previews() {
     let (mut niches, tuning) = (Niches::up_to(LOW), &Tuning::default());
     niches[LOW].effort = Effort { work: 1e6, success: 100.0, ..Effort::default() };
     let usual = Effort { tries: 5000, children: 500, work: 1e5, previewing: 0.0, success: 10.0 };
-    let priority = |effort| niches[LOW].priority(&Parent { effort, ..parent(1, 0.0) }, 0, tuning.breeding(), tuning);
+    let priority = |effort: Effort| {
+        let lately = Yield { work: effort.work, success: effort.success };
+        niches[LOW].priority(&Parent { effort, lately, ..parent(1, 0.0) }, 0, tuning.breeding(), tuning)
+    };
     assert!(priority(Effort { success: 20.0, ..usual }) > priority(usual));
     assert!(priority(Effort { children: 5000, ..usual }) < priority(usual));
     assert!(priority(Effort { previewing: 9e4, ..usual }) < priority(usual));
+}
+
+#[test]
+fn a_leader_whose_children_no_longer_succeed_gives_way_to_an_earlier_parent() {
+    with_context(options("Life", "plane", "C1", 16), |context, _| {
+        let (mut niches, tuning) = (Niches::up_to(LOW), context.setup.tuning);
+        niches.admit(LOW, vec![parent(1, 7000.0), parent(2, 4500.0)], 9, tuning);
+        let leads = [1.0, 1.0, 1.0, 0.0, 0.0, 0.0].into_iter().zip(0..).map(|(share, doublings)| {
+            let work = 1e5 * 4f64.powi(doublings);
+            let effort =
+                Effort { children: (work / 400.0) as u64, work, success: share * work / 1000.0, ..Effort::default() };
+            niches[LOW].book(0, effort, tuning);
+            let priority =
+                |place: usize| niches[LOW].priority(&niches[LOW].parents[place], 0, tuning.breeding(), tuning);
+            priority(0) > priority(1)
+        });
+        let leads: Vec<bool> = leads.collect();
+        assert!(leads[..3] == [true; 3] && !leads[4] && !leads[5], "{leads:?}");
+    });
 }
 
 /// The plans of many steps, in which every job does just what it is given, and the niches stay as they are.
@@ -126,6 +150,6 @@ fn a_niche_that_gains_keeps_its_turn_and_one_that_does_not_passes_it_on() {
 fn a_success_is_a_gain_only_as_far_as_the_niche_has_not_had_better() {
     let (mut niches, success) = (Niches::up_to(LOW), Effort { success: 1.0, ..Effort::default() });
     niches.admit(LOW, vec![parent(1, 20_000.0), parent(2, 10_000.0)], 9, &Tuning::default());
-    let gains = [0, 0, 1].map(|place| niches[LOW].book(place, success));
+    let gains = [0, 0, 1].map(|place| niches[LOW].book(place, success, &Tuning::default()));
     assert!(gains[0].is_infinite() && (gains[1] - 2f64.ln()).abs() < 1e-9 && gains[2] < 1e-4, "{gains:?}");
 }

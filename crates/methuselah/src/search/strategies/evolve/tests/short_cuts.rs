@@ -89,22 +89,3 @@ fn a_diehard_dies_when_the_naive_simulator_says() {
     }
     assert!(deaths > 100);
 }
-
-#[test]
-fn the_cache_gives_the_figures_of_a_full_run_in_every_orientation() {
-    let (cache, rng, mut engine) =
-        (Cache::default(), &mut Rng::new([1]), Engine::new(setting(Rule::LIFE, Universe::Plane)));
-    for way in 0..3000 {
-        let pattern = Pattern::of(rng.soup(Rect::new((way as i64 % 60, 9), 5, 5), 0.42));
-        let expected = measure(&mut engine, &pattern);
-        for cells in [pattern.clone(), pattern.turned(way % 8)] {
-            let mut cached = unobserved(|observer| cache.measure(&mut engine, observer, cells.cells()));
-            if let Some((life, exact)) =
-                cached.life.as_mut().zip(expected.life).filter(|(life, _)| life.lifespan < 1024)
-            {
-                life.fingerprint = exact.fingerprint;
-            }
-            assert_eq!(cached, expected, "{pattern:?}");
-        }
-    }
-}

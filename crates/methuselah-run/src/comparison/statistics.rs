@@ -26,6 +26,11 @@ pub fn median_interval(size: usize) -> (usize, f64) {
     }
 }
 
+/// The least that `rank_test` can give for two samples of this size.
+pub fn least_p(size: usize) -> f64 {
+    (1..=size).fold(2.0, |p, taken| p * taken as f64 / (size + taken) as f64)
+}
+
 /// The exact two-sided p-value of the Mann–Whitney rank test, with ties.
 pub fn rank_test(first: &[f64], second: &[f64]) -> f64 {
     let all: Vec<f64> = first.iter().chain(second).copied().collect();
@@ -63,6 +68,7 @@ mod tests {
     #[test]
     fn the_rank_test_counts_arrangements() {
         assert_eq!(rank_test(&[1.0, 2.0, 3.0], &[4.0, 5.0, 6.0]), 2.0 / 20.0);
+        assert!((least_p(3) - 2.0 / 20.0).abs() < 1e-15);
         assert_eq!(rank_test(&[1.0, 2.0, 4.0], &[3.0, 5.0, 6.0]), 4.0 / 20.0);
         assert_eq!(rank_test(&[7.0; 4], &[7.0; 4]), 1.0);
         assert_eq!(rank_test(&[1.0, 1.0], &[2.0, 2.0]), 2.0 / 6.0);
