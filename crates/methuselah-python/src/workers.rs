@@ -55,7 +55,11 @@ impl Caller {
         let reply = answer.clone();
         self.tasks.send(Some(Box::new(move |python| task(python).map(|result| _ = reply.send(result))))).ok()?;
         // It hangs up in a second task, by when the first one's error has been noted.
-        self.tasks.send(Some(Box::new(move |_| Ok(drop(answer))))).ok()?;
+        let hang_up = move |_: Python| {
+            drop(answer);
+            Ok(())
+        };
+        self.tasks.send(Some(Box::new(hang_up))).ok()?;
         answered.recv().ok()
     }
 

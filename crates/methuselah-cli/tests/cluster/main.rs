@@ -165,12 +165,18 @@ fn an_island_breeds_from_the_parents_of_another() {
     let search = format!("search --objective lifespan --box 40 --threads 1 --cluster {}", server.url("test"));
     let first = desk.json(&format!("{search} --evaluations 40000 --out first"));
     assert!(first["cluster"]["parents_published"].as_u64() > Some(5));
-    let second = desk.json(&format!("{search} --evaluations 8000 --out second"));
-    assert!(second["cluster"]["parents_accepted"].as_u64() > Some(0));
     let query = "SELECT count(*) FROM finds JOIN finds AS parents ON finds.parent = parents.id
         WHERE finds.operator = 'decoration' AND parents.operator = 'migrant'";
-    let database = rusqlite::Connection::open(desk.path("second/run.db")).unwrap();
-    assert!(database.query_one(query, [], |row| row.get::<_, i64>(0)).unwrap() > 0);
+    // Claims are checked for a share of the time, so on a busy machine a short sitting may get to only a few.
+    let (mut accepted, mut sitting) = (0, format!("{search} --out second"));
+    let has_bred = (1..=10).any(|sittings| {
+        let second = desk.json(&format!("{sitting} --evaluations {}", 8000 * sittings));
+        accepted += second["cluster"]["parents_accepted"].as_u64().unwrap();
+        sitting = "resume second --threads 1".into();
+        let database = rusqlite::Connection::open(desk.path("second/run.db")).unwrap();
+        accepted > 0 && database.query_one(query, [], |row| row.get::<_, i64>(0)).unwrap() > 0
+    });
+    assert!(has_bred);
 }
 
 #[test]
