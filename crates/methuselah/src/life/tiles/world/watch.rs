@@ -2,7 +2,7 @@
 
 use super::World;
 use super::watched::Watch;
-use crate::life::tiles::tile::{FIRST_TILE, HALO, Rows, take_lowest};
+use crate::life::tiles::tile::{HALO, Rows, take_lowest};
 use crate::pattern::{Cell, Rect};
 use fearless_simd::dispatch;
 
@@ -29,7 +29,8 @@ impl World {
                 let (key, column, row) = self.layout.locate((x, y));
                 let (index, width) = (self.directory.find(key) as usize, self.layout.pitch.0 - i64::from(column));
                 let part = (bits & ((1 << width) - 1)) as u32;
-                debug_assert!(index >= FIRST_TILE);
+                #[cfg(test)]
+                assert!(index >= crate::life::tiles::FIRST_TILE);
                 if self.watch.waiting.len() <= index {
                     self.watch.waiting.resize(index + 1, Rows::default());
                 }
