@@ -1,7 +1,7 @@
 //! Lives that have been run, found again from any small pattern that grows into one of them.
 //!
 //! A pattern is stepped on a board while it is small, and looked up on the way. Its cells alone decide in which
-//! generations, so variants that are out of step with each other still meet. The key is the cells themselves, so no
+//! generations, so variants that are out of step with each other still meet. An entry holds the cells themselves, so no
 //! hash can mislead. A hit saves time and changes nothing else, so a cache needs no place in a checkpoint.
 
 use super::outline::Outline;
@@ -9,8 +9,7 @@ use super::problem::Problem;
 use super::rng::scramble;
 use crate::life::{Board, Engine, FINGERPRINT_SPAN, Halt, Measurement, Observer};
 use crate::pattern::{Cell, Rect, Universe};
-use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::hash::BuildHasher;
+use rustc_hash::FxHashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 const MOST_GENERATIONS: usize = 256;
@@ -19,18 +18,33 @@ const LOOK_UP_RARITIES: [u64; 2] = [4, 8];
 const SPARK_GENERATIONS: usize = 16;
 /// A shorter life is given without its fingerprints, which would depend on where it was looked up.
 const LEAST_FINGERPRINTED: u64 = 4 * FINGERPRINT_SPAN as u64;
+/// A shorter life is quicker to step than to store.
+const LEAST_STORED_LIFE: u64 = 48;
+/// An entry that has been of use is kept as if it had taken so many more generations to run.
+const HIT_WORTH: u64 = 2000;
 const SHARDS: usize = 96;
 /// Just under the point at which a table doubles. The whole cache is then about 250 MB.
 const SHARD_ENTRIES: usize = 14_000;
 
-#[derive(Clone, Copy)]
 struct Entry {
+    outline: Outline,
     life: Measurement,
     /// Whether an engine ran it. Any other is soon found again from one of those.
     was_run: bool,
+    /// Since its shard was last thinned.
+    was_hit: bool,
 }
 
-type Shard = FxHashMap<Outline, Entry>;
+impl Entry {
+    /// Long lives cost most to run again.
+    fn worth(&self) -> u64 {
+        let cost = if self.was_run { self.life.lifespan().unwrap_or(u64::MAX) } else { 0 };
+        cost.saturating_add(u64::from(self.was_hit) * HIT_WORTH)
+    }
+}
+
+/// By the outline's hash, so that thinning need not read the outlines.
+type Shard = FxHashMap<u64, Entry>;
 
 pub(super) struct Cache(Vec<Mutex<Shard>>);
 
@@ -74,22 +88,28 @@ impl Cache {
         }
     }
 
-    fn shard(&self, words: &[u64]) -> MutexGuard<'_, Shard> {
-        let shard = &self.0[scramble(FxBuildHasher.hash_one(words)) as usize % SHARDS];
-        shard.lock().unwrap_or_else(PoisonError::into_inner)
+    /// The shard of an outline, and its key there.
+    fn shard(&self, words: &[u64]) -> (MutexGuard<'_, Shard>, u64) {
+        let key = words.iter().fold(0, |hash, word| scramble(hash ^ word));
+        (self.0[key as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner), key)
     }
 
-    fn store(&self, outline: Outline, entry: Entry) {
-        let mut shard = self.shard(outline.words());
+    fn find(&self, words: &[u64]) -> Option<Measurement> {
+        let (mut shard, key) = self.shard(words);
+        let entry = shard.get_mut(&key).filter(|entry| entry.outline.words() == words)?;
+        entry.was_hit = true;
+        Some(entry.life)
+    }
+
+    fn store(&self, outline: Outline, life: Measurement, was_run: bool) {
+        let (mut shard, key) = self.shard(outline.words());
         if shard.len() >= SHARD_ENTRIES {
-            // Long lives cost most to run again, so they are the ones to keep.
-            let cost = |entry: &Entry| entry.was_run.then(|| entry.life.lifespan().unwrap_or(u64::MAX));
-            let mut costs: Vec<_> = shard.values().map(cost).collect();
-            let bar = *costs.select_nth_unstable(SHARD_ENTRIES / 4).1;
-            let kept: Vec<_> = shard.drain().filter(|(_, entry)| cost(entry) > bar).collect();
-            shard.extend(kept);
+            let mut worths: Vec<_> = shard.values().map(Entry::worth).collect();
+            let bar = *worths.select_nth_unstable(SHARD_ENTRIES / 3).1;
+            let kept: Vec<_> = shard.drain().filter(|(_, entry)| entry.worth() > bar).collect();
+            shard.extend(kept.into_iter().map(|(key, entry)| (key, Entry { was_hit: false, ..entry })));
         }
-        shard.insert(outline, entry);
+        shard.insert(key, Entry { outline, life, was_run, was_hit: false });
     }
 }
 
@@ -114,8 +134,8 @@ impl Lookup<'_> {
             let bounds = board.bounds()?;
             if is_looked_up(generation, population, bounds) {
                 Outline::write(board, grid.is_none(), &mut self.words);
-                match self.cache.shard(&self.words).get(&*self.words) {
-                    Some(entry) => return (entry.life.lifespan() != Some(0)).then_some((generation, entry.life)),
+                match self.cache.find(&self.words) {
+                    Some(life) => return (life.lifespan() != Some(0)).then_some((generation, life)),
                     None => self.misses.push((generation, Outline::from(&*self.words))),
                 }
             }
@@ -130,7 +150,7 @@ impl Lookup<'_> {
     fn run_rest(&mut self, engine: &mut Engine, observer: Observer) -> Result<Option<(usize, Measurement)>, Halt> {
         while let Some((generation, outline)) = self.misses.pop() {
             let life = engine.measure(&outline.cells(), observer)?;
-            self.cache.store(outline, Entry { life, was_run: true });
+            self.cache.store(outline, life, true);
             if life.lifespan() != Some(0) {
                 return Ok(Some((generation, life)));
             }
@@ -154,7 +174,9 @@ impl Lookup<'_> {
         if let Some((known_from, rest)) = rest {
             for (generation, outline) in self.misses.drain(..).filter(|miss| miss.0 < known_from) {
                 let life = rest.following(&self.populations[generation..known_from]);
-                self.cache.store(outline, Entry { life, was_run: false });
+                if life.lifespan().is_none_or(|lifespan| lifespan >= LEAST_STORED_LIFE) {
+                    self.cache.store(outline, life, false);
+                }
             }
             let life = rest.following(&self.populations[..known_from]);
             match life.lifespan() {

@@ -2,18 +2,11 @@
 
 use crate::life::Board;
 use crate::pattern::{Cell, Rect};
-use std::borrow::Borrow;
 
 /// The first word has the corner and the size of the bounding box, in 16 bits each. The others have a bit for each cell
 /// of that box, in reading order.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Outline(Box<[u64]>);
-
-impl Borrow<[u64]> for Outline {
-    fn borrow(&self) -> &[u64] {
-        &self.0
-    }
-}
 
 impl From<&[u64]> for Outline {
     fn from(words: &[u64]) -> Self {
