@@ -119,7 +119,7 @@ impl Sitting {
         let line = if self.output.quiet { ProgressBar::hidden() } else { terminal::progress_line() };
         line.set_message("starting");
         let (start, logged_score) = (Instant::now(), search.best().and_then(|best| best.score()));
-        let (progress, next_outlook) = (Progress::start(search), start + FIRST_OUTLOOK);
+        let (progress, next_outlook) = (Progress::start(search, &run.record), start + FIRST_OUTLOOK);
         let mut display = Display { sitting: self, line, progress, next_show: start, next_outlook, logged_score };
         let searched = session::search(search, run, clock, &mut display);
         display.line.finish_and_clear();

@@ -69,7 +69,7 @@ fn sit(
     caller: &Caller,
     clock: &Clock,
 ) -> Result<Answer> {
-    let mut sitting = Sitting { caller, own, progress: Progress::start(&search), warnings };
+    let mut sitting = Sitting { caller, own, progress: Progress::start(&search, &run.record), warnings };
     session::search(&mut search, &mut run, clock, &mut sitting)?;
     let status = match caller.failure.get() {
         Some(error) => Status::Failed(error.clone()),
