@@ -175,6 +175,11 @@ impl Measurement {
         Some(self)
     }
 
+    /// An estimate for a pattern of so many cells that soon grows into this one.
+    pub(crate) fn with_initial_cells(self, initial_cells: u64) -> Self {
+        Self { initial_cells, ..self }
+    }
+
     /// The most that each figure could be, if the life went on for some of the `further` populations.
     pub(super) fn at_most_with(mut self, further: &[u32]) -> Self {
         if let Some(life) = &mut self.life {

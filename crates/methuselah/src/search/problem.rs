@@ -131,9 +131,7 @@ impl Problem {
     /// Where a child of this pattern may have cells. The box limits size and not position.
     pub fn reach(&self, pattern: &Pattern) -> Rect {
         let Some(bounds) = pattern.bounds() else { return self.frame.area };
-        let (width, height) = (self.frame.area.width(), self.frame.area.height());
-        let (left, top) = (bounds.right - width + 1, bounds.bottom - height + 1);
-        let reach = Rect { left, top, right: bounds.left + width - 1, bottom: bounds.top + height - 1 };
+        let reach = self.frame.reach(bounds);
         self.options.universe.grid().and_then(|grid| grid.overlap(reach)).unwrap_or(reach)
     }
 

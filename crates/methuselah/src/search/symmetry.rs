@@ -106,6 +106,13 @@ pub(super) struct Frame {
 }
 
 impl Frame {
+    /// The cells that the box can cover while it holds `bounds`.
+    pub fn reach(self, bounds: Rect) -> Rect {
+        let (width, height) = (self.area.width(), self.area.height());
+        let (left, top) = (bounds.right - width + 1, bounds.bottom - height + 1);
+        Rect { left, top, right: bounds.left + width - 1, bottom: bounds.top + height - 1 }
+    }
+
     /// The cell, and then every cell that it implies. Those on an axis come more than once.
     pub fn images(self, (x, y): Cell) -> impl Iterator<Item = Cell> {
         let Rect { left, top, right, bottom } = self.area;

@@ -8,11 +8,13 @@ const VERSION: u32 = 3;
 type Change = fn(&mut SearchOptions);
 
 /// Each is a search for lifespan in a box of 32, but for the change. It has a budget of evaluations.
-const CASES: [(&str, Change, u64, u64); 13] = [
+const CASES: [(&str, Change, u64, u64); 15] = [
     ("wide box", |_| (), 40_000, 0x1f8a_0628_1a01_60e5),
     ("small box", |options| options.box_size = (16, 16), 60_000, 0x3164_c0d9_0b1d_fb56),
-    ("tiny box", |options| options.box_size = (6, 6), 4000, 0x07dd_82e2_929d_d0a5),
-    ("few cells", |options| (options.box_size, options.max_cells) = ((10, 10), Some(8)), 10_000, 0xee7c_c40f_ae34_61e3),
+    ("tiny box", |options| options.box_size = (6, 6), 4000, 0x28d8_8189_a38a_f369),
+    ("few cells", |options| (options.box_size, options.max_cells) = ((10, 10), Some(8)), 10_000, 0xd47b_7861_914f_b828),
+    ("cheap objects", |options| options.max_cells = Some(16), 20_000, 0x82b5_88e3_e5a7_82c6),
+    ("small soups", |options| options.box_size = (8, 8), 6000, 0x17fb_541b_97c8_a943),
     (
         "diehard",
         |options| (options.box_size, options.objective) = ((20, 20), Objective::Diehard),
@@ -29,13 +31,13 @@ const CASES: [(&str, Change, u64, u64); 13] = [
         "few dying cells",
         |options| (options.objective, options.max_cells) = (Objective::Diehard, Some(10)),
         400_000,
-        0x2e2d_508d_7faf_77f8,
+        0x799f_4e59_03d1_9c56,
     ),
     (
         "tiny box between walls",
         |options| (options.universe, options.box_size) = (Universe::Walls(40, 30), (7, 7)),
         4000,
-        0x7c8a_94e9_2e17_be4d,
+        0x94c5_5b1a_afd5_c5d4,
     ),
     ("symmetry", |options| options.symmetry = Symmetry::C2Corner, 4000, 0x72a8_2a68_f552_d7f4),
     ("formula", |options| options.fitness = "lifespan / initial_cells".parse().ok(), 5000, 0x0d4b_089e_e627_34d6),
@@ -50,7 +52,7 @@ const CASES: [(&str, Change, u64, u64); 13] = [
         "shrinking",
         |options| (options.from, options.box_size) = (vec!["3o3b2o$2bo$bo!".parse().unwrap()], (5, 5)),
         200,
-        0xb8bd_16e0_a880_a978,
+        0xc69f_e0c2_8166_f814,
     ),
 ];
 

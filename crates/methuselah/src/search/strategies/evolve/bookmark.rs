@@ -88,7 +88,7 @@ impl Bookmark {
         let text = problem.options.bookmarks.get(&find.origin?).filter(|_| find.operator == Operator::Given)?;
         let bookmark: Self = serde_json::from_str(text).ok()?;
         let area = Rect::new(bookmark.corner(&find.pattern), problem.frame.area.width(), problem.frame.area.height());
-        let fits = area.grown(tuning.margin).encloses(find.pattern.bounds()?)
+        let fits = area.grown(tuning.margin + tuning.leeway(area)).encloses(find.pattern.bounds()?)
             && problem.options.universe.grid().is_none_or(|grid| grid.encloses(area))
             && find.pattern.cells().len() <= problem.max_cells;
         (bookmark.0 == problem_hash(problem) && fits).then_some(bookmark)

@@ -156,12 +156,11 @@ impl Breeder<'_> {
             let parent = &mut self.niches[visit.niche].parents[visit.place];
             parent.find = Some(id);
             parent.cursor = ready.cursor;
-            match ready.unpackable {
-                Some(cells) => unpackable.push(cells),
-                None => {
-                    parent.may_not_pack &= !visit.needs_packing;
-                    used_up.extend(ready.changes.has_ended.then_some((visit.niche, parent.key)));
-                }
+            if ready.is_unpackable {
+                unpackable.push(parent.pattern.clone());
+            } else {
+                parent.may_not_pack &= !visit.needs_packing;
+                used_up.extend(ready.changes.has_ended.then_some((visit.niche, parent.key)));
             }
             self.caches.prepared.insert(parent.key, ready.prepared);
         }
@@ -171,7 +170,7 @@ impl Breeder<'_> {
                 self.niches.admit(niche, offers, self.capacity(niche).min(batch.problem.population), tuning);
             }
         }
-        unpackable.iter().for_each(|cells| self.niches.drop_unpackable(cells));
+        unpackable.iter().for_each(|pattern| self.niches.drop_unpackable(pattern));
         self.waiting.drain(..plan.arrivals);
         self.inherited.drain(..plan.inheritances);
         self.schedule.advance((turn_work, gain), plan.step_work, self.niches, tuning);
@@ -212,6 +211,7 @@ impl Breeder<'_> {
 
 pub fn empty_niches(setup: Setup) -> Niches {
     let area = setup.problem.frame.area;
+    let area = area.grown(setup.tuning.leeway(area));
     let size = setup.size((area.area() + setup.tuning.margin().cells(area).count()) as u32, 0);
     Niches::up_to(NicheId::for_breeding(size, setup.tuning).unwrap_or(NicheId::Finishing))
 }

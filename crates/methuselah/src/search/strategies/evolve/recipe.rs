@@ -12,7 +12,7 @@ use super::sources::mutation::Mutation;
 use super::sources::pieces::Pieces;
 use super::sources::predecessor::Predecessor;
 use super::sources::previewed_core::PreviewedCore;
-use super::sources::shift::Shift;
+use super::sources::shifted_soup::ShiftedSoup;
 use super::sources::siting::Siting;
 use super::sources::soup::Soup;
 use super::tuning::Tuning;
@@ -31,7 +31,9 @@ const NARROW_BOX: usize = 20 * 20;
 const RECURRING_BOX: usize = 6 * 6;
 /// Of one image.
 const FEW_CELLS: usize = 14;
-const FEW_DIEHARD_CELLS: usize = 20;
+/// With at most so many, a chain is of cheap objects. With at most the second, it has hardly any roots.
+const CHEAPLY_CHAINED_CELLS: usize = 20;
+const FEWEST_CELLS: usize = 10;
 /// The least side of a box that has room for a chain of late changes.
 const LEAST_PREVIEWED_SIDE: i64 = 10;
 
@@ -97,6 +99,17 @@ pub fn suits_packing(problem: &Problem) -> bool {
         && !options.without.contains(&Operator::Packing)
 }
 
+/// Such a pattern may lie anywhere, and runs out of cells before it runs out of room.
+fn suits_a_floating_box(problem: &Problem) -> bool {
+    (problem.options.universe, problem.options.symmetry) == (Universe::Plane, Symmetry::C1)
+        && problem.max_cells <= CHEAPLY_CHAINED_CELLS.min(problem.frame.area.area() / 4)
+}
+
+/// Only between walls does a pattern's place matter. A diehard or a formula may have no use for quick growth.
+fn suits_shifting(Problem { options, fitness, .. }: &Problem) -> bool {
+    matches!(options.universe, Universe::Walls(..)) && options.fitness.is_none() && !fitness.must_die
+}
+
 pub fn tuning_for(problem: &Problem) -> Tuning {
     let (grid, area) = (problem.options.universe.grid(), problem.frame.area.area());
     let tuning = if grid.is_some() { Tuning::default().for_a_grid() } else { Tuning::default() };
@@ -106,15 +119,20 @@ pub fn tuning_for(problem: &Problem) -> Tuning {
         _ if area > NARROW_BOX => tuning.for_a_wide_box(),
         _ => tuning,
     };
-    let has_walls = matches!(problem.options.universe, Universe::Walls(..));
     let images = problem.frame.symmetry.order();
+    let tuning = if suits_a_floating_box(problem) { tuning.with_a_floating_box() } else { tuning };
     match (problem.max_cells / images, area / images) {
-        (cells, area) if problem.fitness.must_die && cells <= FEW_DIEHARD_CELLS && cells < area => {
-            tuning.for_few_dying_cells()
+        (cells, area) if problem.fitness.must_die && cells <= CHEAPLY_CHAINED_CELLS && cells < area => {
+            let tuning = tuning.for_few_dying_cells();
+            if cells <= FEWEST_CELLS { tuning.with_few_roots() } else { tuning }
         }
+        (FEWEST_CELLS, _) if tuning.box_floats => tuning.for_few_lasting_cells().with_few_roots(),
+        (FEWEST_CELLS.., _) if tuning.box_floats => tuning.for_few_lasting_cells(),
         (cells, area) if cells <= FEW_CELLS && cells < area => tuning.for_few_cells(),
-        (_, ..=RECURRING_BOX) => tuning.for_a_tiny_box(has_walls).with_recurring_lives(),
-        (_, ..=TINY_BOX) => tuning.for_a_tiny_box(has_walls),
+        (_, ..=TINY_BOX) if suits_shifting(problem) => tuning.for_a_tiny_box().between_walls(),
+        (_, ..=RECURRING_BOX) => tuning.for_a_tiny_box().with_recurring_lives(),
+        (_, ..=TINY_BOX) if grid.is_none() && images == 1 => tuning.for_a_tiny_box().with_small_soups(),
+        (_, ..=TINY_BOX) => tuning.for_a_tiny_box(),
         _ => tuning,
     }
 }
@@ -137,8 +155,10 @@ fn is_used(source: &dyn Source, options: &SearchOptions) -> bool {
 
 fn supplies_for(options: &SearchOptions, tuning: &Tuning) -> Vec<Supply> {
     let pieces = if options.symmetry == Symmetry::C1 { Pieces::Centred } else { Pieces::Symmetric };
+    let soup: Box<dyn Source> =
+        if tuning.shifted_part > 0.0 { Box::new(ShiftedSoup::default()) } else { Box::new(Soup) };
     let sources: Vec<(Box<dyn Source>, f64)> = vec![
-        (Box::new(Soup), tuning.soup_share),
+        (soup, tuning.soup_share),
         (Box::new(pieces), tuning.pieces_share),
         (Box::new(Mutation), tuning.mutation_share),
         (Box::new(Predecessor), tuning.predecessor_share),
@@ -148,8 +168,7 @@ fn supplies_for(options: &SearchOptions, tuning: &Tuning) -> Vec<Supply> {
         source,
         least_share,
     };
-    let shift = (tuning.shift_share > 0.0).then(|| (Box::new(Shift) as _, tuning.shift_share));
-    sources.into_iter().chain(shift).map(supply).collect()
+    sources.into_iter().map(supply).collect()
 }
 
 /// The `preferred` source of roots, or else pieces, as far as the options allow.
@@ -231,6 +250,10 @@ impl Recipe {
             tuning,
             sample,
         };
+        if usual.tuning.drops_known_roots {
+            let root_filters = vec![known_history::unless_from_fewer_cells, regular_growth::filter];
+            return Self { root_filters, ..usual };
+        }
         if !problem.fitness.must_die {
             return usual;
         }

@@ -5,6 +5,7 @@
 //! as many tries add to a lifespan.
 
 use super::objects::Margin;
+use crate::pattern::Rect;
 
 /// Of the stored state, and of what a seed finds.
 pub const VERSION: u32 = 3;
@@ -79,7 +80,6 @@ tuning! {
     pieces_share: f64 = 0.002,
     mutation_share: f64 = 0.002,
     predecessor_share: f64 = 0.002,
-    shift_share: f64 = 0.0,
     sweep_share: f64 = 0.7,
     /// The share of the roots that are mutations of the starting patterns, if there are any.
     given_roots: f64 = 0.1,
@@ -216,6 +216,12 @@ tuning! {
     arrival_span: u64 = 44,
     /// The commonest kinds of ash that are tried first, since small objects wreck least.
     common_kinds: usize = 15,
+    /// A parent with no more cells to spare than this tries no others.
+    common_cells: usize = 7,
+    /// Whether the box moves to wherever objects are added. Roots then lie in its middle, and not in its corner.
+    box_floats: bool = false,
+    /// Whether a common object starts from the fewest cells that grow into it.
+    uses_precursors: bool = false,
     /// Shapes in a lot of the library. Life has no more, but some rules have billions.
     largest_lot: usize = 1 << 15,
     /// Cells that a filling may use, up to 128. In Life each three about double the still lifes, so these hold billions.
@@ -233,10 +239,20 @@ tuning! {
     /// these, since roots that take few are few, and are soon all known.
     least_root_loss: i64 = 55,
     most_root_loss: i64 = 90,
+    /// The share of the soups that fill only so many cells of the box, in rows of up to that many.
+    small_soups: f64 = 0.0,
+    small_soup_cells: i64 = 25,
+    largest_small_side: i64 = 6,
     /// A candidate is looked up in the cache while it has at most this many cells. Larger ones seldom recur.
     cached_cells: u32 = 0,
-    /// The part of a grid's side, round its middle, over which a find is moved.
-    shifted_part: f64 = 0.7,
+    /// The part of a grid's side, round its middle, over which a soup is moved.
+    shifted_part: f64 = 0.0,
+    /// Such a job has this chance to move just one soup about: that of so many which is largest after that many generations.
+    grower_share: f64 = 0.9,
+    soups_per_grower: usize = 200,
+    growth_trial: u64 = 256,
+    /// Cells for each generation so far, which it must have at every look.
+    least_early_growth: f64 = 0.5,
     /// Between walls, the chance that the box touches one, in each direction. A wall shelters the room.
     against_wall: f64 = 0.95,
     /// Cells of all the clusters of `pieces`, at most, and between two of them, so that they meet.
@@ -247,34 +263,32 @@ tuning! {
     steps_before_clusters: u64 = 30,
     /// The chance that one cluster has all the cells that are left.
     lone_cluster: f64 = 0.15,
-    /// The chance that such a root lies in the corner of the box, and not anywhere.
-    cornered_roots: f64 = 1.0,
     /// Cells of a root that is made of them.
     least_root_cells: i64 = 6,
     most_root_cells: i64 = 12,
+    /// The chance that it has the most that it may, since smaller ones are soon all known.
+    largest_roots: f64 = 0.0,
+    /// Whether it is dropped once it has become a history which another has had, from no more cells.
+    drops_known_roots: bool = false,
 
     // Packing and predecessors
 
-    /// Work in a turn, from which the search is widened. That is after about five core-minutes. Much sooner, packing takes
-    /// as much as the margin gains.
-    widening_turn: f64 = 200_000_000.0,
+    /// Work in a turn, from which the search is widened. That is after a few core-seconds. Any sooner, packing could not
+    /// fill the top list.
+    widening_turn: f64 = 2_000_000.0,
     /// See [`Margin`].
     margin: i64 = 0,
     margin_corner_cut: i64 = 2,
-    /// A part that sticks out is packed into the cells within one of these distances, from which it grows in at most that
-    /// many generations. The solver gives up after so many conflicts.
-    packing_reach: i64 = 4,
-    widest_packing_reach: i64 = 7,
-    packing_generations: usize = 3,
-    packing_conflicts: u64 = 1500,
     /// Work. A parent that sticks out may have this much before it is packed, which costs about that much.
-    work_before_packing: f64 = 25_000.0,
-    packing_work: f64 = 40_000.0,
+    work_before_packing: f64 = 1_000_000.0,
+    packing_work: f64 = 200_000.0,
     /// Work in a step for each contender that is packed for the top list. Of those that beat the best, that many more are,
     /// since some cannot be.
-    work_per_packing: f64 = 2_000_000.0,
+    work_per_packing: f64 = 6_000_000.0,
     packed_leaders: usize = 2,
-    /// The solver seeks a predecessor up to this many generations back, among at most that many cells.
+    /// The solver seeks a predecessor within this distance of what must change, up to so many generations back, and among at most
+    /// that many cells.
+    predecessor_reach: i64 = 4,
     most_generations_back: usize = 4,
     most_free_cells: usize = 700,
     /// It does not try a pattern that is further past the limit on cells.
@@ -340,6 +354,25 @@ tuning! {
     shrinking_patience: u32 = 60,
 }
 
+/// A part that sticks out is packed into the cells within some reach of it, from which it grows in so many generations.
+/// The solver gives up after that many conflicts.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct PackingWay {
+    pub generations: usize,
+    pub reach: i64,
+    pub conflicts: u64,
+}
+
+/// The most of any way.
+pub const PACKING_GENERATIONS: usize = 3;
+/// In the order in which they are tried. More cells help more than more generations, and cost far less.
+pub const PACKING_WAYS: [PackingWay; 4] = [
+    PackingWay { generations: 2, reach: 4, conflicts: 1500 },
+    PackingWay { generations: 2, reach: 7, conflicts: 3000 },
+    PackingWay { generations: 2, reach: 12, conflicts: 3000 },
+    PackingWay { generations: PACKING_GENERATIONS, reach: 7, conflicts: 30_000 },
+];
+
 /// How the parents of one niche are used.
 #[derive(Clone, Copy, Debug)]
 pub struct Pace {
@@ -370,6 +403,11 @@ impl Pace {
 impl Tuning {
     pub(crate) fn margin(&self) -> Margin {
         Margin { width: self.margin, corner_cut: self.margin_corner_cut }
+    }
+
+    /// How far the box may move from where it began.
+    pub(crate) fn leeway(&self, area: Rect) -> i64 {
+        if self.box_floats { area.width().max(area.height()) / 2 } else { 0 }
     }
 
     pub fn breeding(&self) -> Pace {
@@ -434,8 +472,19 @@ impl Tuning {
 
     /// In a narrow box the best parents soon run out of objects. A margin gives them more, and the next best have their turn.
     /// Nearly all that sticks out by one cell can be packed, but under a third of what sticks out by two.
+    /// Chains are then as in a wide box, but shorter, so finishing is a larger part of them.
     pub fn widened(self) -> Self {
-        Self { margin: 1, recency: 3.0, typical_children: 500, shortest_turn: 0.2, breeding_wear: 0.1, ..self }
+        Self {
+            margin: 1,
+            recency: 3.0,
+            typical_children: 500,
+            shortest_turn: 0.2,
+            breeding_wear: 0.2,
+            sweep_growth: 1.6,
+            steady_finishing: 0.15,
+            finishing_turns_per_niche: 0.3,
+            ..self.for_a_wide_box()
+        }
     }
 
     /// Ash fills a grid, and no ship escapes.
@@ -493,33 +542,101 @@ impl Tuning {
         }
     }
 
-    /// Each parent has only a few dozen children, so all are run, and much of the work goes to finding more.
-    pub fn for_few_dying_cells(self) -> Self {
+    /// Each parent has only a few dozen children, so all are run, and many parents are needed.
+    fn for_cheap_objects(self) -> Self {
         Self {
+            soup_share: 0.002,
             pieces_share: 0.1,
-            sweep_share: 0.3,
+            sweep_share: 0.6,
             mutation_share: 0.01,
             predecessor_share: 0.005,
-            root_turns: 16.0,
-            cornered_roots: 0.5,
-            least_root_cells: 7,
-            most_root_cells: 11,
-            least_root_life: 80,
-            object_cells: 3.5,
+            steady_finishing: 0.35,
+            least_root_cells: 5,
+            object_cells: 3.3,
             common_kinds: 6,
+            common_cells: usize::MAX,
+            first_children: 200,
             first_tries_per_child: 1.0,
             most_tries_per_child: 1.0,
             finishing_tries_per_child: 1.0,
-            kept_room: 0.05,
-            most_size_lost: 8.0,
             ..self.for_few_cells()
         }
     }
 
+    /// A chain of cheap objects does best. Cells are what it runs out of, so each is worth much.
+    pub fn for_few_lasting_cells(self) -> Self {
+        Self {
+            pieces_share: 0.03,
+            sweep_share: 0.8,
+            steady_finishing: 0.15,
+            root_turns: 1.5,
+            most_root_cells: 10,
+            largest_roots: 0.15,
+            drops_known_roots: true,
+            first_look_up: 96,
+            work_per_parent: 5000.0,
+            tails_per_size: 1.8,
+            niche_width: 1.7,
+            least_breeding_size: 7.5,
+            ample_size: 5.0,
+            kept_room: 0.1,
+            most_size_lost: 30.0,
+            ..self.for_cheap_objects()
+        }
+    }
+
+    /// Few roots last long without leaving much ash, so most of the work goes to finding them.
+    pub fn for_few_dying_cells(self) -> Self {
+        Self {
+            root_turns: 3.0,
+            most_root_cells: 11,
+            largest_roots: 0.8,
+            least_root_life: 90,
+            work_per_parent: 1000.0,
+            offers_per_job: 30,
+            tails_per_size: 0.5,
+            kept_room: 0.05,
+            most_size_lost: 8.0,
+            ..self.for_cheap_objects()
+        }
+    }
+
+    /// So few cells make hardly any roots that leave enough for an object.
+    pub fn with_few_roots(self) -> Self {
+        Self { pieces_share: 0.7, sweep_share: 0.2, ..self }
+    }
+
+    /// Every cell counts, and the box is wider than they need.
+    pub fn with_a_floating_box(self) -> Self {
+        Self { box_floats: true, uses_precursors: true, ..self }
+    }
+
     /// A root leaves little room, and full soups do best.
-    pub fn for_a_tiny_box(self, has_walls: bool) -> Self {
-        let shift_share = if has_walls { 0.5 } else { 0.0 };
-        Self { soup_share: 0.3, pieces_share: 0.003, shift_share, sweep_share: 0.003, ..self }
+    pub fn for_a_tiny_box(self) -> Self {
+        Self {
+            soup_share: 0.3,
+            pieces_share: 0.003,
+            sweep_share: 0.003,
+            mutation_share: 0.01,
+            predecessor_share: 0.01,
+            ..self
+        }
+    }
+
+    /// A job must have time to choose a soup, and then to move it about.
+    pub fn between_walls(self) -> Self {
+        Self {
+            shifted_part: 0.55,
+            least_job: 50_000.0,
+            least_step: 200_000.0,
+            mutation_share: 0.002,
+            predecessor_share: 0.002,
+            ..self
+        }
+    }
+
+    pub fn with_small_soups(self) -> Self {
+        Self { small_soups: 0.7, ..self.with_recurring_lives() }
     }
 
     pub fn with_recurring_lives(self) -> Self {

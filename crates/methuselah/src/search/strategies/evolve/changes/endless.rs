@@ -17,9 +17,15 @@ struct PlacementsThenFillings {
     fillings: OnceLock<Fillings>,
 }
 
+/// Hardly any but the common objects have so few, and looking for others would cost far more than trying those.
+fn has_few_spare_cells(site: &Site, setup: Setup) -> bool {
+    site.spare_cells <= setup.tuning.common_cells
+}
+
 /// For children that are previewed, which need millions of small changes at little cost.
 pub fn from_the_library(site: &Site, setup: Setup) -> Box<dyn ChangeList> {
-    let placements = Placements::new(site, setup.sample.library.lots());
+    let placements =
+        Placements::new(site, if has_few_spare_cells(site, setup) { 1 } else { setup.sample.library.lots() });
     Box::new(PlacementsThenFillings { placements, is_placed: Library::covers, fillings: OnceLock::new() })
 }
 
@@ -39,6 +45,10 @@ impl ChangeList for PlacementsThenFillings {
     fn take(&self, order: Order, cursor: &mut Cursor, site: &Site, setup: Setup) -> Changes {
         let mut changes = Changes::default();
         if self.placements.list(order, cursor, &mut changes, setup) {
+            return changes;
+        }
+        if has_few_spare_cells(site, setup) {
+            changes.has_ended = true;
             return changes;
         }
         let fillings =

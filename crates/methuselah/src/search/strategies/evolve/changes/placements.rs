@@ -79,7 +79,7 @@ impl Placements {
             };
             changes.work += setup.tuning.shape_work;
             let is_wanted =
-                shape.cells.count_ones() as usize <= self.spare_cells && (at.lot == 0 || order.share.has(shape.cells));
+                shape.start.count_ones() as usize <= self.spare_cells && (at.lot == 0 || order.share.has(shape.cells));
             if !is_wanted || dispatch!(level, _ => self.list_shape(shape, order.count, at, changes)) {
                 (at.shape, at.placed) = (at.shape + 1, 0);
             }

@@ -58,7 +58,7 @@ impl<'a> ChildRun<'a> {
         self.past.enter(engine, object);
         self.past.room_with(object, &mut self.room);
         self.first_room = self.room.area();
-        self.initial_cells = self.past.pattern.cells().len() + object.cells.len();
+        self.initial_cells = self.past.pattern.cells().len() + object.starting_cells().len();
         self.moments.clear();
         self.next_looks.fill(0);
     }

@@ -2,7 +2,7 @@
 
 use super::super::packing::history;
 use super::super::population::Descent;
-use super::super::tuning::Tuning;
+use super::super::tuning::{PACKING_GENERATIONS, Tuning};
 use super::context::Context;
 use super::result::{self, Contender, JobResult};
 use super::visits::Visits;
@@ -41,11 +41,11 @@ fn judge(
     if !is_worth_packing && score <= context.archive.best_score() {
         return Some(Verdict::Outranked(before));
     }
-    let Ok(pattern) = context.packer.packed((engine, observer), &contender.pattern, area, setup)? else {
+    let Some(pattern) = context.packer.packed((engine, observer), &contender.pattern, area, setup)? else {
         return Some(Verdict::Unpackable);
     };
     let [own, other] = [&pattern, &contender.pattern].map(|start| {
-        let generations = history(start, setup.problem.options.rule, setup.tuning.packing_generations);
+        let generations = history(start, setup.problem.options.rule, PACKING_GENERATIONS);
         generations.iter().map(Pattern::population).collect::<Vec<_>>()
     });
     let after = before.with_start(&own, &other).or_else(|| engine.measure(pattern.cells(), observer).ok())?;

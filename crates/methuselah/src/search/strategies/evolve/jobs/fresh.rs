@@ -65,11 +65,11 @@ pub fn fresh(
     context: &Context,
 ) -> Option<JobResult> {
     let (setup, archive, problem) = (context.setup, context.archive, context.setup.problem);
-    let own_source = source.for_job(setup, rng);
+    let (mut log, mut result) = (context.log(), JobResult::default());
+    let own_source = source.for_job(engine, &mut log, setup, rng);
     let source = own_source.as_deref().unwrap_or(source);
     let finds = archive.top.iter().chain(archive.by_cells.values().take(SMALLEST_FINDS)).chain(&context.given);
     let finds: Vec<&Find> = finds.filter(|find| source.varies_finds() && problem.allows(&find.pattern)).collect();
-    let (mut log, mut result) = (context.log(), JobResult::default());
     let mut lookup = (Cache::suits(problem) && setup.tuning.cached_cells > 0)
         .then(|| context.cache.lookup(problem, setup.generation_limit(0), setup.tuning.cached_cells));
     while log.effort.work < work && log.effort.tries < limit {

@@ -41,15 +41,17 @@ pub fn empty_box(engine: &mut Engine, corner: Cell, context: &Context) -> Shared
     let (problem, recipe) = (context.setup.problem, context.recipe);
     let area = Rect::new(corner, problem.frame.area.width(), problem.frame.area.height());
     let (frame, level) = (Frame { area, ..problem.frame }, problem.setting.level);
-    let usable = area.overlap(recipe.room_limit.unwrap_or(area)).filter(|part| part.width().min(part.height()) > 0);
+    let roomy = area.grown(recipe.tuning.leeway(area));
+    let usable = roomy.overlap(recipe.room_limit.unwrap_or(roomy)).filter(|part| part.width().min(part.height()) > 0);
     let mut room =
         usable.map_or_else(|| Room::empty(area, level), |part| Room::with_margin(part, recipe.tuning.margin(), level));
     room.round_corners(problem.options.rule);
-    let watched = recipe.goal.fence(area, context.setup).unwrap_or(area.grown(recipe.tuning.margin + REACH));
+    let watched = recipe.goal.fence(area, context.setup).unwrap_or(roomy.grown(recipe.tuning.margin + REACH));
     engine.load_watching(problem.options.universe.grid().and_then(|grid| grid.overlap(watched)).unwrap_or(watched));
     watch(engine, &room, frame, context);
     let site = Site::new(frame, room, Vec::new(), problem.max_cells);
-    SharedPast { key: 0, pattern: Pattern::default(), bounds: None, generation: 0, snapshot: engine.snapshot(), site }
+    let (snapshot, box_floats) = (engine.snapshot(), recipe.tuning.box_floats);
+    SharedPast { key: 0, pattern: Pattern::default(), bounds: None, generation: 0, snapshot, site, box_floats }
 }
 
 pub fn filters_for(past: &SharedPast, kinds: &[FilterKind]) -> Vec<Box<dyn Filter>> {
@@ -73,7 +75,7 @@ impl Prepared {
         });
         let (frame, mut room) = (earlier.site.frame, earlier.site.room.clone());
         earlier.enter(engine, &object);
-        room.cut_around(&object);
+        earlier.room_with(&object, &mut room);
         context.recipe.goal.run_to(engine, observer, parent.generation, &mut room)?;
         watch(engine, &room, frame, context);
         let snapshot = engine.snapshot();
@@ -91,6 +93,7 @@ impl Prepared {
             generation: parent.generation,
             snapshot,
             site,
+            box_floats: earlier.box_floats,
         };
         Some(Self {
             changes: (stage.changes)(&past.site, setup),

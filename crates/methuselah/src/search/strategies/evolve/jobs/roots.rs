@@ -42,7 +42,7 @@ pub fn roots(
     };
     // The share is spent all the same.
     let Some(source) = source else { return Some(JobResult::of(Effort { work, ..Effort::default() })) };
-    let own_source = source.for_job(setup, rng);
+    let own_source = source.for_job(engine, &mut context.log(), setup, rng);
     let source = own_source.as_ref().unwrap_or(source);
 
     let past = Arc::new(empty_box(engine, corner, context));

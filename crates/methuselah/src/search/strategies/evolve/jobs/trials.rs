@@ -87,7 +87,9 @@ impl<'a> Trials<'a> {
         change: Change,
         descent: Descent,
     ) -> Option<()> {
-        let Some(object) = self.past.site.with_images(change.object()) else {
+        // One in several pieces may pull a floating box two ways.
+        let fits = |object: &Object| !self.past.box_floats || self.past.box_outgrown_with(object).is_none();
+        let Some(object) = self.past.site.with_images(change.object()).filter(fits) else {
             self.effort().work += self.context.setup.tuning.child_overhead;
             return Some(());
         };
@@ -216,10 +218,10 @@ impl<'a> Trials<'a> {
         let is_shared = descent.operator == Operator::Migrant && self.context.share != Share::ALL;
         let cursor = if is_shared { Cursor::after_common_objects() } else { Cursor::default() };
         let pattern = pattern();
-        let may_not_pack = pattern.bounds().is_some_and(|bounds| !self.past.site.frame.area.encloses(bounds));
+        let sticks_out = pattern.bounds().is_some_and(|bounds| !self.past.site.frame.area.encloses(bounds));
         let parent = Parent {
             key,
-            may_not_pack,
+            may_not_pack: sticks_out && !self.past.box_floats,
             pattern,
             corner: self.past.site.frame.area.corner(),
             generation,
@@ -261,6 +263,7 @@ impl<'a> Trials<'a> {
         if let Lineage::Parent { niche: NicheId::Finishing, .. } = self.lineage {
             self.credit_finish(&likely, engine);
         }
+        likely = likely.with_initial_cells(self.child.initial_cells as u64);
         let fitness = &context.setup.problem.fitness;
         let score = |life: &Measurement| fitness.score(life, || past.with(object));
         let best = self.result.best_score(context);

@@ -9,7 +9,6 @@ use super::prepared_cache::PreparedCache;
 use super::result::JobResult;
 use super::trials::{Lineage, Trials};
 use crate::life::{Engine, Halt, Measurement, Observer};
-use crate::pattern::Pattern;
 use crate::search::find::Find;
 use crate::search::options::Operator;
 use std::ops::Range;
@@ -24,8 +23,7 @@ pub struct Ready {
     pub cursor: Cursor,
     /// The parent's find, if this is its first visit.
     pub find: Option<Find>,
-    /// The cells of it that have turned out not to pack.
-    pub unpackable: Option<Pattern>,
+    pub is_unpackable: bool,
 }
 
 /// The visits of one step. Functions that return an `Option` return `None` after a stop.
@@ -88,16 +86,14 @@ impl<'a> Visits<'a> {
         let mut cursor = parent.cursor;
         let order = Order { count: visit.tries, most_work: self.plan.listing_work, share: context.share };
         let area = prepared.past.site.frame.area;
-        let unpackable = match visit.needs_packing {
-            true => context.packer.packed((engine, observer), &parent.pattern, area, context.setup)?.err(),
-            false => None,
-        };
+        let is_unpackable = visit.needs_packing
+            && context.packer.packed((engine, observer), &parent.pattern, area, context.setup)?.is_none();
         let can_breed = find.as_ref().is_none_or(|find| context.recipe.goal.can_breed(&find.measurement));
-        let changes = match can_breed && unpackable.is_none() {
+        let changes = match can_breed && !is_unpackable {
             true => prepared.changes.take(order, &mut cursor, &prepared.past.site, context.setup),
             false => Changes::none(),
         };
-        Some(Ready { prepared, changes, cursor, find, unpackable })
+        Some(Ready { prepared, changes, cursor, find, is_unpackable })
     }
 
     fn ready(&self, engine: &mut Engine, observer: Observer, visit: usize) -> Option<&Ready> {

@@ -1,6 +1,6 @@
 //! The clusters of a few cells that differ in what they become. It depends on the rule alone.
 
-use super::library::cells_of;
+use super::shape::cells_of;
 use crate::life::{Board, Setting};
 use crate::pattern::{Cell, Rect, turn};
 use crate::search::outline::Outline;

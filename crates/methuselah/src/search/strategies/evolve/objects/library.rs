@@ -3,63 +3,14 @@
 
 use super::super::tuning::Tuning;
 use super::object::Object;
+use super::precursors::precursors;
+use super::shape::{Shape, footprint};
 use super::still_lifes::{Class, SIDE, StillLifes};
-use crate::pattern::{Cell, Rect, Rule};
+use crate::pattern::Rule;
 use std::sync::OnceLock;
 
 /// A bounding box with more cells has a lot for each top row, so that no lot takes long to list.
 const LARGEST_WHOLE_BOX: usize = 7 * 7;
-
-/// An object against the top and left of a square of 8×8, a byte to a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shape {
-    /// Those of even generations.
-    pub cells: u64,
-    /// Every cell that is ever alive.
-    pub envelope: u64,
-    odd_population: u32,
-}
-
-pub fn cells_of(mut bits: u64) -> impl Iterator<Item = Cell> {
-    std::iter::from_fn(move || {
-        let place = (bits != 0).then(|| i64::from(bits.trailing_zeros()))?;
-        bits &= bits - 1;
-        Some((place % SIDE as i64, place / SIDE as i64))
-    })
-}
-
-/// How many cells are within reach of these.
-fn footprint(cells: u64) -> u32 {
-    let mut near = [0u16; SIDE + 4];
-    for (row, cells) in cells.to_le_bytes().map(u16::from).into_iter().enumerate() {
-        let three = cells << 1 | cells << 2 | cells << 3;
-        let five = three | cells | cells << 4;
-        near[row..].iter_mut().zip([three, five, five, five, three]).for_each(|(near, more)| *near |= more);
-    }
-    near.iter().map(|row| row.count_ones()).sum()
-}
-
-impl Shape {
-    fn still(cells: u64) -> Self {
-        Self { cells, envelope: cells, odd_population: cells.count_ones() }
-    }
-
-    /// `None` if it is too wide.
-    fn of(object: &Object) -> Option<Self> {
-        let bounds = object.envelope().map(Rect::at).reduce(Rect::union)?;
-        let square =
-            Some(Rect::new(bounds.corner(), SIDE as i64, SIDE as i64)).filter(|square| square.encloses(bounds))?;
-        let bits = |cells: &[Cell]| cells.iter().fold(0, |bits, &cell| bits | 1 << square.index(cell));
-        let cells = bits(&object.cells);
-        Some(Self { cells, envelope: cells | bits(&object.odd_cells), odd_population: object.odd_population })
-    }
-
-    pub fn at(self, (left, top): Cell) -> Object {
-        let placed = |bits| cells_of(bits).map(|(x, y)| (left + x, top + y)).collect();
-        let Self { cells, envelope, odd_population } = self;
-        Object { cells: placed(cells), odd_cells: placed(envelope & !cells), odd_population }
-    }
-}
 
 /// The shapes are in lots, of which the first has the common objects. Each other is listed when it is first needed.
 pub struct Library {
@@ -84,8 +35,10 @@ fn classes() -> impl Iterator<Item = Class> {
 
 impl Library {
     pub fn new(rule: Rule, common: &[Object], tuning: &Tuning) -> Self {
+        let precursors = if tuning.uses_precursors { precursors(rule) } else { Default::default() };
+        let with_start = |shape: Shape| Shape { start: *precursors.get(&shape.cells).unwrap_or(&shape.cells), ..shape };
         Self {
-            common: common.iter().filter_map(Shape::of).collect(),
+            common: common.iter().filter_map(Shape::of).map(with_start).collect(),
             still_lifes: StillLifes::new(rule),
             lots: classes().map(|class| (class, OnceLock::new())).collect(),
             largest_lot: tuning.largest_lot,
@@ -111,7 +64,7 @@ impl Library {
         let (class, listed) = &self.lots[lot];
         let list = || {
             let mut all = self.still_lifes.of(*class, self.largest_lot);
-            all.retain(|&cells| !self.common.contains(&Shape::still(cells)));
+            all.retain(|&cells| !self.is_common_shape(cells));
             all.sort_by_cached_key(|&cells| footprint(cells));
             all.shrink_to_fit();
             all
@@ -119,8 +72,12 @@ impl Library {
         listed.get_or_init(list).get(place).copied().map(Shape::still)
     }
 
+    fn is_common_shape(&self, cells: u64) -> bool {
+        self.common.iter().any(|shape| shape.cells == cells)
+    }
+
     pub fn is_common(&self, object: &Object) -> bool {
-        Shape::of(object).is_some_and(|shape| self.common.contains(&shape))
+        Shape::of(object).is_some_and(|shape| self.is_common_shape(shape.cells))
     }
 
     /// Whether a still life is small enough to belong here.

@@ -9,6 +9,8 @@ pub struct Object {
     /// The cells that are alive only in odd generations.
     pub odd_cells: Vec<Cell>,
     pub odd_population: u32,
+    /// Fewer cells that grow into it, and stand for it in the starting pattern. No symmetric search has any.
+    pub precursor: Option<Vec<Cell>>,
 }
 
 impl Object {
@@ -18,11 +20,21 @@ impl Object {
         let odd = next_generation(&even, rule);
         let (odd_cells, odd_population) =
             (odd.iter().filter(|&cell| !even.contains(cell)).collect(), odd.population() as u32);
-        (odd == even || next_generation(&odd, rule) == even).then_some(Self { cells, odd_cells, odd_population })
+        (odd == even || next_generation(&odd, rule) == even).then_some(Self {
+            cells,
+            odd_cells,
+            odd_population,
+            precursor: None,
+        })
     }
 
     pub fn still(cells: Vec<Cell>) -> Self {
-        Self { odd_population: cells.len() as u32, cells, odd_cells: Vec::new() }
+        Self { odd_population: cells.len() as u32, cells, odd_cells: Vec::new(), precursor: None }
+    }
+
+    /// Those of generation 0.
+    pub fn starting_cells(&self) -> &[Cell] {
+        self.precursor.as_ref().unwrap_or(&self.cells)
     }
 
     /// Every cell that is ever alive.
@@ -32,7 +44,8 @@ impl Object {
 
     pub fn mapped(&self, to: impl Fn(Cell) -> Cell) -> Self {
         let mapped = |cells: &[Cell]| cells.iter().map(|&cell| to(cell)).collect();
-        Self { cells: mapped(&self.cells), odd_cells: mapped(&self.odd_cells), ..*self }
+        let precursor = self.precursor.as_deref().map(mapped);
+        Self { cells: mapped(&self.cells), odd_cells: mapped(&self.odd_cells), precursor, ..*self }
     }
 
     /// Whether a chain of cells that share a neighbour links any two.

@@ -145,6 +145,21 @@ impl Room {
         });
     }
 
+    /// Removes the cells outside `kept`.
+    pub fn clip(&mut self, kept: Rect) {
+        let from = |column: i64| u64::MAX.checked_shl(column.max(0) as u32).unwrap_or(0);
+        for x in (self.bounds.left..self.bounds.right + 1).step_by(64) {
+            let columns = from(kept.left - x) & !from(kept.right + 1 - x);
+            for y in self.bounds.top..self.bounds.bottom + 1 {
+                let Some((word, bit)) = self.locate((x, y)) else { continue };
+                let lost =
+                    self.pair(word, bit) & if (kept.top..=kept.bottom).contains(&y) { !columns } else { u64::MAX };
+                self.flip(word, bit, lost);
+                self.area -= lost.count_ones();
+            }
+        }
+    }
+
     /// Leaves the room that there is with an object in it.
     pub fn cut_around(&mut self, object: &Object) {
         self.cut(strips(object.envelope()));

@@ -172,10 +172,10 @@ impl Niches {
         })
     }
 
-    /// Drops every parent that has these cells, which cannot be packed. A variant without them is still welcome.
-    pub fn drop_unpackable(&mut self, cells: &Pattern) {
-        let has_them = |parent: &Parent| parent.may_not_pack && cells.iter().all(|cell| parent.pattern.contains(cell));
-        self.niches.iter_mut().for_each(|niche| niche.parents.retain(|parent| !has_them(parent)));
+    /// Drops every use of a pattern that cannot be packed, and its descendants. A variant of it is still welcome.
+    pub fn drop_unpackable(&mut self, pattern: &Pattern) {
+        let has_it = |parent: &Parent| parent.may_not_pack && pattern.iter().all(|cell| parent.pattern.contains(cell));
+        self.niches.iter_mut().for_each(|niche| niche.parents.retain(|parent| !has_it(parent)));
     }
 
     /// For a parent that has had all its children.

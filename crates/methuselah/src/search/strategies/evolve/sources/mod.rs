@@ -7,7 +7,7 @@ pub mod mutation;
 pub mod pieces;
 pub mod predecessor;
 pub mod previewed_core;
-pub mod shift;
+pub mod shifted_soup;
 pub mod siting;
 pub mod soup;
 

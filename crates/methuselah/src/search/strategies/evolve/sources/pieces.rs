@@ -99,9 +99,11 @@ impl Pieces {
         let most = allowed.min(tuning.most_piece_cells);
         match self {
             // It leaves enough for an object.
-            Self::AsRoots if allowed >= tuning.least_root_cells as usize + LEAST_CLUSTER => rng
-                .between(tuning.least_root_cells, tuning.most_root_cells.min((allowed - LEAST_CLUSTER) as i64))
-                as usize,
+            Self::AsRoots if allowed >= tuning.least_root_cells as usize + LEAST_CLUSTER => {
+                let largest = tuning.most_root_cells.min((allowed - LEAST_CLUSTER) as i64);
+                let least = if rng.chance(tuning.largest_roots) { largest } else { tuning.least_root_cells };
+                rng.between(least, largest) as usize
+            }
             _ if most == allowed && problem.options.max_mcps.is_none() && rng.chance(0.9) => most,
             _ => most - rng.below(most.div_ceil(2)),
         }
@@ -119,16 +121,9 @@ impl Source for Pieces {
             let (frame, bounds) = (setup.problem.frame, Rect::around(&cells)?);
             let middle = Rect::centred(bounds.width(), bounds.height()).corner();
             let (left, top) = match self {
+                Self::AsRoots if !setup.tuning.box_floats => area.corner(),
+                Self::AsRoots => (middle.0 + area.left - frame.area.left, middle.1 + area.top - frame.area.top),
                 Self::Centred => middle,
-                Self::AsRoots if rng.chance(setup.tuning.cornered_roots) => area.corner(),
-                Self::AsRoots => {
-                    let spare = |side: i64, own: i64| (side - own).max(0) + 1;
-                    rng.cell(Rect::new(
-                        area.corner(),
-                        spare(area.width(), bounds.width()),
-                        spare(area.height(), bounds.height()),
-                    ))
-                }
                 Self::Symmetric => rng.cell(Rect::at(middle).grown(6)),
             };
             let moved = cells.into_iter().map(|(x, y)| (x - bounds.left + left, y - bounds.top + top));

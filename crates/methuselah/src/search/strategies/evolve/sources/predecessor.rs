@@ -43,7 +43,7 @@ pub fn predecessor(target: &Pattern, back: usize, setup: Setup, rng: &mut Rng) -
     let active = if back == 0 { Pattern::default() } else { target.differences(&future[2]) };
     let is_crowded = target.cells().len() > problem.max_cells;
     let faults = active.iter().chain(guess[0].iter().filter(|&cell| is_crowded || !window.contains(cell)));
-    let free = Pattern::of(faults.flat_map(|cell| Rect::at(cell).grown(tuning.packing_reach).cells()));
+    let free = Pattern::of(faults.flat_map(|cell| Rect::at(cell).grown(tuning.predecessor_reach).cells()));
     if free.cells().len() > tuning.most_free_cells {
         return (None, 0);
     }

@@ -5,7 +5,7 @@ use super::super::objects::hash;
 use super::super::population::JobLog;
 use super::super::setup::Setup;
 use super::source::{Attempt, Request, Source};
-use crate::life::{Preview, Rows, STRETCH, WINDOW_SIDE, take_lowest};
+use crate::life::{Engine, Preview, Rows, STRETCH, WINDOW_SIDE, take_lowest};
 use crate::pattern::{Cell, Pattern, Rect};
 use crate::search::options::Operator;
 use crate::search::rng::Rng;
@@ -92,7 +92,13 @@ impl Source for PreviewedCore {
         Operator::Core
     }
 
-    fn for_job(&self, Setup { tuning, .. }: Setup, rng: &mut Rng) -> Option<Box<dyn Source>> {
+    fn for_job(
+        &self,
+        _: &mut Engine,
+        _: &mut JobLog,
+        Setup { tuning, .. }: Setup,
+        rng: &mut Rng,
+    ) -> Option<Box<dyn Source>> {
         let most_lost = rng.between(tuning.least_root_loss, tuning.most_root_loss) as u32;
         Some(Box::new(Self { most_lost, rims: vec![Rows::default(); tuning.preview_stretches * STRETCH] }))
     }

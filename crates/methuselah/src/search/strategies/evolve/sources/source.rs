@@ -1,5 +1,6 @@
 use super::super::population::JobLog;
 use super::super::setup::{Part, Setup};
+use crate::life::Engine;
 use crate::pattern::{Cell, Pattern, Rect};
 use crate::search::options::Operator;
 use crate::search::rng::Rng;
@@ -40,7 +41,7 @@ pub trait Source: Part {
     }
 
     /// A source for one job, if this one draws something anew for each.
-    fn for_job(&self, _setup: Setup, _rng: &mut Rng) -> Option<Box<dyn Source>> {
+    fn for_job(&self, _: &mut Engine, _: &mut JobLog, _: Setup, _: &mut Rng) -> Option<Box<dyn Source>> {
         None
     }
 

@@ -14,12 +14,12 @@ fn problems() -> impl Iterator<Item = SearchOptions> {
     long_life_problems().into_iter().filter(|options| options.rule == Rule::LIFE).chain(more)
 }
 
-fn check_source(source: &dyn Source, context: &Context) {
+fn check_source(source: &dyn Source, context: &Context, engine: &mut Engine) {
     let (problem, frame) = (context.setup.problem, context.setup.problem.frame);
     let find = frame.unfold([(-1, -1), (0, -1), (1, -1), (-1, 0), (0, 0)]);
-    let made = || -> Vec<Pattern> {
+    let mut made = || -> Vec<Pattern> {
         let (rng, log) = (&mut Rng::new([2]), &mut context.log());
-        let own_source = source.for_job(context.setup, rng);
+        let own_source = source.for_job(engine, log, context.setup, rng);
         let request = request(context, Some(&find).filter(|_| source.varies_finds()));
         let attempts =
             (0..3000).filter_map(|_| match own_source.as_deref().unwrap_or(source).attempt(request, log, rng) {
@@ -37,8 +37,10 @@ fn check_source(source: &dyn Source, context: &Context) {
 #[test]
 fn every_source_makes_patterns_that_keep_to_the_limits() {
     let few_cells = SearchOptions { max_cells: Some(12), ..options("Life", "plane", "C1", 16) };
-    for options in problems().chain([options("Life", "walls:30x20", "C1", 7), few_cells]) {
-        with_context(options, |context, _| {
+    let tiny_boxes = [("walls:30x20", "C1"), ("walls:80x60", "C1"), ("walls:80x60", "C2_1"), ("plane", "C1")]
+        .map(|(universe, symmetry)| options("Life", universe, symmetry, 7));
+    for options in problems().chain(tiny_boxes).chain([few_cells]) {
+        with_context(options, |context, engine| {
             let Recipe { supplies, first_roots, roots, given_roots, .. } = context.recipe;
             let sources = supplies
                 .iter()
@@ -47,7 +49,9 @@ fn every_source_makes_patterns_that_keep_to_the_limits() {
             // A symmetric predecessor is too rare to count on.
             let is_rare =
                 |operator| operator == Operator::Predecessor && context.setup.problem.frame.symmetry != Symmetry::C1;
-            sources.filter(|source| !is_rare(source.operator())).for_each(|source| check_source(&**source, context));
+            sources
+                .filter(|source| !is_rare(source.operator()))
+                .for_each(|source| check_source(&**source, context, engine));
         });
     }
 }

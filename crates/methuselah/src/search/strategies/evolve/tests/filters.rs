@@ -7,9 +7,10 @@ use super::*;
 
 #[test]
 fn a_root_that_passes_lies_in_the_corner_and_has_left_the_room_that_was_seen() {
-    with_context(small_box("Life"), |context, _| {
+    with_context(small_box("Life"), |context, engine| {
         let (area, rng) = (context.setup.problem.frame.area, &mut Rng::new([3]));
-        let (source, mut checked) = (PreviewedCore::default().for_job(context.setup, rng).unwrap(), 0);
+        let source = PreviewedCore::default().for_job(engine, &mut context.log(), context.setup, rng).unwrap();
+        let mut checked = 0;
         for _ in 0..2000 {
             let mut log = context.log();
             let Attempt::Made(root) = source.attempt(request(context, None), &mut log, rng) else { continue };

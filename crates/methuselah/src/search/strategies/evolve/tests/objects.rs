@@ -37,8 +37,39 @@ fn the_shapes_of_any_rule_differ_and_are_still_or_have_period_two() {
     }
 }
 
+#[test]
+fn a_precursor_grows_into_its_object_within_that_ones_reach() {
+    for rule in ["Life", "HighLife", "B36/S125"] {
+        with_context(SearchOptions { max_cells: Some(12), ..small_box(rule) }, |context, _| {
+            let mut savings = BTreeSet::new();
+            for object in shapes_of(0..1, context).map(|shape| shape.at((3, -5))) {
+                let start = fitted(object.starting_cells().to_vec(), Universe::Plane);
+                let history: Vec<_> = naive::history(start, rule.parse().unwrap(), Universe::Plane).take(7).collect();
+                assert_eq!(history[6], fitted(object.cells.clone(), Universe::Plane));
+                let (alive, envelope) = (history.concat(), Vec::from_iter(object.envelope()));
+                for cell in Rect::new((-3, -11), 20, 20).cells() {
+                    assert_eq!(is_within_rounded_reach(cell, &alive), is_within_rounded_reach(cell, &envelope));
+                }
+                savings.insert((object.cells.len(), object.starting_cells().len()));
+            }
+            // The block and the beehive.
+            assert!(rule != "Life" || (savings.contains(&(4, 3)) && savings.contains(&(6, 4))), "{savings:?}");
+        });
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(60))]
+
+    #[test]
+    fn a_clipped_room_keeps_its_cells_in_the_rectangle(width in 1..150i64, corner in (-90..90i64, -9..16i64), size in (1..140i64, 1..12i64)) {
+        let (bounds, kept) = (Rect::new((-70, -2), width, 9), Rect::new(corner, size.0, size.1));
+        let mut room = Room::full(bounds, setting(Rule::LIFE, Universe::Plane).level);
+        room.clip(kept);
+        let expected: Vec<Cell> = bounds.cells().filter(|&cell| kept.contains(cell)).collect();
+        prop_assert_eq!(&bounds.grown(3).cells().filter(|&cell| room.contains(cell)).collect::<Vec<_>>(), &expected);
+        prop_assert_eq!(room.area() as usize, expected.len());
+    }
 
     #[test]
     fn a_room_is_the_cells_out_of_reach(width in 1..150i64, height in 1..12i64, alive in prop::collection::vec((-80..90i64, -9..16i64), 0..40), is_rounded: bool) {

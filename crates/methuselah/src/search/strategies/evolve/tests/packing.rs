@@ -39,7 +39,7 @@ fn what_sticks_out_is_packed_into_the_box_with_the_same_life() {
     with_context(options("Life", "plane", "C1", 16), |context, engine| {
         let (setup, area, rng) = (context.setup, context.setup.problem.frame.area, &mut Rng::new([3]));
         let (shapes, shared): (Vec<Shape>, _) = (shapes_of(0..1, context).collect(), Packer::default());
-        let (room, mut packed_count) = (empty_past(context, engine).site.room.clone(), 0);
+        let room = empty_past(context, engine).site.room.clone();
         for _ in 0..12 {
             let sticks_out = |object: &Object| {
                 object.envelope().all(|cell| room.contains(cell))
@@ -54,16 +54,14 @@ fn what_sticks_out_is_packed_into_the_box_with_the_same_life() {
                 packed == pack(&shared) && packed == pack(&Packer::default()),
                 "what it remembers changes something"
             );
-            let Ok(packed) = packed else { continue };
+            let packed = packed.expect("it is not packed");
             assert!(packed.iter().all(|cell| area.contains(cell)));
             assert_eq!(future(&packed, Rule::LIFE, 3), future(&wide, Rule::LIFE, 3));
             let [own, other] = [&packed, &wide]
                 .map(|start| Vec::from_iter(history(start, Rule::LIFE, 3).iter().map(Pattern::population)));
             let (derived, exact) = (measure(engine, &wide).with_start(&own, &other), measure(engine, &packed));
             assert!(derived == Some(exact) || (derived.is_none() && exact.lifespan() < Some(1100)));
-            packed_count += 1;
         }
-        assert!(packed_count >= 10, "only {packed_count} were packed");
     });
 }
 

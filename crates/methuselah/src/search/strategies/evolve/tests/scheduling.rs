@@ -50,6 +50,26 @@ fn a_variant_replaces_a_parent_that_has_been_tried_only_if_it_leads_by_enough() 
 }
 
 #[test]
+fn a_pattern_that_cannot_be_packed_takes_its_descendants_with_it_but_not_its_ancestors_or_siblings() {
+    let mut niches = Niches::up_to(LOW);
+    let (root, sticking_out, culprit, other) = ((0, 0), (-9, 0), (0, 9), (4, 4));
+    let family = [
+        vec![root, sticking_out],
+        vec![root, sticking_out, culprit],
+        vec![root, sticking_out, culprit, other],
+        vec![root, sticking_out, other],
+    ];
+    let member = |(cells, key): (&Vec<Cell>, u64)| Parent {
+        pattern: Pattern::of(cells.clone()),
+        may_not_pack: true,
+        ..parent(key, key as f64)
+    };
+    niches.admit(LOW, family.iter().zip(0..).map(member).collect(), 9, &Tuning::default());
+    niches.drop_unpackable(&Pattern::of(family[1].clone()));
+    assert_eq!(scores(&niches), [0.0, 3.0]);
+}
+
+#[test]
 fn priority_rises_with_success_and_falls_with_wear_and_with_failed_previews() {
     let (mut niches, tuning) = (Niches::up_to(LOW), &Tuning::default());
     niches[LOW].effort = Effort { work: 1e6, success: 100.0, ..Effort::default() };

@@ -58,6 +58,33 @@ fn a_child_resumed_from_a_snapshot_has_the_figures_of_a_full_run() {
 }
 
 #[test]
+fn a_child_of_few_cells_keeps_to_the_limits_wherever_its_box_has_floated() {
+    let (mut floated, mut grown) = (0, 0);
+    let options = SearchOptions { max_cells: Some(20), ..options("Life", "plane", "C1", 24) };
+    with_context(options, |context, engine| {
+        let r_pentomino = Object::still(vec![(0, -1), (1, -1), (-1, 0), (0, 0), (0, 1)]);
+        let parent = &offers(&empty_past(context, engine), &[r_pentomino], ROOT, context, engine)[0];
+        let prepared =
+            Prepared::new(engine, &mut |_| Continue(()), (NicheId::Finishing, parent), None, context).unwrap();
+        let (past, problem) = (&prepared.past, context.setup.problem);
+        for object in first_changes(&prepared, 2000, context).iter().step_by(5) {
+            let child = past.with(object);
+            assert!(problem.admits(&child));
+            let [own, parents] = [&child, &past.pattern].map(|pattern| {
+                let mut simulation = crate::Simulation::new(pattern, Rule::LIFE, Universe::Plane).unwrap();
+                simulation.advance(past.generation).unwrap();
+                simulation.pattern()
+            });
+            assert_eq!(own, Pattern::of(parents.iter().chain(object.cells.clone())));
+            assert_eq!(past.measure(engine, &mut |_| Continue(()), object), Some(measure(engine, &child)));
+            floated += u32::from(!problem.frame.area.encloses(child.bounds().unwrap()));
+            grown += u32::from(object.precursor.is_some());
+        }
+    });
+    assert!(floated > 0 && grown > 0, "{floated} children left the first box, and {grown} had precursors");
+}
+
+#[test]
 fn a_diehard_dies_when_the_naive_simulator_says() {
     let mut deaths = 0;
     for universe in [Universe::Plane, Universe::Walls(30, 31), Universe::Torus(40, 33)] {
