@@ -39,10 +39,9 @@ fn repeated_kills_change_nothing() {
 #[cfg(unix)]
 #[test]
 fn a_signal_stops_a_search_with_its_results_and_nobody_else_can_write_it() {
-    // Under `nohup`, the search inherits that a hang-up is ignored, and rightly goes on.
-    let hang_ups_are_ignored =
-        std::process::Command::new("sh").args(["-c", "kill -HUP $$"]).status().unwrap().success();
-    for signal in ["INT", "TERM"].into_iter().chain((!hang_ups_are_ignored).then_some("HUP")) {
+    // A child inherits an ignored signal, but not a caught one. So the search gets its hang-up under `nohup` too.
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, std::sync::Arc::new(false.into())).unwrap();
+    for signal in ["INT", "TERM", "HUP"] {
         let desk = Desk::new();
         let search = desk.start("search --time 1h --seed 2 --threads 1 --json --out run");
         wait_until("there is a winner", || desk.path("run/best.rle").exists());
