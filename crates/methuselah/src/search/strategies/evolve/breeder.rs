@@ -156,6 +156,8 @@ impl Breeder<'_> {
             let parent = &mut self.niches[visit.niche].parents[visit.place];
             parent.find = Some(id);
             parent.cursor = ready.cursor;
+            let listed = ready.changes.len();
+            parent.last_listed = (listed < visit.tries || parent.last_listed.is_some()).then_some(listed);
             if ready.is_unpackable {
                 unpackable.push(parent.pattern.clone());
             } else {

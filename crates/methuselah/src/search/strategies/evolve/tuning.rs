@@ -49,6 +49,8 @@ tuning! {
     jobs_per_step: f64 = 1024.0,
     /// The part of a step that listing one parent's changes may take, while its other jobs wait.
     listing_share: f64 = 0.003,
+    /// A parent whose list has fallen short is planned at most this many times the changes of its last visit.
+    listing_growth: usize = 4,
     /// Work. A step of this size first lists so many lots of the library beyond those in use, so that no job waits for one.
     step_for_listing_ahead: f64 = 1_000_000.0,
     lots_ahead: usize = 24,
@@ -65,11 +67,15 @@ tuning! {
 
     /// Each sweep is this many times the last, so that the early ones are not a large part of any budget.
     sweep_growth: f64 = 1.6,
+    /// Work. Sweeps grow no further once a turn has this much.
+    largest_turn: f64 = f64::INFINITY,
     /// The turns that new roots have in a sweep: this many, and that many more for each niche.
     root_turns: f64 = 0.0,
     root_turns_per_niche: f64 = 0.12,
     /// The same for finishing, which ends a sweep.
     finishing_turns_per_niche: f64 = 0.15,
+    /// Work. New roots have no more in a sweep, however large that is.
+    most_root_work: f64 = f64::INFINITY,
     /// A turn goes on while its niche gains, and is cut short when it does not. It has between these parts of its due.
     shortest_turn: f64 = 0.1,
     longest_turn: f64 = 2.0,
@@ -473,9 +479,13 @@ impl Tuning {
     /// In a narrow box the best parents soon run out of objects. A margin gives them more, and the next best have their turn.
     /// Nearly all that sticks out by one cell can be packed, but under a third of what sticks out by two.
     /// Chains are then as in a wide box, but shorter, so finishing is a larger part of them.
+    /// A turn of half a core-minute uses up all the parents that a niche holds, so from then on more sweeps do better than
+    /// larger ones.
     pub fn widened(self) -> Self {
         Self {
             margin: 1,
+            largest_turn: 1.5e9,
+            most_root_work: 1e9,
             recency: 3.0,
             typical_children: 500,
             shortest_turn: 0.2,

@@ -232,6 +232,7 @@ impl<'a> Trials<'a> {
             effort: Effort::default(),
             lately: Yield::default(),
             cursor,
+            last_listed: None,
         };
         match offers.get_mut(place) {
             Some((_, variant)) => *variant = parent,

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut};
 
 /// The keys of this many used parents are remembered, so that their variants are not taken up again.
-const RETIRED: usize = 20_000;
+const RETIRED: usize = 200_000;
 
 /// They are in the order of their room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

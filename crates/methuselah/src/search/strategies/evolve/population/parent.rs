@@ -72,6 +72,9 @@ pub struct Parent {
     pub lately: Yield,
     #[serde(default, skip_serializing_if = "Cursor::is_at_start")]
     pub cursor: Cursor,
+    /// The changes of its last visit, once its list has been too slow to give all that were planned.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_listed: Option<usize>,
     /// It sticks out of its box, and has not been packed yet.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub may_not_pack: bool,

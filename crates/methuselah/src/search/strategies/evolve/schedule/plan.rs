@@ -1,8 +1,8 @@
 //! Dividing one step's work into jobs.
 
-use super::super::population::{Niche, NicheId, Niches};
+use super::super::population::{Niche, NicheId, Niches, Parent};
 use super::super::recipe::Recipe;
-use super::super::tuning::Tuning;
+use super::super::tuning::{Pace, Tuning};
 use super::shares::Shares;
 use super::turns::{Schedule, Turn};
 use crate::search::find::Find;
@@ -86,6 +86,15 @@ impl PartialOrd for Bid {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
+}
+
+/// The most that a parent's list is likely to give in one step. Work that was planned for more would not be done, so a
+/// leader that is running out of objects would keep all the others waiting.
+fn listable_children(parent: &Parent, pace: Pace, tuning: &Tuning) -> usize {
+    let done = parent.effort.children as usize;
+    let tries_per_child = (pace.tries_for(done + 1) - pace.tries_for(done)).max(1);
+    let children = |listed: usize| listed.saturating_mul(tuning.listing_growth) / tries_per_child;
+    parent.last_listed.map_or(usize::MAX, children).max(pace.least_choice)
 }
 
 impl Plan {
@@ -194,7 +203,7 @@ impl Plan {
             let Visit { tries: first, children: planned, .. } = self.visits[visit];
             // Beyond its first share, a parent's children at most treble in a step.
             let first_children = tuning.first_children.max((tuning.first_share * self.step_work / per_child) as usize);
-            let most = first_children + 2 * done;
+            let most = (first_children + 2 * done).min(listable_children(parent, pace, tuning));
             let count = ((self.job_work / per_child).ceil() as usize).max(pace.least_choice).min(most - planned);
             let more_tries = pace.tries_for(done + planned + count) - pace.tries_for(done + planned);
             self.jobs.push(Job::Children { visit, tries: first..first + more_tries, children: count });

@@ -43,7 +43,7 @@ impl Schedule {
 
     /// Hands out one step's work, and returns its size.
     pub fn fund(&mut self, shares: &Shares, tuning: &Tuning) -> f64 {
-        self.turn_work = self.turn_work.max(tuning.least_step);
+        self.turn_work = self.turn_work.min(tuning.largest_turn).max(tuning.least_step);
         let step = (self.turn_work / tuning.steps_per_turn).clamp(tuning.least_step, tuning.largest_step);
         self.supply_credits.resize(shares.supplies.len(), 0.0);
         for (credit, share) in self.supply_credits.iter_mut().zip(&shares.supplies) {
@@ -65,7 +65,7 @@ impl Schedule {
         };
         let due = self.turn_work * turns.max(1.0);
         if self.turn == Turn::Roots {
-            return self.spent >= due;
+            return self.spent >= due.min(tuning.most_root_work);
         }
         // If its parents stay as good, this is so once they have had what is due, in this turn and earlier ones.
         let has_slowed = self.lately_gained * due <= self.lately_spent;

@@ -21,6 +21,7 @@ fn parent(key: u64, score: f64) -> Parent {
         find: None,
         effort: Effort::default(),
         cursor: Cursor::default(),
+        last_listed: None,
     }
 }
 
@@ -139,6 +140,39 @@ fn a_plan_tries_each_change_once_and_begins_with_the_best_parent() {
 }
 
 #[test]
+fn a_leader_whose_list_has_fallen_short_leaves_the_rest_of_a_step_to_the_others() {
+    with_context(options("Life", "plane", "C1", 16), |context, _| {
+        let tries_of_each = |last_listed| {
+            let (mut niches, tuning) = (empty_niches(context.setup), context.setup.tuning);
+            let effort = Effort { tries: 300_000, children: 1400, work: 1.1e7, ..Effort::default() };
+            let leader = Parent { effort, last_listed, ..parent(1, 24_000.0) };
+            niches.admit(LOW, vec![leader, parent(2, 17_000.0)], 9, tuning);
+            let plan = Plan::new(&Schedule::at(Turn::Niche(LOW), 2e7), &niches, &[], 0, 1000.0, context.recipe);
+            plan.visits.iter().map(|visit| visit.tries).collect::<Vec<_>>()
+        };
+        assert!(matches!(tries_of_each(None)[..], [(100_000..)]));
+        assert!(matches!(tries_of_each(Some(3000))[..], [12_000, (100_000..)]));
+        // It must still get through its list.
+        assert!(matches!(tries_of_each(Some(0))[..], [1200, (100_000..)]));
+    });
+}
+
+#[test]
+fn sweeps_stop_growing_at_the_largest_turn() {
+    with_context(options("Life", "plane", "C1", 16), |context, _| {
+        let (mut niches, tuning) = (empty_niches(context.setup), context.setup.tuning);
+        let mut schedule = Schedule::at(Turn::Roots, tuning.largest_turn / 2.0);
+        let sizes = [(); 4].map(|()| {
+            let plan = Plan::new(&schedule, &niches, &[], 0, 1000.0, context.recipe);
+            schedule = plan.schedule.clone();
+            schedule.advance((tuning.largest_turn, 0.0), plan.step_work, &mut niches, tuning);
+            plan.schedule.turn_work / tuning.largest_turn
+        });
+        assert_eq!(sizes, [0.5, 0.8, 1.0, 1.0]);
+    });
+}
+
+#[test]
 fn a_sweep_goes_from_roots_down_the_niches_that_have_parents_and_grows() {
     let (mut turns, mut sizes) = (Vec::new(), Vec::new());
     for_each_plan(|plan, _| {
@@ -164,6 +198,20 @@ fn a_niche_that_gains_keeps_its_turn_and_one_that_does_not_passes_it_on() {
         })
     };
     assert_eq!([0.0, 0.01, 2.0].map(steps_of_a_turn), [Some(1), Some(1), Some(8)]);
+}
+
+#[test]
+fn the_turn_of_new_roots_grows_with_the_sweep_only_up_to_its_limit() {
+    let steps_of_a_turn = |turn_work| {
+        let (mut niches, tuning) = (Niches::up_to(LOW), &Tuning { most_root_work: 5e6, ..Tuning::default() });
+        niches.admit(LOW, vec![parent(1, 0.0)], 9, tuning);
+        let mut schedule = Schedule::at(Turn::Roots, turn_work);
+        (1..).find(|_| {
+            schedule.advance((1e6, 0.0), 1e6, &mut niches, tuning);
+            schedule.turn != Turn::Roots
+        })
+    };
+    assert_eq!([2e6, 4e6, 8e6, 1e9].map(steps_of_a_turn), [Some(2), Some(4), Some(5), Some(5)]);
 }
 
 #[test]
