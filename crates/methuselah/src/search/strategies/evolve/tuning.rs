@@ -220,6 +220,9 @@ tuning! {
 
     /// Generations. Objects go where activity arrives within so many.
     arrival_span: u64 = 44,
+    /// They lie within this distance of it, if any room does. An object that it touches is sure to matter. One that it only
+    /// passes at a distance of two may not.
+    front_distance: i64 = 1,
     /// The commonest kinds of ash that are tried first, since small objects wreck least.
     common_kinds: usize = 15,
     /// A parent with no more cells to spare than this tries no others.
@@ -476,7 +479,8 @@ impl Tuning {
         }
     }
 
-    /// In a narrow box the best parents soon run out of objects. A margin gives them more, and the next best have their turn.
+    /// In a narrow box the best parents soon run out of objects. A margin and a deeper front give them more, and the next
+    /// best have their turn.
     /// Nearly all that sticks out by one cell can be packed, but under a third of what sticks out by two.
     /// Chains are then as in a wide box, but shorter, so finishing is a larger part of them.
     /// A turn of half a core-minute uses up all the parents that a niche holds, so from then on more sweeps do better than
@@ -484,6 +488,7 @@ impl Tuning {
     pub fn widened(self) -> Self {
         Self {
             margin: 1,
+            front_distance: 2,
             largest_turn: 1.5e9,
             most_root_work: 1e9,
             recency: 3.0,

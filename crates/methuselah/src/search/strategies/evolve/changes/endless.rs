@@ -53,6 +53,10 @@ impl ChangeList for PlacementsThenFillings {
         }
         let fillings =
             self.fillings.get_or_init(|| Fillings::new(site, setup.tuning.filling_cells, setup.problem.setting));
+        // A bookmark that has been edited may name any cells, and those that followed them would not be still.
+        if !fillings.has(cursor.filling) {
+            cursor.filling = 0;
+        }
         while !order.is_met(&changes) {
             let mut decisions = 0;
             let Some(filling) = fillings.after(cursor.filling, &mut decisions) else {

@@ -92,6 +92,13 @@ impl Fillings {
         self.front & (alive | undecided) != 0 && self.affected[place].iter().all(can_be_stable)
     }
 
+    /// Whether it is one of them. [`Self::after`] takes that on trust.
+    pub fn has(&self, filling: Filling) -> bool {
+        let up_to = |place: usize| filling & !(Filling::MAX << place << 1);
+        let last = self.cells.len().checked_sub(1);
+        last.is_some_and(|last| up_to(last) == filling && (0..=last).all(|place| self.is_open(up_to(place), place)))
+    }
+
     /// The one after `last`, by backtracking. The first comes after 0. It adds to the count of `decisions`.
     pub fn after(&self, last: Filling, decisions: &mut u32) -> Option<Filling> {
         dispatch!(self.level, _ => self.search(last, decisions))

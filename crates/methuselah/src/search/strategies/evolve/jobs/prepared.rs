@@ -82,8 +82,8 @@ impl Prepared {
 
         engine.step_to(parent.generation + setup.tuning.arrival_span);
         let near = |distance| room.cells_near(engine.first_alive(), distance);
-        // An object that activity touches is sure to matter. One that it only comes near may not.
-        let front = Some(near(1)).filter(|front| !front.is_empty()).unwrap_or_else(|| near(REACH));
+        let front = Some(near(setup.tuning.front_distance)).filter(|front| !front.is_empty());
+        let front = front.unwrap_or_else(|| near(REACH));
         let spare_cells = setup.problem.max_cells.saturating_sub(parent.pattern.cells().len());
         let site = Site::new(frame, room, front, spare_cells);
         let past = SharedPast {

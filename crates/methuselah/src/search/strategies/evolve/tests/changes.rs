@@ -54,6 +54,42 @@ fn a_list_ends_only_when_it_has_had_every_still_life_once() {
 }
 
 #[test]
+fn a_cursor_that_names_no_still_life_begins_the_list_again() {
+    with_context(small_box("Life"), |context, _| {
+        let site = &site_in(Rect::new((0, 0), 10, 4), vec![(0, 1), (0, 2)], context);
+        let list = endless::from_common_objects(site, context.setup);
+        let listed = |filling| {
+            let mut cursor = Cursor { filling, ..Cursor::after_common_objects() };
+            sorted_cells(&take(&*list, order(50), &mut cursor, site, context))
+        };
+        assert_eq!(listed(0).len(), 50);
+        for filling in [1, 0b101_0010_0001, (1 << 40) - 1, 1 << 100, u128::MAX] {
+            assert_eq!(listed(filling), listed(0), "{filling:b}");
+        }
+    });
+}
+
+#[test]
+fn a_narrow_box_tries_objects_that_activity_only_passes() {
+    let mut passed = 0;
+    for_each_family(small_box("Life"), |Family { parent, prepared, .. }, context, _| {
+        let Site { room, focus, front, .. } = &prepared.past.site;
+        let mut simulation = crate::Simulation::new(&parent.pattern, Rule::LIFE, Universe::Plane).unwrap();
+        simulation.advance(parent.generation).unwrap();
+        let mut arriving = Vec::new();
+        for _ in 0..context.setup.tuning.arrival_span {
+            simulation.advance(1).unwrap();
+            arriving.extend(simulation.pattern().iter().filter(|&cell| focus.grown(2).contains(cell)));
+        }
+        let reached = focus.cells().filter(|&cell| room.contains(cell) && is_within_rounded_reach(cell, &arriving));
+        assert_eq!(*front, reached.collect::<Vec<_>>());
+        let is_touched = |&cell: &Cell| Rect::at(cell).grown(1).cells().any(|near| arriving.contains(&near));
+        passed += usize::from(front.iter().any(is_touched) && !front.iter().all(is_touched));
+    });
+    assert!(passed > 0);
+}
+
+#[test]
 fn searches_that_divide_a_list_have_each_change_after_the_common_objects_between_them() {
     with_context(small_box("Life"), |context, _| {
         let listed = |place, searches, (x, y): Cell| {
@@ -112,6 +148,7 @@ proptest! {
         let fillings = Fillings::new(&site, 100, setting);
         let all = std::iter::successors(fillings.after(0, &mut 0), |&last| fillings.after(last, &mut 0));
         let mut found: Vec<Vec<Cell>> = all.map(|filling| fitted(fillings.cells(filling), Universe::Plane)).collect();
+        prop_assert_eq!((0..2 << cells.len()).filter(|&filling| fillings.has(filling)).count(), expected.len());
         found.sort();
         expected.sort();
         prop_assert_eq!(found, expected);
