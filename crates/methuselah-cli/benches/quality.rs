@@ -6,16 +6,21 @@
 mod common;
 
 use common::{LONG_LIVES, best_by, methuselah, new_best, number, run_parts, scale, searches, spread};
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
+
+/// The runs are kept, so that their winners can be looked at.
+fn folder_of(options: &str, seconds: f64) -> PathBuf {
+    let name: String =
+        options.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("quality").join(format!("{name}-{seconds}s"))
+}
 
 /// Each new best score of one search, with the time at which it came. The search ends early if it has `enough`.
 fn progress(options: &str, seconds: f64, enough: f64) -> Vec<(f64, f64)> {
-    // The runs are kept, so that their winners can be looked at.
-    let name: String =
-        options.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("quality").join(format!("{name}-{seconds}s"));
+    let folder = folder_of(options, seconds);
     _ = std::fs::remove_dir_all(&folder);
     let mut command = methuselah(&format!("search {options} --time {} --out", seconds * scale()));
     let mut search = command.arg(folder).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
@@ -51,7 +56,14 @@ fn total_cells() {
 }
 
 fn small_box() {
-    row("--objective lifespan --box 16", &[1.0, 3.0, 10.0, 30.0, 60.0], 7);
+    let (options, seeds) = ("--threads 2 --objective lifespan --box 16", 7);
+    row(options, &[1.0, 3.0, 10.0, 30.0, 60.0], seeds);
+    let ending = |seed| {
+        let winner = folder_of(&format!("{options} --seed {seed}"), 60.0).join("best.rle");
+        let measured = methuselah("measure --json").arg(winner).output().unwrap().stdout;
+        serde_json::from_slice::<serde_json::Value>(&measured).unwrap()["fingerprint"].to_string()
+    };
+    println!("{} different endings from {seeds} seeds", (1..=seeds).map(ending).collect::<BTreeSet<_>>().len());
 }
 
 /// The time that it takes to match the longest life known for so many cells.
