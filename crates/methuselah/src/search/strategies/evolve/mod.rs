@@ -18,6 +18,7 @@ mod sources;
 #[cfg(test)]
 mod tests;
 mod tuning;
+mod tuning_by_problem;
 #[cfg(feature = "tuning")]
 pub mod tuning_hooks;
 mod upgrade;
