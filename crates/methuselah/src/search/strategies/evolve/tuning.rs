@@ -168,6 +168,9 @@ tuning! {
     /// what others have done with their first so many. Its objects grow ever larger, so it yields ever less.
     recency: f64 = 0.0,
     typical_children: u64 = u64::MAX,
+    /// What those others have done fades with each sweep only while it has this much success. A leader may have all the
+    /// work of many sweeps, and would then be judged against next to nothing.
+    least_fading_success: f64 = 0.0,
     /// Work. A parent is taken to have run children for this long, before its previews have shown anything.
     prior_work: f64 = 100.0,
     /// A guess at a parent's work for each child counts as much as this many real ones.

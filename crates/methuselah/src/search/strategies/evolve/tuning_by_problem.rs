@@ -50,6 +50,7 @@ impl Tuning {
             most_root_work: 1e9,
             recency: 3.0,
             typical_children: 500,
+            least_fading_success: 40.0,
             shortest_turn: 0.2,
             breeding_wear: 0.2,
             sweep_growth: 1.6,

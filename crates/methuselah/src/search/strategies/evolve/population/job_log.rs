@@ -25,6 +25,16 @@ impl Effort {
         self.previewing += work;
     }
 
+    /// The part that falls to at most so many of its children.
+    pub fn of_at_most(self, children: u64) -> Self {
+        if self.children <= children {
+            return self;
+        }
+        let share = children as f64 / self.children as f64;
+        let (work, previewing, success) = (share * self.work, share * self.previewing, share * self.success);
+        Self { tries: (share * self.tries as f64) as u64, children, work, previewing, success }
+    }
+
     pub fn add(&mut self, other: Self) {
         self.tries += other.tries;
         self.children += other.children;

@@ -114,8 +114,11 @@ impl Niche {
     }
 
     /// Called as a sweep reaches the niche, so that its effort follows its present parents.
-    pub fn fade_effort(&mut self) {
+    pub fn fade_effort(&mut self, tuning: &Tuning) {
         let Effort { tries, children, work, previewing, success } = self.effort;
+        if success < tuning.least_fading_success {
+            return;
+        }
         self.effort = Effort {
             tries: tries / 4,
             children: children / 4,
@@ -189,6 +192,8 @@ impl Niches {
         let niche = &mut self.niches[id.number()];
         let mut places: FxHashMap<u64, usize> = niche.parents.iter().map(|parent| parent.key).zip(0..).collect();
         for offer in offers.into_iter().filter(|offer| !self.retired.contains(offer.key)) {
+            // One from another search has had children. Against no others it would seem so lucky that none was ever tried.
+            niche.effort.add(offer.effort.of_at_most(tuning.typical_children));
             let place = *places.entry(offer.key).or_insert(niche.parents.len());
             let Some(variant) = niche.parents.get_mut(place) else {
                 niche.parents.push(offer);

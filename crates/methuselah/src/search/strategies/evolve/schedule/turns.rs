@@ -89,7 +89,7 @@ impl Schedule {
             };
             match self.turn {
                 Turn::Roots => self.turn_work *= tuning.sweep_growth,
-                Turn::Niche(id) => niches[id].fade_effort(),
+                Turn::Niche(id) => niches[id].fade_effort(tuning),
             }
         }
     }

@@ -103,6 +103,39 @@ fn a_leader_whose_children_no_longer_succeed_gives_way_to_an_earlier_parent() {
     });
 }
 
+/// Whether an untried parent comes before a leader that is two scales earlier, and has had a million usual children.
+fn later_parent_overtakes_the_leader(niches: &mut Niches, tuning: &Tuning) -> bool {
+    niches.admit(LOW, vec![parent(9, 9000.0)], 9, tuning);
+    let priority = |parent| niches[LOW].priority(parent, 0, tuning.finishing(), tuning);
+    priority(niches[LOW].parents.last().unwrap()) > priority(&niches[LOW].parents[0])
+}
+
+fn usual_effort(children: u64) -> Effort {
+    Effort { tries: children, children, work: 600.0 * children as f64, previewing: 0.0, success: 0.1 * children as f64 }
+}
+
+#[test]
+fn a_leader_from_another_search_gives_way_to_a_later_parent() {
+    for tuning in [&Tuning::default(), &Tuning::default().widened()] {
+        let (mut niches, effort) = (Niches::up_to(LOW), usual_effort(1_000_000));
+        let lately = Yield { work: effort.work / 4.0, success: effort.success / 4.0 };
+        niches.admit(LOW, vec![Parent { effort, lately, ..parent(1, 7000.0) }], 9, tuning);
+        assert!(later_parent_overtakes_the_leader(&mut niches, tuning));
+    }
+}
+
+#[test]
+fn a_leader_of_many_sweeps_gives_way_to_a_later_parent_even_after_a_hopeless_one() {
+    let (mut niches, tuning) = (Niches::up_to(LOW), &Tuning::default().widened());
+    niches.admit(LOW, vec![parent(1, 7000.0), parent(2, 7100.0)], 9, tuning);
+    for _ in 0..50 {
+        niches[LOW].book(0, usual_effort(20_000), tuning);
+        niches[LOW].fade_effort(tuning);
+    }
+    niches[LOW].book(1, Effort { success: 0.0, ..usual_effort(100) }, tuning);
+    assert!(later_parent_overtakes_the_leader(&mut niches, tuning));
+}
+
 /// The plans of many steps, in which every job does just what it is given, and the niches stay as they are.
 fn for_each_plan(mut visit: impl FnMut(&Plan, &Niches)) {
     with_context(options("Life", "walls:300x300", "C1", 24), |context, _| {
@@ -145,8 +178,8 @@ fn a_leader_whose_list_has_fallen_short_leaves_the_rest_of_a_step_to_the_others(
         let tries_of_each = |last_listed| {
             let (mut niches, tuning) = (empty_niches(context.setup), context.setup.tuning);
             let effort = Effort { tries: 300_000, children: 1400, work: 1.1e7, ..Effort::default() };
-            let leader = Parent { effort, last_listed, ..parent(1, 24_000.0) };
-            niches.admit(LOW, vec![leader, parent(2, 17_000.0)], 9, tuning);
+            niches.admit(LOW, vec![parent(1, 24_000.0), parent(2, 17_000.0)], 9, tuning);
+            niches[LOW].parents[0] = Parent { effort, last_listed, ..parent(1, 24_000.0) };
             let plan = Plan::new(&Schedule::at(Turn::Niche(LOW), 2e7), &niches, &[], 0, 1000.0, context.recipe);
             plan.visits.iter().map(|visit| visit.tries).collect::<Vec<_>>()
         };
