@@ -200,7 +200,9 @@ impl Niches {
                 continue;
             };
             let lead = if variant.effort.tries == 0 { 0.0 } else { tuning.variant_lead };
-            if offer.promise.score > variant.promise.score + lead * variant.promise.scale {
+            // Merged hunts often share a parent.
+            let has_got_further = offer.effort.tries > variant.effort.tries && offer.pattern == variant.pattern;
+            if has_got_further || offer.promise.score > variant.promise.score + lead * variant.promise.scale {
                 *variant = offer;
             }
         }

@@ -51,6 +51,14 @@ fn a_variant_replaces_a_parent_that_has_been_tried_only_if_it_leads_by_enough() 
 }
 
 #[test]
+fn a_parent_of_several_hunts_goes_on_from_the_one_that_got_furthest() {
+    let mut niches = Niches::up_to(LOW);
+    let copies = [0, 900, 500].map(|children| Parent { effort: usual_effort(children), ..parent(1, 100.0) });
+    niches.admit(LOW, copies.into(), 9, &Tuning::default());
+    assert!(matches!(niches[LOW].parents[..], [Parent { effort: Effort { children: 900, .. }, .. }]));
+}
+
+#[test]
 fn a_pattern_that_cannot_be_packed_takes_its_descendants_with_it_but_not_its_ancestors_or_siblings() {
     let mut niches = Niches::up_to(LOW);
     let (root, sticking_out, culprit, other) = ((0, 0), (-9, 0), (0, 9), (4, 4));
