@@ -254,8 +254,9 @@ fn a_hunt_that_release_0_1_1_made_gives_its_finds_and_its_parents() {
 #[ignore = "needs nats-server"]
 fn an_island_hears_its_time_while_it_measures_a_find_that_has_no_end() {
     let (desk, server) = (Desk::new(), Server::start(""));
-    let search =
-        format!("search --strategy random --box 64 --objective lifespan --threads 1 --cluster {}", server.url("test"));
+    // A wide box raises the limit on cells. Under the usual limits, a fast machine rejects the ark in 0.1 s.
+    let problem = "--box 512 --objective lifespan --max-generations 10000000";
+    let search = format!("search --strategy random {problem} --threads 1 --cluster {}", server.url("test"));
     desk.log(&format!("{search} --evaluations 1"));
     let claim = json!({ "version": 2, "island": "other", "score": 400_000, "history": "0123456789abcdef", "rle": ARK, "x": 0, "y": 0 });
     publish(&server, "other.0", &claim.to_string());
