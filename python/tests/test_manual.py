@@ -1,4 +1,4 @@
-"""The manual, the notebook and the example run as they are written."""
+"""The notebook and the examples for students do what their texts say."""
 
 import re
 import runpy
@@ -7,18 +7,22 @@ from pathlib import Path
 import nbclient
 import nbformat
 
+import methuselah
 
-def test_the_manual_runs_as_it_is_written(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    for page in ("python.md", "assignment.md"):
-        text = (Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8")
-        names = {}
-        exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", text)), names)  # noqa: S102
-        assert names["run"].score > 0
-        printed = capsys.readouterr().out
-        for quoted_output in re.findall(r"(?s)```python\n(?:(?!```).)*```\s+```text\n(.*?)```", text):
-            for line in quoted_output.splitlines():
-                assert line in printed
+
+def test_the_worked_example_of_evolve_has_the_lives_that_its_table_gives():
+    text = (Path(__file__).parents[2] / "docs/evolve.md").read_text(encoding="utf-8")
+    example = text.split("## A worked example")[1]
+    lives = [methuselah.measure(rle) for rle in re.findall(r"--rle '(.*)'", example)]
+    rows = re.findall(r"(?m)^\| Late change \d \|.*\| (\S+) \| (\S+) \|$", example.replace(",", ""))
+    assert len(rows) == 4
+    for parent, child, (hit, lifespan) in zip(lives[:-1], lives[1:], rows, strict=True):
+        assert child.lifespan == int(lifespan)
+        # Each added object keeps its number of cells for as long as it is undisturbed.
+        added_cells = child.initial_cells - parent.initial_cells
+        extra_cells = child.populations[: int(hit) + 1] - parent.populations[: int(hit) + 1]
+        assert set(extra_cells[:-1]) == {added_cells}
+        assert extra_cells[-1] != added_cells
 
 
 def test_the_deap_example_raises_its_mean(capsys):

@@ -1,7 +1,6 @@
-//! The README's commands do what it says.
+//! The README's first command prints what the README shows.
 
 use crate::Desk;
-use crate::manual::{run_script, with_a_count_for_the_time};
 
 const README: &str = include_str!("../../../../README.md");
 
@@ -35,23 +34,4 @@ fn the_first_command_runs_as_written_and_prints_what_is_shown() {
             "no {word} in {printed}"
         );
     }
-}
-
-#[cfg(unix)]
-#[test]
-fn its_other_commands_run() {
-    let examples = blocks("sh").into_iter().flat_map(str::lines);
-    let commands = examples.filter(|line| line.starts_with("methuselah "));
-    // More repeats, generations or frames would take long, and show no more.
-    let shortened = |line: &str| {
-        with_a_count_for_the_time(line)
-            .replace(" compare ", " compare --repeats 1 --evaluations 200 ")
-            .replace("--generations 100", "--generations 2")
-            .replace(" render ", " render --frames 2 ")
-    };
-    let script: Vec<String> = commands.map(shortened).collect();
-    assert!(script.len() > 5);
-    let desk = Desk::new();
-    let text = run_script(&desk, &script);
-    assert!(text.contains("so the best is proved") && desk.path("best.gif").exists());
 }

@@ -1,4 +1,5 @@
-//! Runs `docs/assignment.md` as a student would, and checks the figures that it quotes.
+//! Checks the figures in the sentences of `docs/assignment.md`. Its blocks of output are checked by
+//! `python/tests/test_examples.py`.
 
 use super::rows::Row;
 use crate::Desk;
@@ -8,38 +9,21 @@ use std::process::Command;
 
 const PAGE: &str = include_str!("../../../../../docs/assignment.md");
 
-/// Runs a script in the desk's folder, and returns what it printed.
-fn run_script(desk: &Desk, interpreter: &str, script: &str) -> String {
-    let mut command = Command::new(interpreter);
-    command
-        .args(["-c", script])
-        .current_dir(desk.path(""))
-        .env("METHUSELAH", env!("CARGO_BIN_EXE_methuselah"))
-        .env("XDG_CACHE_HOME", desk.path(".cache"));
-    stdout(command.output().unwrap())
-}
-
-/// Runs each block of code. Every line of a `text` block must have been printed by the block
-/// before it. Python that needs the package is left to the package's own tests.
-fn run_blocks(desk: &Desk) {
-    let mut printed = None;
-    for block in PAGE.split("```").skip(1).step_by(2) {
-        let (language, body) = block.split_once('\n').unwrap();
-        match language {
-            "sh" => {
-                let script = format!("set -e; methuselah() {{ \"$METHUSELAH\" \"$@\"; }}\n{body}");
-                printed = Some(run_script(desk, "sh", &script));
-            }
-            "python" if body.contains("methuselah") => printed = None,
-            "python" => printed = Some(run_script(desk, "python3", body)),
-            "text" => {
-                let Some(printed) = &printed else { continue };
-                for line in body.lines() {
-                    assert!(printed.contains(line), "{line}\nis not in\n{printed}");
-                }
-            }
-            other => panic!("a block of {other} would not be checked"),
-        }
+/// Runs the page's commands that write the files which its sentences describe.
+fn make_the_files(desk: &Desk) {
+    let is_needed = |block: &&str| block.contains(" search ") || block.contains(" convert ");
+    let shell_blocks = PAGE
+        .split("```")
+        .filter_map(|part| part.strip_prefix("sh\n"));
+    for block in shell_blocks.filter(is_needed) {
+        let script = format!("set -e; methuselah() {{ \"$METHUSELAH\" \"$@\"; }}\n{block}");
+        let mut shell = Command::new("sh");
+        shell
+            .args(["-c", &script])
+            .current_dir(desk.path(""))
+            .env("METHUSELAH", env!("CARGO_BIN_EXE_methuselah"))
+            .env("XDG_CACHE_HOME", desk.path(".cache"));
+        stdout(shell.output().unwrap());
     }
 }
 
@@ -135,10 +119,10 @@ fn check_the_exported_board(desk: &Desk) {
 }
 
 #[test]
-#[ignore = "needs python3"]
-fn the_page_runs_as_it_is_written_and_its_figures_are_true() {
+#[ignore = "needs a POSIX shell"]
+fn the_figures_in_its_sentences_are_true() {
     let desk = Desk::new();
-    run_blocks(&desk);
+    make_the_files(&desk);
     let population_table = desk.read("homework/population.csv");
     let history_table = desk.read("homework/history.csv");
     let chromosomes = Row::all(&population_table);
