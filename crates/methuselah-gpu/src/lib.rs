@@ -1,4 +1,4 @@
-//! A graphics card as the device of a search, through wgpu. `docs/gpu.md` explains the method.
+//! A graphics card as the device of a search, through wgpu. `docs/dev/gpu.md` explains the method.
 //!
 //! **This crate is internal.** Its interface may change in any release. Programs should use the
 //! `methuselah` crate.

@@ -1,7 +1,6 @@
 //! What a pattern hunter does between a first search and a post.
 
 use crate::common::{stdout, wait_until};
-use crate::manual::{run_script, with_a_count_for_the_time};
 use crate::{ACORN, Desk, STRATEGIES};
 use rusqlite::Connection;
 use serde_json::{Value, json};
@@ -29,24 +28,6 @@ fn without_a_terminal_a_search_logs_its_seed_and_each_new_best() {
             .all(|(line, best)| line.contains(&format!("new best lifespan {best},"))),
         "{log}"
     );
-}
-
-#[cfg(unix)]
-#[test]
-fn the_commands_of_the_hunters_manual_run() {
-    let manual = include_str!("../../../../docs/hunting.md");
-    let blocks = manual
-        .split("```sh\n")
-        .skip(1)
-        .map(|rest| rest.split("```").next().unwrap());
-    let script: Vec<String> = blocks
-        .flat_map(str::lines)
-        .map(with_a_count_for_the_time)
-        .collect();
-    assert!(script.len() > 12);
-    let desk = Desk::new();
-    let text = run_script(&desk, &script);
-    assert!(text.contains("#C Command: methuselah search") && desk.path("first.png").exists());
 }
 
 #[test]

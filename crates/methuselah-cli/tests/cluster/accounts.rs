@@ -12,6 +12,15 @@ const SUBJECTS: [&str; 4] = [
     "$JS.API.STREAM.MSG.GET.*",
 ];
 
+#[test]
+fn the_manual_lists_the_subjects_that_these_tests_allow() {
+    let manual = include_str!("../../../../docs/cluster.md");
+    for subject in SUBJECTS {
+        let listed = format!("- `{}`", subject.replace(".test.", ".NAME."));
+        assert!(manual.contains(&listed), "the manual lacks {listed}");
+    }
+}
+
 fn with_account(quotas: &str, subjects: &[&str]) -> Hunt {
     let permissions = format!("{{ publish: {subjects:?}, subscribe: [\"_INBOX.>\"] }}");
     let user = format!("{{ user: island, permissions: {permissions} }}");
