@@ -10,7 +10,6 @@ mod going_on;
 mod golly;
 mod hunting;
 mod known;
-mod manual;
 mod many_patterns;
 mod passing_on;
 mod patterns;
