@@ -22,7 +22,7 @@ class Chromosome:
 
 @dataclass(frozen=True)
 class Finding:
-    """The part that weak chromosomes had in one run."""
+    """How much the weak chromosomes of one run contributed."""
 
     share_of_draws: float
     share_of_ancestors: float
@@ -36,7 +36,7 @@ def read_log(path: Path) -> dict[str, Chromosome]:
         for row in csv.DictReader(file):
             chromosomes[row["id"]] = Chromosome(
                 generation=int(row["generation"]),
-                # Under a formula, a chromosome that does not rank has no fitness.
+                # The fitness is empty if a formula could not score the chromosome.
                 fitness=float(row["fitness"] or "-inf"),
                 times_chosen=int(row["times_chosen"]),
                 # The first search generation has no parents.

@@ -16,7 +16,7 @@ creator.create("Individual", list, fitness=creator.Fitness)
 
 
 def total_cells(boards: NDArray[np.int64]) -> NDArray[np.float64]:
-    """One call measures a whole generation, on every core."""
+    """Measures all the chromosomes of a search generation in one call, which uses every core."""
     figures = methuselah.measure_many(boards, universe="walls:80x60")
     # A pattern that has not settled within the limits has NaN, and counts as 0.
     return np.asarray(np.nan_to_num(figures["total_cells"]))
@@ -25,7 +25,7 @@ def total_cells(boards: NDArray[np.int64]) -> NDArray[np.float64]:
 def evolve(
     fitnesses_of: Callable[[NDArray[np.int64]], NDArray[np.float64]], size: int, generations: int, crossover_rate: float
 ) -> Iterator[NDArray[np.float64]]:
-    """Runs the textbook algorithm on so many chromosomes, and yields each generation's fitnesses."""
+    """Runs the textbook algorithm on `size` chromosomes, and yields the fitnesses of each search generation."""
     random.seed(1)
     toolbox = base.Toolbox()
     toolbox.register("mate", tools.cxUniform, indpb=0.5)
