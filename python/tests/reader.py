@@ -123,7 +123,12 @@ class Reader:
         monkeypatch.setenv("PIP_NO_INDEX", "1")
         monkeypatch.setenv("EXAMPLE_PORT", str(free_port()))
         self.shell = subprocess.Popen(
-            ["bash", "-e"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1, start_new_session=True
+            ["bash", "-e", "-o", "pipefail"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            bufsize=1,
+            start_new_session=True,
         )
         # Searches run in the foreground, so there is nothing to wait for.
         self.tell_shell("sleep() { :; }")

@@ -103,6 +103,7 @@ def test_cargo_commands_name_features_benchmarks_and_tests_that_exist() -> None:
     ("page", "complaint"),
     [
         ("```sh\nmethuselah serch\necho later\n```", "page:1 failed"),
+        ("```sh\nmethuselah measure missing.rle | head\n```", "page:1 failed"),
         ("```sh\nmethuselah search --box 0 &\n```", "page:1 failed"),
         ("1. Type:\n\n   ```sh\n   cargo install methuselah\n   ```", "page:3 failed"),
         ("```console\n$ ls\n```", "nothing checks 'console'"),
