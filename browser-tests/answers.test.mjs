@@ -45,7 +45,8 @@ test("a published figure has its category and its source, and no verdict", async
   await visit(report("evolved"), async (page) => {
     const { lifespan, name, source } = best.best_known;
     const comparison = await page.innerText("#comparison");
-    assert.ok(comparison.includes(`within 32×32: ${written(lifespan)} generations, reached by ${name}`), comparison);
+    const figure = `within a box of 32×32 lasts ${written(lifespan)} generations (${name})`;
+    assert.ok(comparison.includes(figure), comparison);
     assert.ok(comparison.includes(source));
     assert.match(comparison, /no list for a box larger than 20×20/);
     assert.doesNotMatch(await page.innerText("body"), /longer than|as long as|% of|beats|How long is that/i);
@@ -63,13 +64,14 @@ test("a search for another score, under a symmetry or on a grid is set beside no
 
 test("the report says whether the winner is new, and names a relative as text", async () => {
   await visit(report("evolved"), async (page) => {
-    assert.match(await page.textContent("#novelty"), /ends unlike/);
+    assert.match(await page.textContent("#novelty"), /does not end like any famous pattern/);
     assert.ok((await page.textContent("#fingerprint")).includes(best.fingerprint));
   });
   write("mine.rle", `#N <b>Mine</b>\n${best.rle}`);
   search("again", "--from evolved/best.rle --known mine.rle --evaluations 1");
   await visit(report("again"), async (page) => {
-    assert.equal(await page.textContent("#novelty"), "Not new: it ends as <b>Mine</b> (mine.rle) does.");
+    const novelty = "It is not new: it ends in the same way as <b>Mine</b> (mine.rle).";
+    assert.equal(await page.textContent("#novelty"), novelty);
   });
 });
 
@@ -77,18 +79,19 @@ test("a given soup that was not beaten is told as given, and not as a gain", asy
   search("soups", "--strategy random --objective lifespan --evaluations 500");
   search("from-soup", "--from soups/best.rle --objective lifespan --evaluations 1");
   await visit(report("from-soup"), async (page) => {
-    const verdict = /scores \d+,\d{3}, and was not beaten\. The winner is taken unchanged from best\.rle/;
+    const verdict = /scores \d+,\d{3}, and the search did not improve on it\. The winner is taken unchanged from best\.rle/;
     assert.match(await page.innerText("#start-verdict"), verdict);
     assert.match(await page.innerText("#story"), /^It was given to the search.* It comes from best\.rle/);
-    assert.doesNotMatch(await page.innerText("body"), /not a random soup|last rose/);
+    assert.doesNotMatch(await page.innerText("body"), /not a random soup|last improved/);
   });
 });
 
 test("the report gives the rate and the last gain, and charts the best by time across a resume", async () => {
   await visit(report("evolved"), async (page) => {
-    assert.match(await page.textContent("#summary"), /^30,000 candidates tried in [^:]+ s: [\d,]+ a second/);
-    assert.match(await page.textContent("#last-gain"), /^The best last rose (after|at)/);
-    assert.doesNotMatch(await page.textContent("#last-gain"), /in the 0\.0 s since/);
+    const effort = /^The search tried 30,000 candidates in .* That took [^,]+ s, at [\d,]+ candidates a second/;
+    assert.match(await page.textContent("#summary"), effort);
+    assert.match(await page.textContent("#last-gain"), /^The best score last improved after/);
+    assert.doesNotMatch(await page.textContent("#last-gain"), /run for 0\.0 s since/);
 
     const isLogarithmic = await page.evaluate(() => charts.get("chart-time").plot.scales.x.distr === 3);
     const [times, scores] = await page.evaluate(() => charts.get("chart-time").plot.data);
@@ -104,7 +107,7 @@ test("the report gives the rate and the last gain, and charts the best by time a
 test("a run on a grid is told in plain words", async () => {
   await visit(report("walled"), async (page) => {
     assert.match(await page.textContent("#opening"), /on a grid of 80×60 with walls/);
-    assert.equal(await page.textContent("#score-unit"), "live cells, summed over its life");
+    assert.equal(await page.textContent("#score-unit"), "live cells, added up over its life");
   });
 });
 

@@ -20,7 +20,7 @@ search("wide", "--objective lifespan --box 200 --evaluations 30000");
 
 /** Waits until the player has got to the change with this number, counted from 1. */
 function isAtChange(page, number) {
-  return says(page, "#visit-text", new RegExp(`^Change ${number} of .*(reaches it in|Nothing touches it)`));
+  return says(page, "#visit-text", new RegExp(`^Change ${number} of .*(runs into the object|Nothing touches)`));
 }
 
 /** The cells that the start's picture draws with a class, each as "x,y". */
@@ -41,7 +41,7 @@ test("a click on a late change goes to the generation in which activity reaches 
       assert.equal(await page.locator(marks).count(), changes.length);
       await page.click("#restart");
       await page.locator(marks).last().click({ force: true });
-      await says(page, "#visit-text", new RegExp(`^Change ${changes.length} of .*reaches it in`));
+      await says(page, "#visit-text", new RegExp(`^Change ${changes.length} of .*runs into the object in`));
 
       const generation = await page.evaluate(() => player.position);
       await reaches(page, generation);
@@ -119,7 +119,7 @@ test("a packed winner says that objects stuck out, and marks the cells that grow
 
     const place = winner.changes.findIndex((change) => change.account.includes("stuck out"));
     await page.locator("#stairs button").nth(place).click();
-    await says(page, "#visit-text", /stuck out of the box.*marked cells grow into it.*reaches it in/);
+    await says(page, "#visit-text", /stuck out of the box.*marked cells grow into the object.*runs into the object in/);
   });
 });
 
@@ -149,7 +149,7 @@ test("the finds by cell count have their late changes, and so has one that a pre
     for (const place of [decorated, preceding]) {
       await page.locator("#by-cells .pick").nth(place).click();
       await page.locator("#marks button").last().click();
-      await says(page, "#visit-text", /reaches it in/);
+      await says(page, "#visit-text", /runs into the object in/);
       const wait = await page.evaluate(() => player.position - player.visit.change.untouchedUntil);
       assert.ok(wait >= 0 && wait < 40, `${wait}`);
     }
@@ -158,12 +158,12 @@ test("the finds by cell count have their late changes, and so has one that a pre
 
 test("the page counts changes in plain words, and says why one that shortens the life is kept", async () => {
   await visit(report("wide"), async (page) => {
-    const several = /has \d+ late changes of that kind.* may shorten the life and still be kept/;
+    const several = /has \d+ late changes, each picked.* may keep a change that shortens the life/;
     assert.match(await page.textContent("#making-text"), several);
-    assert.doesNotMatch(await page.innerText("main"), /sweep|roots/);
+    assert.doesNotMatch(await page.innerText("main"), /sweep|roots?\b|activity|packing replaced/i);
     const withOne = await page.evaluate(() => run.ancestry.findIndex((find) => find.changes.length === 1));
     await page.locator("#ancestry .pick").nth(withOne).click();
-    assert.match(await page.textContent("#making-text"), /has one late change of that kind/);
+    assert.match(await page.textContent("#making-text"), /has one late change, picked/);
   });
 });
 

@@ -148,7 +148,7 @@ test("an ended page says why and how to go on, and follows a resume that names n
   await visit(first.url, async (page) => {
     await hasWinner(page);
     first.program.kill("SIGINT");
-    await says(page, "#ending", /^The search was stopped.* To go on, run methuselah resume ended --watch where/);
+    await says(page, "#ending", /^The search was stopped.* To continue, run methuselah resume ended --watch in the/);
     await first.exit;
 
     const spent = await serve(t, "resume ended --evaluations 1");
@@ -213,7 +213,7 @@ test("left alone, the page shows the best, what is published, whether it is new 
     }));
     assert.equal(playing, best);
     assert.ok(header.includes(`${written(best)} generations of life`), header);
-    assert.match(header, /ends unlike.*Published within 64×64.*last rose.*a second/s);
+    assert.match(header, /does not end like.*published life that we know within a box of 64×64.*last improved.*a second/s);
     assert.ok(await page.isVisible("#chart-time canvas"));
   };
   await visit(url, check, { reducedMotion: "no-preference" });

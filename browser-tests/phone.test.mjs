@@ -103,7 +103,7 @@ test("markup in names stays text, and needs no sideways scrolling", async () => 
   const check = async (page) => {
     assert.equal(await page.textContent("#title"), markup);
     assert.ok((await page.textContent("#story")).includes(markup));
-    assert.match(await page.textContent("#summary"), /^1 candidate tried/);
+    assert.match(await page.textContent("#summary"), /^The search tried 1 candidate in/);
     assert.equal(await page.locator("img").count(), 0);
     await assertFits(page);
   };

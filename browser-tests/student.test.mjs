@@ -36,7 +36,7 @@ function loggedRows(folder, generation) {
 }
 
 function showsGeneration(page, generation) {
-  return says(page, "#selection-text", new RegExp(`of generation ${written(generation)},`));
+  return says(page, "#selection-text", new RegExp(`^Search generation ${written(generation)} has`));
 }
 
 async function assertReadsBar(page, number, row) {
@@ -56,7 +56,7 @@ test("the first screen is about the algorithm, and not about records, fingerprin
     }
     assert.equal(await page.textContent("#novelty"), "");
     assert.equal(await page.textContent("#strategy"), "classic (the textbook genetic algorithm)");
-    const lastGain = `The best last rose in search generation ${result.last_gain_generation} of 30.`;
+    const lastGain = `The best score last improved in search generation ${result.last_gain_generation} of 30.`;
     assert.equal(await page.textContent("#last-gain"), lastGain);
     const settings = /30 chromosomes.*fittest of 3 chromosomes.*chance of 50%.*Mutation\s*2%.*Elitism\s*2 chromosomes/s;
     assert.match(await page.innerText("#settings"), settings);
@@ -67,7 +67,7 @@ test("the first screen is about the algorithm, and not about records, fingerprin
 test("the report shows the last selection, and what the winner has from each parent", async () => {
   await visit(report("logged"), async (page) => {
     assert.equal(await page.locator("#selection rect").count(), 30);
-    assert.match(await page.textContent("#selection-text"), /30 chromosomes of generation 30, and the 60 draws/);
+    assert.match(await page.textContent("#selection-text"), /generation 30 has 30 chromosomes\..* in 60 draws/);
     const [both, fitter, other, mutated] = (await page.textContent("#family-text")).match(/\d+/g).map(Number);
     assert.equal(both + fitter + other + mutated, logged.best.initial_cells);
   });
@@ -120,7 +120,7 @@ test("a long log is thinned to keep the page small, and the page says so", async
   search("long", "--strategy classic --universe walls:8x8 --box 4 --population 400 --generations 400 --log-population");
   assert.ok(statSync(join(desk, "long/report.html")).size < 3_000_000);
   await visit(report("long"), async (page) => {
-    assert.match(await page.textContent("#selection-note"), /only one generation in 2, and the last/);
+    assert.match(await page.textContent("#selection-note"), /only one search generation in 2, and the last/);
     await showsGeneration(page, 400);
     for (const generation of [399, 397]) {
       await page.click("#selection-back");
@@ -145,7 +145,7 @@ test("a live selection can be held, stepped through and let go", async (t) => {
     await page.click("#selection-hold");
     const isFollowing = () => {
       const generation = run.selection.generation.toLocaleString("en");
-      return document.getElementById("selection-text").textContent.includes(`generation ${generation},`);
+      return document.getElementById("selection-text").textContent.includes(`generation ${generation} has`);
     };
     assert.ok(await page.evaluate(isFollowing));
 
@@ -161,7 +161,7 @@ test("a live selection can be held, stepped through and let go", async (t) => {
 test("the report warns if many chromosomes reached the generation limit, and did not rank", async () => {
   search("limited", "--strategy classic --population 100 --generations 2 --max-generations 100");
   await visit(report("limited"), async (page) => {
-    const warning = /^In the last generation, \d+ of 100 candidates had not settled by the limit of 100 generations/;
+    const warning = /^In the last search generation, \d+ of 100 candidates got no score, .* limit of 100 generations/;
     assert.match(await page.innerText("#warning"), warning);
   });
   await visit(report("logged"), async (page) => assert.equal(await page.isVisible("#warning"), false));

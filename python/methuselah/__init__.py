@@ -1,10 +1,12 @@
-"""Exact lifespans in Conway's Game of Life, and a search for patterns that live long.
+"""Measure patterns in Conway's Game of Life, and search for small ones that take very long to settle.
+
+`measure` runs one pattern, `search` looks for good patterns, and `compare` tests which value of an option works best.
 
 >>> import methuselah
 >>> methuselah.measure([[0, 1, 1], [1, 1, 0], [0, 1, 0]]).lifespan
 1103
 
-Work runs without the GIL, Ctrl-C stops it, and bad input raises ValueError with the cause.
+Ctrl-C stops any call, and other Python threads keep running during one. Bad input raises a ValueError with the cause.
 """
 
 from . import _core

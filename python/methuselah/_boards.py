@@ -29,7 +29,7 @@ def places_in(rle: str, left: int, top: int) -> list[Place]:
 
 def _board(places: list[Place], corner: Place, width: int, height: int) -> NDArray[np.uint8]:
     if width * height > _MOST_CELLS:
-        raise ValueError(f"the cells are spread over {width} by {height}, which is too much for an array")
+        raise ValueError(f"the cells span {width} by {height} cells, which is too large for an array")
     columns, rows = (np.array(places, np.int64).reshape(-1, 2) - corner).T
     board = np.zeros((height, width), np.uint8)
     board[rows, columns] = 1

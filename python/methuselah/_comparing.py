@@ -38,28 +38,34 @@ _CHARTS = ("judged.svg", "grid.svg", "best-so-far.svg")
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """It prints as the command's table. In a notebook it adds the charts."""
+    """The result of `compare`. Printing it gives the table of `methuselah compare`, and a notebook adds the charts."""
 
     verdict: str
-    """What can fairly be said, allowing for the number of comparisons."""
+    """A sentence that says which value did best, or that luck could explain the differences."""
     values: list[dict[str, Any]]
-    """For each combination, as in the command's JSON: its `value`, `settings`, `median`, `low`, `high`, `p` and more."""
+    """A dict for each row of the table, with the fields of `methuselah compare --json`.
+
+    They include the `value` that was tried, its `median` result, the `low` and `high` ends of the median's confidence
+    interval, and `p`, the chance that luck alone would leave the row so far behind the best one.
+    """
     trials: dict[str, NDArray[Any]] = field(repr=False)
-    """The columns of compare.csv, with a row for each search. `pandas.DataFrame` makes a table of this, or of `values`."""
+    """The columns of compare.csv, with a row for each search. `pandas.DataFrame(result.trials)` makes a table."""
     options: list[str]
     """The options that were varied."""
     strategy: str | None
-    """The algorithm of every search. It is None if that is what was varied."""
+    """The algorithm that every search used, or None if the strategy was varied."""
     objective: str
+    """The score that the searches maximised."""
     judge_by: str | None
-    """The figure of each winner by which the values were compared. It is None if that was the score."""
+    """The figure of each search's best pattern that was compared, or None if the scores were compared."""
     repeats: int
+    """The number of searches that were run for each row."""
     seed: int
     """The seed of the first repeat. The others count up from it."""
     confidence: float
-    """The confidence of each interval from `low` to `high`."""
+    """The confidence level of each interval from `low` to `high`, as a fraction of 1."""
     cpu_seconds: float | None
-    """What each search had, if the values differ in what an evaluation costs and no budget was given."""
+    """The seconds of CPU time that each search was given, or None if the searches had another kind of budget."""
     path: Path | None
     """The folder with the table and the charts, if `out` was given."""
     _text: str = field(repr=False)
@@ -124,9 +130,9 @@ def _refuse_what_cannot_be_compared(all_varied: list[_Varied], repeats: int, key
         raise ValueError(f"repeats must be from 1 to {_MOST_REPEATS}")
     varied_keywords = {varied.keyword for varied in all_varied}
     for name in _FOR_ONE_RUN & (keywords.keys() | varied_keywords):
-        raise ValueError(f"{name} belongs to one run, so a comparison does not take it")
+        raise ValueError(f"{name} applies to a single search, so compare does not take it")
     for name in _BUDGETS & varied_keywords:
-        raise ValueError(f"every combination has the same budget, so {name} cannot vary")
+        raise ValueError(f"every search of a comparison has the same budget, so {name} cannot vary")
 
 
 def compare(
@@ -140,18 +146,25 @@ def compare(
     quiet: bool = False,
     **keywords: Any,
 ) -> Comparison:
-    """Runs every combination of some values on the same seeds, as `methuselah compare` does.
+    """Finds out which value of an option works best, by running every value on the same seeds.
+
+    It does what `methuselah compare` does. For example:
+
+        print(compare({"mutation": [0.005, 0.02, 0.1]}, box=7, universe="walls:80x60"))
 
     Args:
-        vary: For each option, a list of its values, such as {"mutation": [0.01, 0.1], "crossover": ["block", mine]}.
-            A dict in place of a list names each. The command's "mutation=0.01,0.1" will do too.
-        repeats: Searches for each combination, with seeds that count up from `seed`.
-        judge_by: A field of `Measurement` or a formula, such as "lifespan". The values are then compared by that
-            figure of each winner, and not by its score. So different fitnesses can be compared.
-        out: A folder to keep the table and the charts in.
-        stop: Setting it ends the comparison, which returns the repeats that were whole.
-        keywords: Those of `search`, for every combination. With no budget, each search has 10,000 evaluations, or a
-            second of CPU time if the values differ in what an evaluation costs.
+        vary: A dict from each option to a list of its values. With several options, every combination is run. To label
+            the values, give a dict from labels to values instead of a list. Text such as "mutation=0.01,0.1" works too.
+        repeats: The number of searches for each value. Their seeds count up from `seed`.
+        judge_by: A field of `Measurement` or a formula, such as "lifespan". This figure of each search's best pattern
+            is then compared instead of its score. You need this to compare different fitnesses.
+        out: A folder in which to save the table and the charts.
+        threads: The number of threads to use. By default there is one for each core.
+        stop: An event that another thread can set to end the comparison. The result has the repeats that were finished.
+        quiet: Whether to hide the line that shows progress.
+        keywords: Any keywords of `search`, which then apply to every search. If you give no budget, each search tries
+            10,000 candidates. If a candidate takes more work under one value than under another, each search gets
+            1 second of CPU time instead.
     """
     all_varied = _all_varied(vary)
     _refuse_what_cannot_be_compared(all_varied, repeats, keywords)

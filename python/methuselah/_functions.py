@@ -74,7 +74,7 @@ class Function:
         is_real = isinstance(score, numbers.Number) and not isinstance(score, complex)
         if not is_real:
             raise self.fault(f"returned {_in_brief(score)}, and must return one number or None")
-        remedy = "return None for a life that does not rank"
+        remedy = "return None for a pattern that should get no score"
         if not isinstance(score, numbers.Rational) and math.isnan(score):
             raise self.fault(f"returned NaN; {remedy}")
         if abs(score) >= _LARGEST_SCORE:

@@ -75,7 +75,7 @@ def count(name: str, value: int) -> int:
             return operator.index(value)
     except TypeError:
         pass
-    raise ValueError(f"{name} must be a whole number from 0, and is {value!r}")
+    raise ValueError(f"{name} must be a whole number, 0 or more, but it is {value!r}")
 
 
 class Conditions:

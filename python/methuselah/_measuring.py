@@ -25,27 +25,31 @@ _GOLLY_GRIDS = {"plane": "", "walls": ":P", "torus": ":T"}
 
 @dataclass(frozen=True)
 class Measurement:
-    """A pattern's life. In a notebook it shows as a picture.
+    """What happens to one pattern when it is run. A notebook shows it as a picture.
 
-    The figures from `lifespan` to `ships` are None unless the pattern settles or dies.
+    The fields from `lifespan` to `ships` are None unless the pattern settles or dies.
     """
 
     outcome: str
     """One of "settled", "died", "growing" and "undecided"."""
     lifespan: int | None
-    """Generations until nothing new happens."""
+    """The number of generations until the pattern settles: from then on, it only stands still, repeats or flies away."""
     period: int | None
-    """The period of the final state. 1 means static or empty."""
+    """The number of generations after which the settled pattern repeats. It is 1 if that is static or empty."""
     final_cells: int | None
+    """The number of live cells when the pattern settles."""
     peak_cells: int | None
+    """The largest number of live cells in any generation from 0 to `lifespan`."""
     peak_generation: int | None
+    """The first generation that has `peak_cells` live cells."""
     total_cells: int | None
-    """The populations of generations 0 to `lifespan`, summed: the classic fitness."""
+    """The live cells of generations 0 to `lifespan`, added up. A search maximises this by default."""
     ships: int | None
-    """Spaceships that escape. None on a bounded grid."""
+    """The number of spaceships, such as gliders, that fly away for ever. It is None with walls or on a torus."""
     initial_cells: int
+    """The number of live cells in generation 0."""
     rle: str
-    """The starting cells, whose bounding box has the `width` and `height`, and its top-left cell at `x` and `y`."""
+    """The starting cells as RLE text. Their bounding box is `width` by `height`, with its top left at `x`, `y`."""
     width: int
     height: int
     x: int
@@ -53,33 +57,33 @@ class Measurement:
     rule: str
     universe: str
     limit: str | None
-    """The limit at which an undecided pattern was given up."""
+    """The name of the limit, such as "generations", that an undecided pattern reached before it settled."""
     relative_of: str | None
-    """A well-known pattern that ends in the same way, or in a search one of `known`."""
+    """The name of a famous pattern that ends in the same way, or of one that was given to `search` as `known`."""
     fingerprint: str | None
-    """A name for the way it ends. Its predecessors, its successors and its mirror images have the same."""
+    """A code for how the pattern ends. The pattern's later generations and mirror images have the same code."""
     best_known: dict[str, Any] | None = field(compare=False)
-    """The `lifespan`, `name` and `source` of the longest published life of its kind that fits its box."""
+    """The `lifespan`, `name` and `source` of the longest-lived published pattern that we know to fit its box."""
     best_known_by_cells: dict[str, Any] | None = field(default=None, compare=False, kw_only=True)
-    """The same for the longest published life from no more cells, in any box."""
+    """Like `best_known`, but among the published patterns that start with no more cells, in a box of any size."""
 
     def to_rle(self) -> str:
-        """The start as a whole RLE file, with its rule, universe and place. Golly opens it."""
+        """Returns the starting cells as the text of an RLE file for Golly, with their rule, universe and position."""
         kind, _, size = self.universe.partition(":")
         grid = _GOLLY_GRIDS[kind] + size.replace("x", ",")
         header = f"x = {self.width}, y = {self.height}, rule = {self.rule}{grid}"
         return f"#CXRLE Pos={self.x},{self.y}\n{header}\n{self.rle}\n"
 
     def to_array(self) -> NDArray[np.uint8]:
-        """The start as rows of 0 and 1: the whole of a bounded grid, or on the plane the bounding box."""
+        """Returns the starting cells as rows of 0 and 1: the whole grid, or on the plane their bounding box."""
         return self._board(_boards.places_in(self.rle, self.x, self.y))
 
     def at(self, generation: int) -> NDArray[np.uint8]:
-        """The board in any generation, as `to_array` gives it. On the plane, the box holds every escaping ship."""
+        """Returns the cells of any generation, as `to_array` does. On the plane, the array includes every spaceship."""
         return self._board(_core.places_at(self.to_rle(), self._first_like(generation)))
 
     def cells_at(self, generation: int) -> int:
-        """The number of live cells in any generation, before or after the pattern has settled."""
+        """Returns the number of live cells in any generation, before or after the pattern has settled."""
         return _core.population_at(self.to_rle(), self._first_like(generation))
 
     @functools.cached_property
@@ -98,9 +102,9 @@ class Measurement:
 
     @functools.cached_property
     def mcps(self) -> int | None:
-        """The size of the smallest connected shape that covers the start.
+        """The size of the smallest connected shape that covers the starting cells (minimum covering polyplet size).
 
-        It is None if the start has more than 14 pieces, or a box of more than 10,000 cells.
+        It is None if the pattern has more than 14 separate pieces, or a box of more than 10,000 cells.
         """
         return _core.mcps(self.to_rle())
 
@@ -113,14 +117,16 @@ class Measurement:
         frames: int | None = None,
         width: int | None = None,
     ) -> Path:
-        """Draws the life in a file, as `methuselah render` does, and returns the file's path.
+        """Draws the pattern's life in a file, as `methuselah render` does, and returns the file's path.
 
         Args:
-            path: A name that ends in .gif for an animation, or in .png or .svg for stills.
-            at: The stills to put side by side. Each is "start", "peak", "end" or a generation. By default the start.
-            generations: The last generation of an animation. By default it shows the whole life.
-            frames: The most frames of an animation, by default 300. A longer life starts slowly and speeds up.
-            width: The width of the picture in pixels. By default 640, or 420 for each still.
+            path: The file to write. A name that ends in .gif gives an animation, and .png or .svg gives still pictures.
+            at: The moments to draw side by side as still pictures. Each is "start", "peak", "end" or a generation
+                number. The default is "start".
+            generations: The last generation of an animation. By default the animation shows the whole life.
+            frames: The largest number of frames in an animation, by default 300. A life with more generations starts
+                slowly and then speeds up.
+            width: The width of the picture in pixels. The default is 640 for a GIF, or 420 for each still picture.
         """
         if isinstance(at, Iterable) and not isinstance(at, str):
             at = ",".join(map(str, at))
@@ -155,14 +161,17 @@ class Measurement:
 def measure(
     pattern: PatternLike, universe: str | None = None, rule: str | None = None, *, max_generations: int | None = None
 ) -> Measurement:
-    """Runs a pattern to its end, and gives its exact figures.
+    """Runs a pattern until it settles, and returns its exact lifespan and cell counts.
+
+    For example, `measure("bo$3bo$2o2b3o!").lifespan` is 5206.
 
     Args:
-        pattern: RLE, the path of a pattern file or a run folder, a 2-D array of 0 and 1, or an earlier result.
-            On a grid, an array is centred with its margins.
-        universe: "plane", "walls:WxH" or "torus:WxH". By default the file's own, or the plane.
-        rule: Such as "B36/S23". By default the file's own, or Life.
-        max_generations: A pattern that has not settled by then is undecided. By default 500,000.
+        pattern: RLE text, the path of a pattern file or a run folder, a 2-D array of 0 and 1, or an earlier result.
+            On a grid, the whole array is centred, including any dead rows and columns at its edges.
+        universe: Where the pattern runs: the endless "plane", a grid with dead edges ("walls:WxH"), or a grid that
+            wraps around ("torus:WxH"). The default is what the pattern file says, or the plane.
+        rule: The rule, such as "B36/S23" or "HighLife". The default is what the pattern file says, or Conway's Life.
+        max_generations: The generation at which to give up, by default 500,000. The outcome is then "undecided".
     """
     given = _input.given(pattern)
     conditions = _input.Conditions(rule, universe, max_generations)
@@ -176,7 +185,7 @@ def _all_given(patterns: Iterable[PatternLike]) -> list[_input.Given]:
     # An array of texts or of objects is a list of patterns, and not one of cells.
     if isinstance(patterns, np.ndarray) and patterns.dtype.kind not in "OU" and patterns.size:
         if patterns.ndim != 3:
-            raise ValueError(f"many patterns are a 3-D array, and this has the shape {patterns.shape}")
+            raise ValueError(f"an array of many patterns must be 3-D, but this has the shape {patterns.shape}")
         return [_input.Cells(board.tobytes(), width=patterns.shape[2]) for board in _input.alive(patterns, 3)]
     if isinstance(patterns, str | os.PathLike) or not isinstance(patterns, Iterable):
         raise ValueError("give a list of patterns or a 3-D array, or use measure for one pattern")
@@ -208,11 +217,16 @@ def measure_many(
     threads: int | None = None,
     quiet: bool = False,
 ) -> dict[str, NDArray[Any]]:
-    """Measures a list of patterns, or a 3-D array of them, on all cores or on so many `threads`.
+    """Measures a list of patterns, or a 3-D array of them, in parallel.
 
-    It returns an array for each field of `Measurement`, in the patterns' order. A figure that may be unknown is an
-    array of floats, with NaN where it is. `quiet` hides the progress of a long call. The other arguments are those of
-    `measure`.
+    It returns a dict with an array for each field of `Measurement`, in the order of the patterns. A number that can be
+    missing, such as `lifespan`, comes as an array of floats, with NaN for each missing value.
+
+    Args:
+        threads: The number of threads to use. By default there is one for each core.
+        quiet: Whether to hide the line that shows the progress of a long call.
+
+    The other arguments are the same as for `measure`.
     """
     all_given = _all_given(patterns)
     conditions = _input.Conditions(rule, universe, max_generations)

@@ -33,9 +33,10 @@ atexit.register(_core.wait_for_gpu)
 
 @dataclass(frozen=True)
 class Find(Measurement):
-    """A pattern that a search has found."""
+    """A pattern that a search has found. It has every field of `Measurement`, and its score."""
 
     score: float
+    """The value of the search's objective or fitness for this pattern."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,44 +46,50 @@ class Chromosome:
     board: Board = field(repr=False)
     """Its cells, as an array of 0 and 1 with the shape of the box."""
     fitness: float | None
-    """Its score. One that does not rank has 0 under an objective, and None under a formula or a function."""
+    """Its score. A pattern that gets no score has 0 under an objective, and None under a formula or a function."""
     probability: float
-    """The chance that one draw of a parent gives it."""
+    """The chance that it is chosen, each time that a parent is drawn."""
     times_chosen: int
-    """How often it is drawn for the next generation, which takes two draws for each child."""
+    """The number of times that it was drawn as a parent. Two parents are drawn for each child."""
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """What a search has found. In a notebook it shows as a picture and a chart."""
+    """The result of a search. A notebook shows it as a picture of the best pattern and a chart of the scores."""
 
     strategy: str
     """The algorithm that searched: "classic", "evolve", "random" or "exhaustive"."""
     gpu: str | None
-    """The name of the graphics card that it last searched with. It is None for a run on the processor."""
+    """The name of the graphics card that the search last used, or None if it used only the processor."""
     best: Find | None
-    """It is None if no candidate could rank."""
+    """The pattern with the highest score, or None if no candidate got a score."""
     score: float | None
+    """The score of `best`."""
     top: list[Find] = field(repr=False)
-    """The best finds, best first. Of patterns that live out the same life, only one is here."""
+    """The best patterns, highest score first. Of patterns that end alike, only one is listed."""
     history: dict[str, NDArray[Any]] = field(repr=False)
     """The columns of history.csv, with a row for each search generation, and NaN for an empty field.
 
     `pandas.DataFrame(run.history)` makes a table of it.
     """
     evaluations: int
+    """The number of candidate patterns that the search has tried."""
     generations: int
+    """The number of search generations: rounds of candidates, and not ticks of Life."""
     seconds: float
+    """The time for which the search has run, in seconds."""
     last_gain_seconds: float | None
-    """The `seconds` when the best last rose."""
+    """The number of seconds after which the best score last improved."""
     last_gain_generation: int | None
-    """The search generation in which the best last rose."""
+    """The search generation in which the best score last improved."""
     seed: int
+    """The seed of the search's random numbers."""
     covered: float | None
-    """The part of all its patterns that an exhaustive search has tried. It and the next two are None for any other."""
+    """The fraction of all its patterns that an exhaustive search has tried. It is None for other strategies."""
     proved: bool | None
+    """Whether an exhaustive search has proved that no pattern scores higher. It is None for other strategies."""
     undecided: list[str] | None = field(repr=False)
-    """The first thousand patterns that did not end within the limits, as RLE."""
+    """The first thousand patterns that an exhaustive search could not score within its limits, as RLE."""
     _box: Mapping[str, int] = field(repr=False)
     _members: list[dict[str, Any]] = field(repr=False)
     _chart: str = field(repr=False)
@@ -96,7 +103,7 @@ class Run:
 
     @functools.cached_property
     def population(self) -> list[Chromosome]:
-        """The last whole generation of the classic algorithm. It is empty for any other strategy."""
+        """The chromosomes of a classic search's last complete search generation. It is empty for other strategies."""
         chromosomes = []
         for member in self._members:
             places = _boards.places_in(member["rle"], member["x"], member["y"])
@@ -107,7 +114,7 @@ class Run:
     def save(self, folder: PathLike) -> Path:
         """Writes the run folder, with its report, as `out` would have, and returns its path.
 
-        It overwrites nothing. If the run is resumed, it goes on in that folder.
+        It never overwrites a file. If you resume the run afterwards, it continues in this folder.
         """
         with InPythonTerms(folder, self.path, out="folder") as messages, self._home.opened() as source:
             answer = _core.save(source, Path(folder))
@@ -131,12 +138,13 @@ class Run:
         stop: threading.Event | None = None,
         quiet: bool = False,
     ) -> "Run":
-        """Goes on with the run, as `methuselah resume` does, and returns it as it is then.
+        """Continues the search, as `methuselah resume` does, and returns the updated run.
 
-        `evaluations` and `generations` are totals for the whole run. A run that was loaded must be given its functions
-        again, since their code is not stored. Each is first asked again about some of what it was given before, and
-        is refused if it answers otherwise. `gpu` moves the run to a graphics card, or off one. The other keywords are
-        those of `search`.
+        `evaluations` and `generations` are totals for the whole run, including the work already done. `gpu` switches
+        the graphics card on or off. The other keywords are the same as for `search`.
+
+        A run folder does not store the code of your functions, so after `load` you must pass them again. To check that
+        a function has not changed, the search repeats some earlier calls to it, and refuses it if the answers differ.
         """
         if gpu not in (None, False, True):
             raise ValueError("gpu must be True, False or None")
@@ -161,17 +169,17 @@ class Run:
     def _repr_html_(self) -> str:
         effort = f"The {self.strategy} strategy tried {self.evaluations:,} candidates, with seed {self.seed}."
         if self.best is None:
-            return f"<p>{effort} None of them could rank.</p>"
+            return f"<p>{effort} None of them got a score.</p>"
         outcome = f"The best score is {self.score:,}."
         if self.strategy == "classic" and self.last_gain_generation:
-            outcome += f" It last rose in search generation {self.last_gain_generation:,} of {self.generations:,}."
+            outcome += f" It last improved in search generation {self.last_gain_generation:,} of {self.generations:,}."
         if self.proved:
-            outcome += " It is proved to be the best."
+            outcome += " The search has proved that no pattern scores higher."
         return f"<p>{effort} {outcome}</p><div>{self.best._repr_svg_()}</div><div>{self._chart}</div>"
 
 
 class SearchError(ValueError):
-    """One of your functions or the GPU has failed in a search, or a function is not the one that the run had."""
+    """A search raises this if one of your functions or the GPU fails, or if a resumed run's function has changed."""
 
     run: Run | None = None
     """The run so far, which can be saved or resumed. It is None if the search had not begun."""
@@ -202,7 +210,7 @@ def _time_of_last_save(folder: Path) -> int | None:
 
 def _say_where_the_run_is(home: Home) -> None:
     if home.folder is None:
-        place = "is the `run` of this error, and that run's `save(folder)` keeps it"
+        place = "is in this error's `run` attribute. Call its `save(folder)` to keep it"
     else:
         place = f"is saved: methuselah.load({str(home.folder)!r}) opens it"
     print(f"The run so far {place}.", file=sys.stderr)
@@ -242,7 +250,7 @@ def sit(
 
 
 def load(folder: PathLike) -> Run:
-    """Opens the folder of any run, from Python or from the command line, and changes nothing in it."""
+    """Reads a run folder that Python or the command line has written. It changes nothing in the folder."""
     with InPythonTerms(folder):
         description = _core.load(Path(folder))
     return _read_run(description, Home(folder), functions={})

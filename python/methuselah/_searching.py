@@ -55,36 +55,49 @@ def search(
 ) -> Run:
     """Searches for patterns with a high score, as `methuselah search` does, and with the same results.
 
-    Each keyword is the option of that name, and has its default: a 16 by 16 box on the plane, total cells, all cores,
-    and 30 seconds. Functions in place of the fitness and the operators are for the classic strategy. Their boards are
-    arrays of 0 and 1 with the box's shape, and `rng` is a NumPy generator that follows from the seed.
+    For example, `search(objective="lifespan", time=10).best` is the longest-lived pattern found in ten seconds.
+
+    Each keyword matches the command's option of the same name, which `methuselah search --help` explains. By default,
+    the search maximises total cells for 30 seconds, with patterns that start in a 16 by 16 box on the plane.
+
+    With the classic strategy, `fitness`, `crossover`, `mutation` and `selection` can be your own functions. A board is
+    then an array of 0 and 1 with the shape of the box. Draw all random numbers from `rng`, a NumPy generator, so that
+    the seed repeats the run.
 
     Args:
-        strategy: "evolve", "classic" (the textbook genetic algorithm), "random" or "exhaustive". By default it is
-            classic if `population`, a function or another of classic's keywords is given, and otherwise evolve.
-        objective: "total-cells", "lifespan", "peak-cells", "final-cells" or "diehard".
-        fitness: A formula to maximise instead, over the fields of `Measurement`, such as "lifespan / initial_cells".
-            In a formula, cells_at(100) is the number of live cells in generation 100.
-            Or a function `f(life)`, which gives a number, or None if the life does not rank.
-        crossover: For uniform crossover, the chance that a cell comes from the second parent. Or "one-point",
-            "two-point" or "block". Or a function `f(first, second, rng)`, which gives a child.
-        crossover_rate: The chance that a pair is crossed at all, by default 1. Otherwise the child is a copy of the
-            first parent, before it is mutated.
-        mutation: The chance that a cell flips, or a function `f(board, rng)`, which gives a board.
-        selection: "roulette", "rank", "tournament" or "truncation". Or a function `f(fitnesses)`, which gives each
-            chromosome's probability.
-        on_generation: A function `f(row)`, which is given each row of the history, and may return True to end the run.
-        box: The side that a start must fit, or its width and height.
-        from_: One pattern to start from, as for `measure`, or a list of them.
-        known: The paths of your own pattern files, folders and runs. With `only_new`, their relatives do not rank.
-        allow_known: Whether known patterns may rank again, although a run in `from_` had `only_new`.
-        gpu: Whether a graphics card chooses which candidates are measured. It serves evolve and random, for long lives
-            on the plane.
-        time: Seconds, or a text such as "20m". The first of `time`, `evaluations` and `generations` ends the search.
-        seed: With a count for a budget, the same seed gives the same run.
-        out: A folder to keep the run in, with its report. Without it, `run.save(folder)` writes one later.
-        quiet: Whether to hide the progress of a long search.
-        stop: Setting it ends the search, which returns what it has. Ctrl-C reaches only a search in the main thread.
+        strategy: "evolve" (this program's own genetic algorithm), "classic" (the textbook one), "random" or
+            "exhaustive". The default is classic if you give `population`, a function or another keyword of the classic
+            strategy. Otherwise it is evolve.
+        objective: The score to maximise: "total-cells", "lifespan", "peak-cells", "final-cells" or "diehard".
+        fitness: A formula to maximise instead, such as "lifespan / initial_cells". It can use the numeric fields of
+            `Measurement`, and cells_at(N), which is the number of live cells in generation N. Or give a function
+            `f(life)` that takes a `Measurement`, and returns its score, or None if the pattern should get no score.
+        box: The size of the box that every candidate starts in: one side, or a pair (width, height).
+        from_: A pattern to start from, in any form that `measure` takes, or a list of patterns.
+        known: The paths of pattern files, folders and runs that you already know.
+        only_new: Whether to give no score to a pattern that ends in the same way as a famous or a `known` one.
+        allow_known: Whether to switch off the `only_new` that a run in `from_` would otherwise pass on.
+        population: The size of the search's population. For classic, it is the number of chromosomes, by default 200.
+        mutation: The chance that each cell of a child flips, or a function `f(board, rng)` that returns a board.
+        crossover: The chance that each cell of a child comes from its second parent, which is uniform crossover. Or
+            give "one-point", "two-point" or "block", or a function `f(first, second, rng)` that returns a child.
+        crossover_rate: The chance that a pair of parents is crossed at all, by default 1. If the pair is not crossed,
+            the child is a mutated copy of its first parent.
+        selection: "roulette", "rank", "tournament" or "truncation". Or give a function `f(fitnesses)` that returns
+            each chromosome's probability of being drawn as a parent.
+        gpu: Whether a graphics card picks out the candidates that are worth measuring. This works with evolve and
+            random, in searches for long lives on the plane.
+        max_generations: The generation of Life at which to give up on a candidate, by default 500,000.
+        time: A time limit, in seconds or as text such as "20m". The search stops at the first limit that it reaches.
+        evaluations: A limit on the number of candidates to try.
+        generations: A limit on the number of search generations, which are rounds of candidates.
+        seed: The seed of the random numbers. The same seed, options and `evaluations` or `generations` repeat a run.
+        out: A folder in which to save the run and its report. Without it, `run.save(folder)` can write one later.
+        stop: An event that another thread can set to end the search, which then returns what it has found. Use it for
+            a search outside the main thread, which Ctrl-C does not reach.
+        on_generation: A function `f(row)` that is called with each new row of the history. If it returns True, the
+            search ends.
+        quiet: Whether to hide the line that shows the progress of a long search.
 
     Raises:
         SearchError: One of your functions has failed, or the GPU has. The error's `run` is the run so far.

@@ -129,7 +129,7 @@ class Variation:
         """A function that cannot be judged by its answers is taken on trust, if it has the name of the run's."""
         if function.name != stored_name:
             raise function.fault(f"is not the {stored_name} that this run had; give that, or start a new search")
-        outcome = "the stored scores stand" if function.role == "fitness" else "the run goes on with it"
+        outcome = "the stored scores are kept" if function.role == "fitness" else "the run continues with it"
         self._warnings.append(
             f"{function} cannot be checked against the one that this run had, since {reason}; {outcome}"
         )
@@ -137,16 +137,16 @@ class Variation:
     def _deal_with_change(self, function: Function, stored_name: str, sample: Sample) -> None:
         remedy = f"give the {stored_name} that this run had, with the values that it used, or start a new search"
         if function.role == "fitness":
-            raise function.fault(f"has changed: it now scores the run's stored finds otherwise; {remedy}")
+            raise function.fault(f"has changed: it now gives the run's stored finds different scores; {remedy}")
         if function.role in self._carried_over:
             # Such is a mutation whose rate `on_generation` lowers. No stored score depends on it.
-            self._warnings.append(f"{function} uses values that have changed, so the run may not go on as it began")
+            self._warnings.append(f"{function} uses values that have changed, so the run may behave differently")
         elif sample.numpy != np.__version__ and function.role != "selection":
             self._accept_by_name(
                 function, stored_name, f"the run began with the random numbers of NumPy {sample.numpy}"
             )
         else:
-            raise function.fault(f"has changed: it now answers the run's first calls otherwise; {remedy}")
+            raise function.fault(f"has changed: it now answers the run's first calls differently; {remedy}")
 
     def _ignores_rng(self, role: str) -> bool:
         if role in self._drew_elsewhere:

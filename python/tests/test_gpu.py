@@ -16,7 +16,7 @@ def test_a_run_keeps_its_gpu_until_it_is_moved(monkeypatch, tmp_path):
     assert DEVICE.lower() in run.gpu.lower()
     assert run.best.lifespan == methuselah.measure(run.best).lifespan
     assert methuselah.load(tmp_path).resume(evaluations=300).gpu == run.gpu
-    with pytest.warns(UserWarning, match="no one command repeats it"):
+    with pytest.warns(UserWarning, match="no single command repeats it"):
         moved = run.resume(evaluations=400, gpu=False)
     assert moved.gpu is None
     assert moved.evaluations == 400

@@ -33,7 +33,7 @@ def test_the_textbook_keywords_run_the_textbook_algorithm_and_the_run_names_it()
     assert "strategy='classic'" in repr(run)
     assert "classic strategy" in run._repr_html_()
     assert run.last_gain_generation == 2
-    assert "last rose in search generation 2 of 3" in run._repr_html_()
+    assert "last improved in search generation 2 of 3" in run._repr_html_()
     assert methuselah.search(evaluations=5).strategy == "evolve"
 
 
@@ -106,7 +106,7 @@ def test_a_failed_call_leaves_no_folder_and_hands_over_the_run_so_far(temporary,
             call()
         failures.append(failure.value)
     assert not files(temporary)
-    assert capsys.readouterr().err.count("The run so far is the `run` of this error") == 1
+    assert capsys.readouterr().err.count("The run so far is in this error's `run` attribute") == 1
     assert isinstance(failures[-1].__cause__, AssertionError)
     run = failures[-1].run
     assert methuselah.load(run.save(tmp_path / "rescued")).generations == 3

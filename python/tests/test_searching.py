@@ -33,7 +33,7 @@ def test_results_show_as_pictures():
     with pytest.warns(UserWarning, match="none died out"):
         barren = methuselah.search(objective="diehard", strategy="random", density=1, box=2, evaluations=3)
     assert barren.best is None
-    assert "could rank" in barren._repr_html_()
+    assert "got a score" in barren._repr_html_()
 
 
 def test_a_switch_is_read_by_its_value(tmp_path):

@@ -16,13 +16,15 @@ use methuselah_run::{session, wording};
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Output")]
 pub struct OutputArgs {
-    /// Serve a live report on this machine only, and print its address
+    /// Print the address of a web page that shows the search as it runs. Only this machine can open
+    /// the page
     #[arg(long)]
     watch: bool,
-    /// The port for --watch [default: the same for every sitting of a run, if it is free]
+    /// Serve the page of --watch on this port [default: the same port each time for one run folder,
+    /// if it is free]
     #[arg(long, value_name = "N", requires = "watch")]
     port: Option<u16>,
-    /// Show no progress: neither the line on a terminal, nor the log of new bests elsewhere
+    /// Do not show progress while the search runs
     #[arg(long)]
     quiet: bool,
     /// Print the result as one JSON object
@@ -98,7 +100,7 @@ impl Sitting {
             let seed = search.options().seed;
             let folder = run.path().display();
             terminal::note(format_args!(
-                "Seed {seed}, in {folder}. Ctrl-C stops the search and keeps its results."
+                "Searching with seed {seed}, and saving in {folder}. Ctrl-C stops the search and keeps its results."
             ));
             if let Some(name) = search.gpu() {
                 terminal::note(format_args!("The GPU is {name}."));

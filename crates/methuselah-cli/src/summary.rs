@@ -4,9 +4,9 @@ use crate::cluster::Migration;
 use crate::terminal;
 use anyhow::Result;
 use methuselah::{Find, Search};
-use methuselah_run::figures::Figures;
-use methuselah_run::store::{Run, UNDECIDED, find_file};
-use methuselah_run::text::{Number, count, duration, json_line, plain, rate};
+use methuselah_run::figures::{self, Figures};
+use methuselah_run::store::{BEST, Run, UNDECIDED, find_file};
+use methuselah_run::text::{Number, count, duration, json_line, plain, rate, with_separators};
 use methuselah_run::{progress, starts, unpacked, wording};
 use serde_json::json;
 
@@ -54,18 +54,22 @@ fn effort(search: &Search, run: &Run) -> Vec<String> {
     let options = search.options();
     let seconds = run.record.seconds;
     let mut lines = vec![format!(
-        "Strategy {}. Seed {}.",
+        "The strategy was {}, with seed {}.",
         wording::strategy(options.strategy),
         options.seed
     )];
-    lines.extend(search.gpu().map(|name| format!("GPU {}.", plain(name))));
+    lines.extend(
+        search
+            .gpu()
+            .map(|name| format!("The GPU was {}.", plain(name))),
+    );
     lines.extend(wording::classic_settings(options).map(plain));
     lines.push(format!(
-        "Searched {} in {} and {}: {} a second.",
+        "The search tried {} in {}. That took {}, at {} candidates a second.",
         count(search.evaluations(), "candidate"),
         count(search.generations(), "search generation"),
         duration(seconds),
-        rate(search.evaluations(), seconds),
+        with_separators(rate(search.evaluations(), seconds)),
     ));
     lines
 }
@@ -76,7 +80,7 @@ fn undecided(search: &Search, run: &Run) -> Vec<String> {
     let mut lines: Vec<String> = shown.map(|rle| format!("  {rle}")).collect();
     if !patterns.is_empty() {
         lines.push(format!(
-            "{} has {}. A higher --max-generations may decide those that did not settle.",
+            "{} holds {}. With a higher --max-generations, some of them may settle.",
             plain(run.path().join(UNDECIDED).display()),
             count(patterns.len() as u64, "undecided pattern")
         ));
@@ -84,19 +88,21 @@ fn undecided(search: &Search, run: &Run) -> Vec<String> {
     lines
 }
 
-/// The winner's picture, its figures, and its file.
+/// The winner's picture, its figures, and its RLE.
 fn winner(best: &Find, search: &Search, run: &Run) -> Result<String> {
     let options = search.options();
-    let score = Number(best.score().unwrap_or(0.0));
+    let score = Number(best.score().unwrap_or(0.0)).with_separators();
+    let meaning = wording::score_meaning(options);
     let operator = best.operator();
     let parts = [
-        format!("\nBest by {}, with {score}:\n", wording::goal(options)),
+        format!("\nThe best pattern scores {score}. The score is {meaning}.\n"),
         terminal::picture(best.pattern()),
         Figures::of_winner(best, options, &run.record.known).text(),
-        format!(
-            "  made by    {operator}: {}\n\n",
-            wording::operator(operator)
+        figures::line(
+            "made by",
+            format!("{operator}: {}", wording::operator(operator)),
         ),
+        "\nHere is the pattern as RLE text, which you can paste into Golly:\n".into(),
         find_file(best, options, Some(run.provenance(search)))?,
     ];
     Ok(parts.concat())
@@ -117,14 +123,23 @@ pub fn text(
         None => lines.extend(wording::last_gain(search, &run.record, run.history())),
     }
     lines.extend(migration.map(|migration| migration.to_string()));
-    lines.extend(starts::verdict(search, run, |score| score.to_string()));
-    lines.extend(unpacked::sentences(search, run, |score| score.to_string()));
+    lines.extend(starts::verdict(search, run));
+    lines.extend(unpacked::sentences(search, run));
     let mut text = lines.join("\n") + "\n";
     if let Some(best) = search.best() {
         text += &winner(best, search, run)?;
     }
     if is_saved {
-        text += &format!("\nOpen {} to watch it.\n", plain(run.page().display()));
+        let page = plain(run.page().display());
+        text += &match search.best() {
+            Some(_) => {
+                let file = plain(run.path().join(BEST).display());
+                format!(
+                    "\nThe pattern is saved as {file}. To watch it, open {page} in a browser.\n"
+                )
+            }
+            None => format!("\nThe report is {page}.\n"),
+        };
     }
     Ok(text)
 }

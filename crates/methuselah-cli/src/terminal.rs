@@ -102,7 +102,7 @@ pub fn picture(pattern: &Pattern) -> String {
     }
     picture += &format!("  └{border}┘");
     if cells_per_dot > 1 {
-        picture += &format!(" 1:{cells_per_dot}");
+        picture += &format!(" (each dot is {cells_per_dot}×{cells_per_dot} cells)");
     }
     picture + "\n"
 }

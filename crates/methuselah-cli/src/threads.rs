@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 #[derive(clap::Args, Clone, Copy)]
 pub struct Threads {
-    /// Threads to use. Results do not depend on it [default: all cores]
+    /// Use this many threads. The number changes only the speed [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }

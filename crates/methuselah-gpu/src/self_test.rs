@@ -17,7 +17,7 @@ fn compare<T: PartialEq>(device: &dyn Device, own: Pending<T>, twins: Pending<T>
     }
     match device.fault() {
         Some(fault) => bail!(fault),
-        None => bail!("it gave wrong answers in its self-test; a newer driver may mend that"),
+        None => bail!("it gave wrong answers in its self-test; a newer driver may fix that"),
     }
 }
 

@@ -75,7 +75,7 @@ pub fn reattach(
     let moved = search.set_gpu(is_on_a_gpu);
     moved.map_err(|error| UsageError(error.to_string()))?;
     let remedy =
-        "The run is as it was, and `methuselah resume --no-gpu` goes on with the processor";
+        "The run is unchanged, and `methuselah resume --no-gpu` continues it on the processor";
     attach_or(remedy, search, clock)?;
 
     let place = if is_on_a_gpu {
@@ -86,7 +86,7 @@ pub fn reattach(
     let is_news = is_on_a_gpu != was_on_a_gpu && search.has_changed_hardware();
     Ok(is_news.then(|| {
         format!(
-            "This run moves to {place}. It keeps its finds and its parents, but no one command \
+            "This run moves to {place}. It keeps its finds and its parents, but no single command \
              repeats it."
         )
     }))
@@ -104,7 +104,7 @@ impl fmt::Display for Lost {
         write!(
             f,
             "the GPU {:?} has failed: {}. The run is saved, and `methuselah resume` tries the GPU \
-             again, or `methuselah resume --no-gpu` goes on with the processor",
+             again, or `methuselah resume --no-gpu` continues on the processor",
             self.name, self.cause
         )
     }

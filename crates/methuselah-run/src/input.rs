@@ -15,7 +15,8 @@ use std::time::Duration;
 pub use kept_measurer::KeptMeasurer;
 pub use placed::{Input, Laws};
 
-pub(crate) const NO_WINNER: &str = "the run has no winner yet; `methuselah resume` goes on with it";
+pub(crate) const NO_WINNER: &str =
+    "the run has no winner yet; continue it with `methuselah resume`";
 
 /// A pattern as it was read, or the reason why it could not be.
 pub struct Labelled {
@@ -52,7 +53,9 @@ pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
     }
     // RLE ends with this mark, and hardly any file's name does.
     let cause = match path.to_string_lossy().ends_with('!') {
-        true => "cannot open it (if this is RLE, save it in a file and name that)",
+        true => {
+            "cannot open it (a file name is needed here; if this is RLE text, save it in a file first)"
+        }
         false => "cannot open it",
     };
     Ok(Box::new(File::open(path).context(cause)?))

@@ -11,15 +11,15 @@ const MAX_COUNT: u64 = i64::MAX as u64;
 
 /// The first of these limits that is reached ends a run.
 #[derive(clap::Args, Clone, Copy, Default, PartialEq)]
-#[command(next_help_heading = "Budget (the first that is reached ends the run)")]
+#[command(next_help_heading = "Budget (the search stops at the first limit that it reaches)")]
 pub struct Limits {
-    /// Stop this long after the command starts, such as 90s, 20m or 2d
-    #[arg(long, value_name = "T", value_parser = parse_time)]
+    /// Stop this long after the command starts, such as 90s, 20m, 8h or 2d
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub time: Option<Duration>,
-    /// Stop when the run has evaluated this many candidates in all
+    /// Stop when the run has tried this many candidate patterns in total
     #[arg(long, value_name = "N", value_parser = parse_count)]
     pub evaluations: Option<u64>,
-    /// Stop when the run has had this many search generations in all
+    /// Stop when the run has had this many search generations (rounds of candidates) in total
     #[arg(long, value_name = "N", value_parser = parse_count)]
     pub generations: Option<u64>,
 }

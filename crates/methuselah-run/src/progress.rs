@@ -1,7 +1,7 @@
 //! How a running search is getting on, in one line.
 
 use crate::store::Record;
-use crate::text::{Number, count, duration, percent, plain};
+use crate::text::{Number, count, duration, percent, plain, with_separators};
 use crate::unpacked;
 use crate::wording::goal;
 use methuselah::device::Device;
@@ -94,31 +94,37 @@ impl Progress {
             parts.push(time_left);
         }
         parts.push(best_so_far(search, record));
-        parts.push(format!("{:.0}/s", self.rate(search)));
+        parts.push(format!(
+            "{} candidates/s",
+            with_separators(self.rate(search).round() as u64)
+        ));
         if let Some(device) = search.device() {
             parts.push(format!("GPU {}", self.busy(device)));
         }
-        parts.push(format!("{} in all", duration(record.seconds)));
+        parts.push(format!("{} in total", duration(record.seconds)));
         parts.push(count(search.evaluations(), "candidate"));
-        parts.push(format!("generation {}", search.generations()));
-        parts.join("  ")
+        parts.push(format!("search generation {}", search.generations()));
+        parts.join(" | ")
     }
 }
 
-/// The best score and its age, such as "best lifespan 1103, rose 4.2 s ago".
+/// The best score and its age, such as "best lifespan 1,103, found 4.2 s ago".
 fn best_so_far(search: &Search, record: &Record) -> String {
     let score = match search.best().and_then(Find::score) {
-        Some(score) => Number(score).to_string(),
+        Some(score) => Number(score).with_separators(),
         None => "none yet".into(),
     };
     let mut text = format!("best {} {score}", goal(search.options()));
     if let Some(seconds) = record.seconds_since_gain() {
-        text += &format!(", rose {} ago", duration(seconds));
+        text += &format!(", found {} ago", duration(seconds));
     }
     if let Some(leader) = unpacked::leader(search).filter(|leader| leader.is_pending)
         && let Some(score) = leader.find.score()
     {
-        text += &format!(", packing {}", Number(score));
+        text += &format!(
+            ", trying to fit {} into the box",
+            Number(score).with_separators()
+        );
     }
     text
 }

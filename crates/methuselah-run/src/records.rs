@@ -4,13 +4,14 @@
 //! find, with its category and its source, and nothing here says which of the two is the better.
 //! The table has no cells, so no search can start from one of its patterns.
 
-use crate::text::{count, with_separators};
-use methuselah::{Find, Measurement, Objective, Outcome, Rule, SearchOptions, Symmetry, Universe};
+use crate::text::count;
+use methuselah::{Measurement, Objective, Outcome, Rule, SearchOptions, Symmetry, Universe};
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
 /// What must be said wherever a published figure is shown.
-pub const CAVEAT: &str = "Our list is incomplete, so its figures are lower bounds: longer lives may have been published.";
+pub const CAVEAT: &str =
+    "Our list of published patterns is incomplete, so longer lives may have been published.";
 const NO_LIST: &str = "We know of no list for a box larger than 20×20. \
     Patterns built on switch engines last for millions of generations.";
 
@@ -31,6 +32,9 @@ pub struct Record {
     pub name: String,
     /// It has its year in brackets, where that is known.
     pub source: String,
+    /// The `relative_of` that `measure` gives for the pattern: its family's name in `data/famous.json`.
+    #[serde(skip_serializing)]
+    pub family: Option<String>,
 }
 
 pub static RECORDS: LazyLock<Vec<Record>> = LazyLock::new(|| {
@@ -77,16 +81,13 @@ impl Record {
         self.source.split('(').any(is_year)
     }
 
-    /// The words that follow a category, such as "Published for 7 cells or fewer: ".
-    fn description(&self) -> String {
-        let Self { name, source, .. } = self;
-        let lifespan = with_separators(self.lifespan);
+    fn source_sentence(&self) -> String {
         let date = if self.has_year() {
             ""
         } else {
             " (year unknown)"
         };
-        format!("{lifespan} generations, reached by {name}. Source: {source}{date}.")
+        format!("Source: {}{date}.", self.source)
     }
 }
 
@@ -101,6 +102,7 @@ pub struct Published {
     box_size: BoxSize,
     cells: u64,
     outcome: Outcome,
+    lifespan: Option<u64>,
 }
 
 impl Published {
@@ -128,38 +130,60 @@ impl Published {
             box_size,
             cells,
             outcome,
+            lifespan: life.lifespan(),
         }
     }
 
-    /// What the terminal and the report say. There is nothing if no published figure applies.
-    pub fn sentences(&self) -> Vec<String> {
-        let is_diehard = self.outcome == Outcome::Died;
-        let opening = if is_diehard {
-            "Published diehard"
+    /// The sentences on one published pattern. The words of its `category` follow "published".
+    fn paragraph(&self, record: &Record, category: &str, relative_of: Option<&str>) -> Vec<String> {
+        let kind = if self.outcome == Outcome::Died {
+            "diehard"
         } else {
-            "Published"
+            "life"
         };
-        let BoxSize { width, height } = self.box_size;
-        let mut sentences = Vec::new();
-        if let Some(record) = self.by_box {
-            let description = record.description();
-            sentences.push(format!("{opening} within {width}×{height}: {description}"));
-        }
-        if let Some(record) = self.by_cells {
-            let cells = count(self.cells, "cell");
+        let name = &record.name;
+        let lifespan = count(record.lifespan, "generation");
+        let mut sentences = vec![
+            format!(
+                "The longest published {kind} that we know {category} lasts {lifespan} ({name})."
+            ),
+            record.source_sentence(),
+        ];
+        // Two figures that are one generation apart would otherwise look like a new record.
+        let is_relative = relative_of.is_some() && relative_of == record.family.as_deref();
+        if is_relative && self.lifespan != Some(record.lifespan) {
             sentences.push(format!(
-                "{opening} from {cells} or fewer: {}",
-                record.description()
+                "The pattern shown here is a relative of {name}: the two share one history."
             ));
-        }
-        if sentences.is_empty() {
-            return sentences;
-        }
-        sentences.push(CAVEAT.into());
-        if width.max(height) > LARGEST_LISTED_BOX {
-            sentences.push(NO_LIST.into());
+            sentences.push(
+                "Their lifespans differ only because they enter that history at different points."
+                    .into(),
+            );
         }
         sentences
+    }
+
+    /// What the terminal and the report say, as paragraphs of sentences. There are none if no
+    /// published figure applies. `relative_of` names the known pattern that the life is a relative of.
+    pub fn paragraphs(&self, relative_of: Option<&str>) -> Vec<Vec<String>> {
+        let BoxSize { width, height } = self.box_size;
+        let mut paragraphs = Vec::new();
+        if let Some(record) = self.by_box {
+            let category = format!("within a box of {width}×{height}");
+            paragraphs.push(self.paragraph(record, &category, relative_of));
+        }
+        if let Some(record) = self.by_cells {
+            let category = format!("from {} or fewer", count(self.cells, "cell"));
+            paragraphs.push(self.paragraph(record, &category, relative_of));
+        }
+        if paragraphs.is_empty() {
+            return paragraphs;
+        }
+        paragraphs.push(vec![CAVEAT.into()]);
+        if width.max(height) > LARGEST_LISTED_BOX {
+            paragraphs.push(vec![NO_LIST.into()]);
+        }
+        paragraphs
     }
 }
 
@@ -172,24 +196,21 @@ pub fn is_compared(options: &SearchOptions) -> bool {
     seeks_lifespan && options.symmetry == Symmetry::C1
 }
 
-/// The sentences to show beside a search's winner. There are none unless it [`is_compared`].
-pub fn beside_winner(winner: &Find, options: &SearchOptions) -> Vec<String> {
-    if !is_compared(options) {
-        return Vec::new();
-    }
-    let box_size = BoxSize::searched(options);
-    Published::beside(
-        winner.measurement(),
-        box_size,
-        options.rule,
-        options.universe,
-    )
-    .sentences()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_record_whose_cells_we_have_read_names_a_famous_family() {
+        let famous = include_str!("../data/famous.json");
+        for record in RECORDS.iter().filter(|record| record.width.is_some()) {
+            let family = record.family.as_ref().unwrap();
+            assert!(
+                famous.contains(&format!("\"name\":\"{family}\"")),
+                "{family}"
+            );
+        }
+    }
 
     #[test]
     fn every_record_has_a_life_that_ends_and_says_its_year_or_that_it_has_none() {
@@ -210,7 +231,7 @@ mod tests {
             );
             let is_undated = name.starts_with("Gotts") || record.source.contains("undated");
             assert_eq!(
-                record.description().contains("year unknown"),
+                record.source_sentence().contains("year unknown"),
                 is_undated,
                 "{name}"
             );

@@ -71,8 +71,8 @@ pub fn reopen(
     }
     if search.restarted_after() == Some(search.generations()) {
         notes.push(format!(
-            "This run was made by an older version of {}. It goes on from its stored finds and parents \
-             with today's, so no single command repeats it.",
+            "This run was made by an older version of {}. It continues from its stored finds and \
+             parents with the present version, so no single command repeats it.",
             search.options().strategy
         ));
     }
@@ -95,7 +95,7 @@ impl Saver {
         let failures = run.write_files(search);
         let warning = unwritten(
             &failures,
-            "The search goes on, and tries again at each save",
+            "The search continues, and will try again each time that it saves",
         );
         if let Some(warning) = warning.filter(|_| !self.is_failing) {
             front_end.warn(&warning);
@@ -166,12 +166,12 @@ fn shortfall(search: &Search, has_stalled: bool) -> Option<String> {
     if unmeasured > 0 {
         let patterns = count(unmeasured as u64, "starting pattern");
         return Some(format!(
-            "the search ended before it had measured {patterns}; `methuselah resume` goes on"
+            "the search ended before it had measured {patterns}; continue it with `methuselah resume`"
         ));
     }
     has_stalled.then(|| {
-        "the time was shorter than one step of this search, and a step that is cut short begins \
-         again, so the run has got no further; give a longer --time, or more --threads"
+        "the run has made no progress, because the time ran out before the search had finished one \
+         step, and an unfinished step must start again; give a longer --time, or more --threads"
             .into()
     })
 }
@@ -256,7 +256,7 @@ pub fn conclude(search: &Search, run: &mut Run, status: Status) -> Result<Conclu
     failures.extend(report::write(&view, study.as_ref(), run));
     let warning = unwritten(
         &failures,
-        "The run is saved, and `methuselah report` writes its files again",
+        "The run is saved, and `methuselah report` will write its files again",
     );
     Ok(Conclusion { warning, study })
 }

@@ -58,11 +58,12 @@ fn size_of(pattern: &Pattern) -> String {
     )
 }
 
-/// How a score is written. The terminal has plain digits, and the page has separators.
-type WriteScore = fn(Number) -> String;
+fn write(score: f64) -> String {
+    Number(score).with_separators()
+}
 
 /// How the best starting pattern has fared against the winner.
-fn against_winner(start: &Find, search: &Search, write: WriteScore) -> Option<String> {
+fn against_winner(start: &Find, search: &Search) -> Option<String> {
     let options = search.options();
     let whose = if options.from.len() == 1 {
         "The starting pattern"
@@ -70,36 +71,36 @@ fn against_winner(start: &Find, search: &Search, write: WriteScore) -> Option<St
         "The best starting pattern"
     };
     let own_score = start.score()?;
-    let opening = format!("{whose} scores {}", write(Number(own_score)));
+    let opening = format!("{whose} scores {}", write(own_score));
     let best = search.best();
     let gain = best.and_then(Find::score).map(|score| score - own_score);
-    if wording::fits(start.pattern(), options) {
+    let Some(excess) = wording::excess(start.pattern(), options) else {
         return Some(match gain {
             Some(gain) if gain > 0.0 => {
-                format!("{opening}, and was beaten by {}.", write(Number(gain)))
+                format!(
+                    "{opening}, and the search improved on that by {}.",
+                    write(gain)
+                )
             }
-            _ => format!("{opening}, and was not beaten."),
+            _ => format!("{opening}, and the search did not improve on it."),
         });
-    }
-    let opening = format!(
-        "{opening}, and its {} are past the limits.",
-        size_of(start.pattern())
-    );
+    };
+    let opening = format!("{opening}, but it {excess}.");
     let Some((best, gain)) = best.zip(gain) else {
         return Some(opening);
     };
     let score = match gain {
         0.0 => "the same".into(),
-        ..0.0 => format!("{} less", write(Number(-gain))),
-        _ => format!("{} more", write(Number(gain))),
+        ..0.0 => format!("{} less", write(-gain)),
+        _ => format!("{} more", write(gain)),
     };
     Some(if are_relatives(start, best, options) {
         format!(
-            "{opening} A form of it with {} keeps to them, and scores {score}.",
+            "{opening} The search found a form of it that fits, with {}, which scores {score}.",
             size_of(best.pattern())
         )
     } else {
-        format!("{opening} The best pattern that keeps to them scores {score}.")
+        format!("{opening} The best pattern that fits scores {score}.")
     })
 }
 
@@ -125,7 +126,7 @@ fn origin_of_winner(search: &Search, run: &Run) -> Option<String> {
 fn nearest_form(start: &Find, search: &Search, run: &Run) -> Option<String> {
     let (_, form) = smallest_forms(search).find(|&(place, _)| Some(place) == start.origin())?;
     Some(format!(
-        "The form of it that is nearest to fitting has {}, which is still past the limits; it is kept in {}.",
+        "The form that came nearest to fitting has {}, which is still too large. It is saved in {}.",
         size_of(form),
         plain(run.path().join(SMALLEST).display())
     ))
@@ -133,13 +134,13 @@ fn nearest_form(start: &Find, search: &Search, run: &Run) -> Option<String> {
 
 /// Sentences on what has come of the starting patterns: whether the best was beaten or shrunk, and
 /// where the winner came from. There are none for a search without starting patterns.
-pub fn verdict(search: &Search, run: &Run, write: WriteScore) -> Vec<String> {
+pub fn verdict(search: &Search, run: &Run) -> Vec<String> {
     if search.options().from.is_empty() {
         return Vec::new();
     }
     let start = best_start(search);
     let sentences = [
-        start.and_then(|start| against_winner(start, search, write)),
+        start.and_then(|start| against_winner(start, search)),
         start.and_then(|start| nearest_form(start, search, run)),
         origin_of_winner(search, run),
     ];
@@ -150,38 +151,44 @@ pub fn verdict(search: &Search, run: &Run, write: WriteScore) -> Vec<String> {
 fn handicap(find: &Find, search: &Search, known: &Known) -> Option<String> {
     let options = search.options();
     let life = find.measurement();
-    let is_too_large = !wording::fits(find.pattern(), options);
+    let excess = wording::excess(find.pattern(), options);
     let can_shrink = [Operator::Prune, Operator::Predecessor, Operator::Packing]
         .iter()
         .any(|way| !options.without.contains(way));
     let is_excluded =
         !options.excluded.is_empty() && known.relative_of_find(find, options).is_some();
+    if let Some(excess) = excess {
+        if !can_shrink {
+            return Some(format!(
+                "{excess}, and cannot be shrunk, because --without has switched off prune, predecessor and packing"
+            ));
+        }
+        if find.score().is_some() {
+            return Some(format!(
+                "{excess}, so the search looks for a form of it that fits"
+            ));
+        }
+    }
     let cause = match (find.score(), life.outcome()) {
-        (Some(_), _) if is_too_large && can_shrink => {
-            "is past --box or --max-cells, so the search looks for a form of it that fits"
-        }
-        _ if is_too_large && !can_shrink => {
-            "is past --box or --max-cells, and cannot be shrunk without prune, predecessor and packing"
-        }
         (Some(_), _) => return None,
         _ if life.was_still_growing() => {
-            "cannot rank, since it was still growing at the generation limit"
+            "cannot win, because it was still growing at the generation limit"
         }
         (None, Outcome::Undecided(limit)) => &format!(
-            "cannot rank, since it is undecided at the {limit} limit; see --max-generations"
+            "cannot win, because it reached the {limit} limit before it settled; see --max-generations"
         ),
-        (None, Outcome::Growing) => "cannot rank, since it grows for ever",
-        (None, _) if is_excluded => "is known, so with --only-new only its descendants can rank",
+        (None, Outcome::Growing) => "cannot win, because it grows for ever",
+        (None, _) if is_excluded => "is known, so with --only-new only its descendants can win",
         (None, Outcome::Settled) if options.objective == Objective::Diehard => {
-            "cannot rank as a diehard, since it leaves cells"
+            "cannot win as a diehard, because it leaves cells"
         }
         (None, _) if options.max_mcps.is_some() && options.fitness.is_none() => {
-            "is past --max-mcps, so only its descendants can rank"
+            "has a larger MCPS than --max-mcps allows, so only its descendants can win"
         }
         (None, _) if options.max_mcps.is_some() => {
-            "cannot rank, since it is past --max-mcps or the formula has no finite value for it"
+            "cannot win, because it has a larger MCPS than --max-mcps allows, or the formula has no finite value for it"
         }
-        (None, _) => "cannot rank, since the formula has no finite value for it",
+        (None, _) => "cannot win, because the formula has no finite value for it",
     };
     Some(cause.into())
 }

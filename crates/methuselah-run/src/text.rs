@@ -10,10 +10,19 @@ pub fn plain(text: impl Display) -> String {
     text.to_string().replace(is_unsafe, "?")
 }
 
-/// A number with its noun, such as "1 find" or "3 finds".
-pub fn count(number: u64, noun: &str) -> String {
+fn noun_for(number: u64, noun: &str) -> String {
     let ending = if number == 1 { "" } else { "s" };
-    format!("{number} {noun}{ending}")
+    format!("{noun}{ending}")
+}
+
+/// A number with its noun, such as "1 cell" or "1,103 generations".
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{} {}", with_separators(number), noun_for(number, noun))
+}
+
+/// As [`count`], but in plain digits, for a line that a program may read.
+pub fn count_in_digits(number: u64, noun: &str) -> String {
+    format!("{number} {}", noun_for(number, noun))
 }
 
 /// A whole number with commas between its thousands, such as 52,514.
@@ -132,7 +141,7 @@ impl Number {
     }
 
     /// As it is displayed, but with commas between the thousands of a whole number.
-    pub(crate) fn with_separators(self) -> String {
+    pub fn with_separators(self) -> String {
         match self.as_whole() {
             Some(whole @ 0..) => with_separators(whole.unsigned_abs()),
             Some(whole) => format!("-{}", with_separators(whole.unsigned_abs())),

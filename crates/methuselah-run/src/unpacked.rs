@@ -12,33 +12,35 @@ pub(crate) fn leader(search: &Search) -> Option<&Unpacked> {
     first.filter(|first| first.find.score() > best)
 }
 
-/// Sentences that say where they are kept, and whether one would win. `write` words a score.
-pub fn sentences(search: &Search, run: &Run, write: fn(Number) -> String) -> Vec<String> {
+/// Sentences that say where they are kept, and whether one would win.
+pub fn sentences(search: &Search, run: &Run) -> Vec<String> {
     let all = search.unpacked();
     if all.is_empty() {
         return Vec::new();
     }
     let mut sentences = vec![format!(
-        "{} has {} with a good score. A pattern there is a little too large for the box, and so does not count.",
-        plain(run.path().join(UNPACKED).display()),
+        "The search set aside {} that scored well but did not fit the box. Such a pattern cannot \
+         win, but it is saved in {}.",
         count(all.len() as u64, "pattern"),
+        plain(run.path().join(UNPACKED).display()),
     )];
     if let Some(leader) = leader(search)
         && let Some(score) = leader.find.score()
     {
         let outlook = match leader.is_pending {
             true => {
-                "The search has yet to pack it into the box, which may be impossible; `resume` goes on trying"
+                "The search has not yet found a form of it that fits, and there may be none. \
+                 `methuselah resume` keeps trying"
             }
-            false => "The search found no way to pack it into the box",
+            false => "The search found no form of it that fits",
         };
-        let score = write(Number(score));
+        let score = Number(score).with_separators();
         let subject = match leader.find.operator() {
-            Operator::Given => "The first is a starting pattern, which",
-            _ => "The first",
+            Operator::Given => "The best pattern in that file is a starting pattern. It",
+            _ => "The best pattern in that file",
         };
         sentences.push(format!(
-            "{subject} scores {score}, and so would win. {outlook}."
+            "{subject} scores {score}, and would win if it fitted. {outlook}."
         ));
     }
     sentences

@@ -8,6 +8,7 @@ import { duration, formatted } from "./numbers.js";
  * What a chart has across.
  * @typedef {object} Across
  * @property {string} column The column of the chart's rows that it shows.
+ * @property {string} name What the legend calls it.
  * @property {uPlot.Scale} scale
  * @property {uPlot.Axis} axis
  * @property {(value: number | null) => string} text How the legend writes a value.
@@ -57,6 +58,7 @@ function timeTicks(first, last) {
 /** @type {Across} */
 export const BY_GENERATION = {
   column: "generation",
+  name: "search generation",
   scale: {},
   axis: {
     incrs: WHOLE_STEPS,
@@ -69,6 +71,7 @@ export const BY_GENERATION = {
 /** @type {Across} */
 export const BY_LOG_TIME = {
   column: "time",
+  name: "time",
   scale: { distr: LOGARITHMIC },
   axis: {
     splits: (_plot, _axis, first, last) => timeTicks(first, last),

@@ -142,7 +142,7 @@ export class Chart {
         },
       ],
       series: [
-        { label: across.column, value: (_plot, _value, _series, place) => this.textAt(across.column, place) },
+        { label: across.name, value: (_plot, _value, _series, place) => this.textAt(across.column, place) },
         ...columns.map((column) => this.series(column)),
       ],
     };
@@ -233,9 +233,9 @@ export class Chart {
   pin(place) {
     this.pinned = this.plot.data[0][place];
     if (this.range && (this.pinned < this.range[0] || this.pinned > this.range[1])) this.zoom(null);
-    const columns = [this.across.column, ...this.columns];
-    const readings = columns.map((column) => `${nameOf(column)} ${this.textAt(column, place)}`);
-    this.announcement.textContent = readings.join(", ");
+    const position = `${this.across.name} ${this.textAt(this.across.column, place)}`;
+    const readings = this.columns.map((column) => `${nameOf(column)} ${this.textAt(column, place)}`);
+    this.announcement.textContent = [position, ...readings].join(", ");
     this.placeCursor();
   }
 

@@ -61,10 +61,11 @@ function showGains({ gains, seconds, top, strategy }) {
 
 /** @param {Run} run */
 function scoreMeaning({ objective, strategy }) {
-  if (strategy !== "evolve") return objective;
+  const meaning = `The lines show the best, mean and worst ${objective} of the candidates.`;
+  if (strategy !== "evolve") return meaning;
   return (
-    `${objective}. The lines come in waves, since the search starts again from small soups and then builds on them. ` +
-    "A 0 means that every candidate was dropped early."
+    `${meaning} They come in waves, because the search keeps starting again from small random patterns and then ` +
+    "builds on them. A 0 means that the search gave up early on every candidate."
   );
 }
 

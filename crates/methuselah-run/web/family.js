@@ -15,7 +15,7 @@ import { isAmong, placedCells } from "./shapes.js";
 function portrait(name, find, [width, height], layers) {
   const viewBox = [-(width >> 1) - 0.5, -(height >> 1) - 0.5, width + 1, height + 1].join(" ");
   const picture = shape("svg", { viewBox, role: "img", "aria-label": name }, ...layers);
-  const fitness = find.score === null ? "did not rank" : `fitness ${brief(find.score)}`;
+  const fitness = find.score === null ? "no fitness" : `fitness ${brief(find.score)}`;
   return element("figure", "", picture, element("figcaption", "", name), fitness);
 }
 

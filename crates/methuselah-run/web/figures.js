@@ -17,9 +17,10 @@ function lengthFigures({ lifespan, total_cells, outcome }) {
   if (lifespan === null) {
     return [{ name: "Lifespan", value: "unknown", meaning: "it had not settled when the search stopped running it" }];
   }
+  const end = outcome === "died" ? "dies out" : "settles";
   return [
-    { name: "Lifespan", value: formatted(lifespan), meaning: "generations until nothing new happens" },
-    { name: "Total cells", value: formatted(total_cells), meaning: "live cells, summed over that life" },
+    { name: "Lifespan", value: formatted(lifespan), meaning: `generations until it ${end}` },
+    { name: "Total cells", value: formatted(total_cells), meaning: "live cells, added up over its life" },
   ];
 }
 
@@ -40,7 +41,7 @@ function courseFigures({ peak_cells, peak_generation, final_cells, period, outco
     const meaning = period === 1 ? "static" : `repeating every ${counted(period, "generation")}`;
     definitions.push({ name: "End", value: counted(final_cells, "cell"), meaning });
   }
-  if (ships) definitions.push({ name: "Ships", value: formatted(ships), meaning: "objects that fly away for ever" });
+  if (ships) definitions.push({ name: "Spaceships", value: formatted(ships), meaning: "they fly away for ever" });
   return definitions;
 }
 
@@ -60,7 +61,9 @@ export function showFigures({ figures, score, operator, generation }, run) {
   definitions.push({ name: "Made by", value: operator, meaning: when });
   fillDefinitions(byId("figures"), definitions);
 
-  setProse("fingerprint", figures.fingerprint && `Fingerprint of its ending: \`${figures.fingerprint}\``);
+  const { fingerprint } = figures;
+  setProse("fingerprint", fingerprint && `Its fingerprint, a code for how it ends, is \`${fingerprint}\`.`);
   const relative = figures.relative_of;
-  setProse("relative", relative && `It ends as ${relative} does, so it is that pattern or a relative of it.`);
+  const kinship = `It ends in the same way as ${relative}, so it is that pattern or a relative of it.`;
+  setProse("relative", relative && kinship);
 }

@@ -11,7 +11,7 @@ import { counted, duration, formatted } from "./numbers.js";
 const UNITS = {
   "lifespan": "generations of life",
   "diehard": "generations, and then it dies out",
-  "total-cells": "live cells, summed over its life",
+  "total-cells": "live cells, added up over its life",
   "peak-cells": "live cells at its peak",
   "final-cells": "cells left at the end",
 };
@@ -25,11 +25,11 @@ const STARTING_SECONDS = 2;
  * @param {string} objective
  */
 function startSentence({ lifespan, outcome, initial_cells, width, height }, objective) {
-  const start = `${counted(initial_cells, "cell")} in ${width}×${height}`;
-  if (objective === "lifespan" || objective === "diehard") return `From ${start}.`;
-  if (lifespan !== null) return `It lives ${counted(lifespan, "generation")}, from ${start}.`;
-  if (outcome === "growing") return `It grows for ever, from ${start}.`;
-  return `It starts from ${start}, and had not settled when the search stopped running it.`;
+  const start = `${counted(initial_cells, "live cell")} in a box of ${width}×${height}`;
+  if (objective === "lifespan" || objective === "diehard") return `The winner starts from ${start}.`;
+  if (lifespan !== null) return `The winner starts from ${start}, and lives for ${counted(lifespan, "generation")}.`;
+  if (outcome === "growing") return `The winner starts from ${start}, and grows for ever.`;
+  return `The winner starts from ${start}, and had not settled when the search stopped running it.`;
 }
 
 /**
@@ -38,10 +38,10 @@ function startSentence({ lifespan, outcome, initial_cells, width, height }, obje
  * @param {Run} run
  */
 function novelty({ relative_of, fingerprint, rule }, run) {
-  if (relative_of) return `Not new: it ends as ${relative_of} does.`;
+  if (relative_of) return `It is not new: it ends in the same way as ${relative_of}.`;
   if (run.strategy === "classic" || !fingerprint) return "";
   if (rule !== "B3/S23") return "We know no published patterns of this rule, so it may have been found before.";
-  return "It ends unlike the famous patterns that we know, and unlike any that you supplied.";
+  return "It does not end like any famous pattern that we know, or like any that you gave to the search as known.";
 }
 
 /**
@@ -50,7 +50,7 @@ function novelty({ relative_of, fingerprint, rule }, run) {
  */
 function showWinner({ score, figures }, run) {
   setText("score", formatted(score));
-  setText("score-unit", UNITS[run.objective] ?? `for ${run.objective}`);
+  setText("score-unit", UNITS[run.objective] ?? `is the winner's value of ${run.objective}`);
   setText("origin", startSentence(figures, run.objective));
   setText("novelty", novelty(figures, run));
 }
@@ -68,8 +68,8 @@ function showProgress({ seconds, evaluations, generations, proof, lastGain, outl
   setProse("last-gain", proof ?? lastGain);
   setProse("outlook", live && outlook ? `${outlook}.` : null);
   const rate = Math.round(evaluations / Math.max(seconds, 0.001));
-  const work = `${counted(evaluations, "candidate")} tried in ${duration(seconds)}`;
-  setText("summary", `${work}: ${formatted(rate)} a second, in ${counted(generations, "search generation")}.`);
+  const work = `The search tried ${counted(evaluations, "candidate")} in ${counted(generations, "search generation")}.`;
+  setText("summary", `${work} That took ${duration(seconds)}, at ${formatted(rate)} candidates a second.`);
 }
 
 /**
@@ -92,7 +92,9 @@ export function showStatus({ title, status, top: [winner] }) {
  * @param {Run} run
  */
 function showEnding({ status, error, ending, resumeCommand }) {
-  const goOn = resumeCommand && `To go on, run \`${resumeCommand}\` where you started it. This page will follow.`;
+  const goOn =
+    resumeCommand &&
+    `To continue, run \`${resumeCommand}\` in the folder where you started the search. This page will then update.`;
   if (status === "disconnected") {
     const loss =
       "The search no longer answers. It saves only now and then, so its last finds, and the best that is shown " +
@@ -129,8 +131,8 @@ export function showHeadline(run) {
   const [winner] = run.top;
   showStatus(run);
   setText("title", run.title);
-  const subject = "A methuselah is a small pattern in Conway's Game of Life that lives very long before it settles";
-  setText("opening", `${subject}; this run ${run.live ? "is looking" : "looked"} for the pattern ${run.purpose}.`);
+  const subject = "A methuselah is a small pattern in Conway's Game of Life that takes very long to settle down.";
+  setText("opening", `${subject} This run ${run.live ? "is looking" : "looked"} for the pattern ${run.purpose}.`);
   setText("strategy", run.strategyInWords);
   if (winner) showWinner(winner, run);
   showPublished(run);

@@ -1,7 +1,7 @@
 // How a find was made: its story, and its late changes on its start, on the timeline and as a stair of lifespans.
 
 import { byId, element, goToPlayer, keepOneTabStop, navigateByArrows, setText } from "./dom.js";
-import { formatted } from "./numbers.js";
+import { counted, formatted } from "./numbers.js";
 import { showStart } from "./start.js";
 /** @import { Find, LateChange } from "./data.js" */
 /** @import { Player } from "./player.js" */
@@ -38,25 +38,28 @@ function stairStep(inherited, lifespan, longest) {
  */
 function effectOf({ before, after }, isLast) {
   if (before === null || after === null) return "";
-  if (isLast) return `Without it, the life would end at ${formatted(before)}; with it, it ends at ${formatted(after)}.`;
-  const effect = `Without the later changes, it takes the life from ${formatted(before)} to ${formatted(after)}.`;
+  const without = counted(before, "generation");
+  if (isLast) return `Without this object the lifespan would be ${without}, and with it ${formatted(after)}.`;
+  const effect = `Leaving the later changes aside, this one takes the lifespan from ${without} to ${formatted(after)}.`;
   if (after >= before) return effect;
-  return `${effect} It was kept because activity comes back to the box, where the next change gains more.`;
+  return `${effect} The search kept it because the pattern then returns to the box, where the next change gains more.`;
 }
 
 /** @param {LateChange[]} changes There is at least one. */
 function explanation(changes) {
   const idea =
-    `A late change is an object that is put where activity arrives late: the first here, only after generation ` +
-    `${formatted(changes[0].untouchedUntil)}. Until then the life is the same without it, and from there it gets a ` +
-    "new chance.";
+    "A late change is a small object, such as a block, that the search puts where the spreading pattern arrives " +
+    "only late in its life. Until the two collide, the pattern lives just as it would without the object. The " +
+    "collision then sends it on a new course, which may last longer.";
+  const untouched = `until after generation ${formatted(changes[0].untouchedUntil)}`;
   if (changes.length === 1) {
-    return `${idea} This pattern has one late change of that kind, picked from many that were tried.`;
+    const choice = "This pattern has one late change, picked from many that were tried.";
+    return `${idea} ${choice} Nothing touches it ${untouched}.`;
   }
   return (
-    `${idea} This pattern has ${changes.length} late changes of that kind, each picked from many that were tried. ` +
-    "A change may shorten the life and still be kept, if activity then comes back to the box late, where another " +
-    "can be made."
+    `${idea} This pattern has ${changes.length} late changes, each picked from many that were tried. Nothing touches ` +
+    `the first ${untouched}. The search may keep a change that shortens the life, if the pattern then returns to ` +
+    "the box late, where another object can be added."
   );
 }
 
@@ -76,8 +79,8 @@ export class Making {
     player.onArrival = (change, generation) => {
       const moment =
         generation === null
-          ? `Nothing touches it until after generation ${formatted(change.untouchedUntil)}.`
-          : `Activity reaches it in generation ${formatted(generation)}.`;
+          ? `Nothing touches the object until after generation ${formatted(change.untouchedUntil)}.`
+          : `The pattern runs into the object in generation ${formatted(generation)}.`;
       this.tell(this.changes.indexOf(change), moment);
     };
     player.onVisitEnd = () => {
@@ -112,7 +115,7 @@ export class Making {
   /** @param {number} place */
   visit(place) {
     this.markCurrent(place);
-    this.tell(place, "Computing the life up to it…");
+    this.tell(place, "Running the pattern up to the collision…");
     this.player.goTo(this.changes[place]);
     goToPlayer();
   }

@@ -188,11 +188,11 @@ function showLists() {
   byCellsCards.show(byCells);
   ancestryCards.show(ancestry);
 
-  const extent = `The first ${formatted(byCells.length)} of ${formatted(cellCounts)}`;
-  const cutOff = `${extent}; the run's by-cells folder has them all.`;
+  const extent = `These are the first ${formatted(byCells.length)} of ${formatted(cellCounts)}.`;
+  const cutOff = `${extent} The run's by-cells folder has them all.`;
   setText("by-cells-note", byCells.length < cellCounts ? cutOff : "Scroll sideways for more.");
   const hasEarlierAncestors = ancestry.length > 0 && ancestry[0].parents.length > 0;
-  const order = "Oldest first, each with its score and the operator that made it.";
+  const order = "The oldest ancestor comes first. Each has its score, and the name of the step that made it.";
   setProse("ancestry-note", order, hasEarlierAncestors ? "Earlier ancestors are not shown." : null);
 
   const meanings = new Map(ancestry.map((find) => [find.operator, find.meaning]));
@@ -203,9 +203,9 @@ function showLists() {
 /** Why the census has no objects. */
 function emptyCensusNote() {
   if (run.top[0]?.figures.lifespan === null) return "The winner has not settled, so there is nothing to count.";
-  if (!run.censusSkipped) return "Nothing: every cell dies.";
-  if (run.live) return "The census is not ready.";
-  return "The census was skipped to save time. `methuselah measure --census` makes it.";
+  if (!run.censusSkipped) return "The winner leaves nothing: every cell dies.";
+  if (run.live) return "The objects have not been counted yet.";
+  return "To save time, the objects were not counted. `methuselah measure --census` counts them.";
 }
 
 function showCensus() {

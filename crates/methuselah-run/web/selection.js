@@ -23,7 +23,7 @@ function fitnessOf([fitness]) {
  * @param {Member} member
  */
 function endLabel(end, [fitness]) {
-  return fitness === null ? `${end}, unranked` : `${end}, ${brief(fitness)}`;
+  return fitness === null ? `${end}: no fitness` : `${end}: ${brief(fitness)}`;
 }
 
 /**
@@ -67,14 +67,15 @@ function drawChart({ members, draws }, width) {
  * @param {Run} run
  */
 function gapsNote({ logExtent, selection }) {
-  if (!logExtent) return "A search with `--log-population` can be stepped through here, generation by generation.";
+  if (!logExtent) return "To step through the earlier search generations here, run the search with `--log-population`.";
   const notes = [];
   if (logExtent.stride > 1) {
-    const kept = `only one generation in ${formatted(logExtent.stride)}`;
+    const kept = `only one search generation in ${formatted(logExtent.stride)}`;
     notes.push(`To stay small, this page has ${kept}, and the last. The others are in \`population.csv\`.`);
   }
   if (selection && logExtent.lastLogged < selection.generation) {
-    notes.push(`The log was full after generation ${formatted(logExtent.lastLogged)}, so later ones are left out.`);
+    const last = formatted(logExtent.lastLogged);
+    notes.push(`The log was full after search generation ${last}, so later ones are left out.`);
   }
   return notes.join(" ");
 }
@@ -172,8 +173,9 @@ export class SelectionChart {
     const member = members[this.barPlace];
     const [, probability, timesChosen] = member;
     const name = `Bar ${this.barPlace + 1} of ${members.length}`;
-    const luck = `a chance of ${percent(probability)}, and drawn ${counted(timesChosen, "time")}`;
-    setText("selection-bar", `${name}: ${fitnessOf(member)}, ${luck}.`);
+    const chance = `Its chance in each draw was ${percent(probability)}`;
+    const luck = `it was drawn ${counted(timesChosen, "time")}`;
+    setText("selection-bar", `${name} has ${fitnessOf(member)}. ${chance}, and ${luck}.`);
   }
 
   /**
@@ -201,9 +203,10 @@ export class SelectionChart {
     const { run, shown } = this;
     if (!run || !shown) return;
     const { generation, size, members, draws } = shown;
-    const sample = members.length < size ? `, as an even sample of ${members.length}` : "";
-    const chromosomes = `The ${counted(size, "chromosome")} of generation ${formatted(generation)}${sample}`;
-    setText("selection-text", `${chromosomes}, and the ${counted(draws, "draw")} that choose the parents of the next.`);
+    const sample = members.length < size ? ` The chart shows an even sample of ${members.length} chromosomes.` : "";
+    const chromosomes = `Search generation ${formatted(generation)} has ${counted(size, "chromosome")}.`;
+    const parents = `The parents of the next one are chosen from them in ${counted(draws, "draw")}.`;
+    setText("selection-text", `${chromosomes} ${parents}${sample}`);
     const width = byId("selection").clientWidth;
     redrawIfChanged("selection", [shown, width], (holder) => holder.replaceChildren(drawChart(shown, width)));
     this.readBar(this.barPlace);

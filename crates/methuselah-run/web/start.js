@@ -64,16 +64,16 @@ function nearestChange(click, picture, changes) {
  * @param {LateChange[]} changes
  */
 function colourKey(find, changes) {
-  const sentences = ["Its start."];
+  const sentences = ["These are the cells that it starts with."];
   if (changes.some((change) => change.restsFrom > 0)) {
-    sentences.push("Orange objects wait for activity, and outlined cells grow in the first generations.");
+    sentences.push("The search added the orange objects, and the outlined cells appear in the first generations.");
   } else if (changes.length > 0) {
-    sentences.push("Each orange object waits until activity arrives.");
+    sentences.push("The search added the orange objects.");
   }
   if (find.packedCells.length > 0) {
-    sentences.push("Packing added the green cells, which grow into a part that did not fit in the box.");
+    sentences.push("The green cells grow into a part of the pattern that did not fit in the box.");
   }
-  if (changes.length > 0) sentences.push("Click an object to see the activity reach it.");
+  if (changes.length > 0) sentences.push("Click an orange object to see the pattern run into it.");
   return sentences.join(" ");
 }
 

@@ -261,7 +261,7 @@ fn a_damaged_row_is_named_by_its_line() {
         "2: line 2: universe walls",
         "3: line 3: x is `#N/A`",
         "4: line 4: the column rle is empty",
-        "5: line 5: there are more fields",
+        "5: line 5: this row has more fields",
         "6: 4o!",
     ];
     assert_eq!(all.len(), causes.len(), "{all:?}");

@@ -35,6 +35,28 @@ fn a_rule_with_all_the_letters_is_the_totalistic_one() {
 }
 
 #[test]
+fn a_mistyped_name_gets_the_nearest_known_one() {
+    let message = |name: &str| name.parse::<Rule>().unwrap_err().to_string();
+    for (name, nearest) in [
+        ("hihglife", "highlife"),
+        ("High Lief", "highlife"),
+        ("Lfie", "life"),
+        ("Day & Nigth", "daynight"),
+        ("seed", "seeds"),
+        ("thighlif", "thighlife"),
+    ] {
+        let message = message(name);
+        assert!(
+            message.contains(&format!("(did you mean {nearest}?)")),
+            "{message}"
+        );
+    }
+    for name in ["Banks-II", "WireWorld", "Bricks"] {
+        assert!(!message(name).contains("did you mean"), "{name}");
+    }
+}
+
+#[test]
 fn a_rule_that_is_refused_gets_its_true_cause() {
     for (rule, cause) in [
         ("MapleLife", "the name is unknown"),

@@ -1,7 +1,7 @@
 //! What the rest of the program is told about a hunt and its islands.
 
 use methuselah::Search;
-use methuselah_run::text::Number;
+use methuselah_run::text::{Number, count};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -69,12 +69,18 @@ impl fmt::Display for Migration {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "As island {}: {} finds published, {} taken in, {} messages rejected.",
-            self.island, self.published, self.accepted, self.rejected
+            "As island {} of the hunt, this search sent {} and took in {}. It rejected {}.",
+            self.island,
+            count(self.published, "find"),
+            count(self.accepted, "find"),
+            count(self.rejected, "message")
         )?;
         if self.unsent > 0 {
-            let unsent = self.unsent;
-            write!(f, " {unsent} finds are not sent yet; `resume` sends them.")?;
+            let unsent = count(self.unsent, "find");
+            write!(
+                f,
+                " It has yet to send {unsent}, which `methuselah resume` will do."
+            )?;
         }
         Ok(())
     }

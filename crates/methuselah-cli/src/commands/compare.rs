@@ -13,19 +13,21 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A search option to vary, and its values, such as mutation=0.005,0.02,0.1. With several,
-    /// every combination is run
+    /// Name a search option and the values to compare, such as mutation=0.005,0.02,0.1. If you
+    /// repeat --vary, every combination of the values is run
     #[arg(long, value_name = "OPTION=A,B,...", required = true)]
     vary: Vec<String>,
-    /// Compare this figure of each winner in place of its score, such as lifespan or
-    /// 'cells_at(100)'. It lets different fitnesses or objectives be compared
+    /// Compare this figure of each search's best pattern instead of its score, such as lifespan or
+    /// 'cells_at(100)'. You need this to compare different fitness formulas or objectives
     #[arg(long, value_name = "FIELD|FORMULA", allow_hyphen_values = true)]
     judge_by: Option<String>,
-    /// Searches for each value, with seeds that count up from --seed. With no budget, each has
-    /// 10000 evaluations, or 1 s of CPU time if the values differ in what an evaluation costs
+    /// Run this many searches for each value, with seeds that count up from --seed
+    ///
+    /// If you give no budget, each search tries 10000 candidates. If a candidate takes more work
+    /// under one value than under another, each search gets 1 second of CPU time instead.
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..=100))]
     repeats: u64,
-    /// The folder for the table and charts [default: runs/compare-<date and time>]
+    /// Save the table and the charts in this folder [default: runs/compare-<date and time>]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Print the result as one JSON object

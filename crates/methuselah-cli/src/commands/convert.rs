@@ -9,23 +9,27 @@ use std::path::PathBuf;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Target {
+    /// Run-length encoding, the compact text that Golly and the forums use
     Rle,
+    /// A picture in plain text, with O for a live cell and . for a dead one
     Cells,
+    /// Life 1.06, which lists the x and y of each live cell
     Life106,
+    /// Rows of 0s and 1s. With walls or on a torus, it has the whole grid
     Csv,
 }
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A pattern file in any format, a run folder, or - for standard input
+    /// A pattern file, a run folder (for its best pattern), or - for standard input
     file: PathBuf,
-    /// The format to write. On a grid, csv is the whole grid
+    /// Choose the format to write
     #[arg(long, value_name = "FORMAT", default_value = "rle")]
     to: Target,
-    /// Write to this new file, and not to standard output
+    /// Write to this new file instead of standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Run the pattern to this generation first
+    /// Run the pattern for this many generations, and write the result
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u64).range(..=10_000_000))]
     generation: u64,
     #[command(flatten)]
@@ -47,14 +51,13 @@ impl Target {
         if rule == Rule::LIFE && universe == Universe::Plane {
             return None;
         }
-        let readers = match self {
+        let loss = match self {
             Self::Rle => return None,
-            Self::Cells | Self::Life106 => "other programs may not",
-            Self::Csv => "no program will",
+            Self::Cells | Self::Life106 => "other programs may not read them from this format",
+            Self::Csv => "this format cannot store them",
         };
         Some(format!(
-            "{readers} find the rule ({rule}) and the universe ({universe}) in this format; RLE \
-             keeps them"
+            "the pattern has the rule {rule} and the universe {universe}, but {loss}; RLE keeps both"
         ))
     }
 }

@@ -13,10 +13,10 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The hunt: nats://HOST:PORT[/NAME]
+    /// The address of the shared hunt: nats://HOST:PORT[/NAME]
     #[arg(value_name = "URL")]
     url: String,
-    /// The folder for the best finds [default: runs/hunt-<NAME>]
+    /// Save the hunt's best patterns in this folder [default: runs/hunt-<NAME>]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Print the result as one JSON object
@@ -41,8 +41,8 @@ pub fn run(args: &Args) -> Result<()> {
     }
     terminal::print(&format!(
         "Hunt {address}: {terms}\n\n{islands}\n\
-         Best finds, measured again here and saved in {folder}:\n{finds}\n\
-         Messages rejected: {rejected}\n",
+         These are the best finds. Each was measured again on this machine, and is saved in {folder}:\n{finds}\n\
+         Messages rejected as malformed or false: {rejected}\n",
         terms = Terms::of(survey.verified.options()),
         islands = table_of_islands(&survey.islands),
         folder = plain(folder.display()),
@@ -98,7 +98,7 @@ fn table_of_islands(islands: &[Sighting]) -> String {
         "threads",
         "candidates/s",
         "candidates",
-        "best claimed",
+        "best score claimed",
     ])];
     for Sighting { status, is_active } in islands {
         let state = if *is_active {
@@ -121,7 +121,7 @@ fn table_of_islands(islands: &[Sighting]) -> String {
 }
 
 fn table_of_finds(survey: &Survey, file_names: Vec<String>) -> String {
-    let mut rows = vec![headings(&["file", "score", "lifespan", "cells"])];
+    let mut rows = vec![headings(&["file", "score", "lifespan", "starting cells"])];
     for (find, file_name) in survey.verified.top().zip(file_names) {
         let life = find.measurement();
         rows.push(vec![

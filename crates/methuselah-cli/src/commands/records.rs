@@ -12,7 +12,7 @@ const TEXT_COLUMNS: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Print one JSON object on each line
+    /// Print one line of JSON for each pattern
     #[arg(long)]
     json: bool,
 }
@@ -44,8 +44,10 @@ pub fn run(args: &Args) -> Result<()> {
     let mut rows = vec![HEADING.map(String::from).to_vec()];
     rows.extend(RECORDS.iter().map(row));
     terminal::print(&format!(
-        "The long lives that we found published, for Life on the plane.\n\n{}\n{CAVEAT}\n\
-         It leaves out patterns that are built on switch engines, which last for millions of generations.\n",
+        "These are the long-lived patterns that we know to be published, for Life on the plane.\n\
+         The cells and the box are those that a pattern starts with. Its lifespan is in generations.\n\n\
+         {}\n{CAVEAT}\n\
+         The list leaves out patterns that are built on switch engines, which last for millions of generations.\n",
         table(&rows, TEXT_COLUMNS)
     ))
 }

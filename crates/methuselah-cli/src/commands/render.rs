@@ -10,13 +10,14 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A pattern file in any format, a run folder, or - for standard input
+    /// A pattern file, a run folder (for its best pattern), or - for standard input
     #[arg(required_unless_present = "rle")]
     file: Option<PathBuf>,
-    /// A pattern given here as RLE; put it in single quotes
+    /// Give the pattern as RLE text instead of a file. Put the text in single quotes
     #[arg(long, value_name = "TEXT", conflicts_with = "file")]
     rle: Option<String>,
-    /// The file to write: an animation if it ends in .gif, and stills if it ends in .png or .svg
+    /// Write this file. A name that ends in .gif gives an animation, and .png or .svg gives still
+    /// pictures
     #[arg(long, value_name = "NAME")]
     out: PathBuf,
     #[command(flatten)]

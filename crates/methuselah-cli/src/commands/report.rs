@@ -13,7 +13,7 @@ const STUDY_TIME: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The run folder
+    /// The run folder, which `methuselah search` made
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 }

@@ -14,19 +14,19 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The run folder
+    /// The run folder, which `methuselah search` made
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Rejoin the hunt at this address, if it has moved or needs a password
+    /// Rejoin the run's shared hunt at this address, if its server has moved or needs a password
     #[arg(long, value_name = "URL")]
     cluster: Option<String>,
-    /// Continue an island without its hunt, for this sitting
+    /// Do not rejoin the run's shared hunt this time
     #[arg(long, conflicts_with = "cluster")]
     alone: bool,
-    /// Go on with a graphics card, in this sitting and in later ones
+    /// Use a graphics card from now on
     #[arg(long)]
     gpu: bool,
-    /// Go on without one
+    /// Stop using the graphics card, and search on the processor alone
     #[arg(long, conflicts_with = "gpu")]
     no_gpu: bool,
     #[command(flatten)]
@@ -42,13 +42,15 @@ fn check(args: &Args, run: &Run, search: &Search) -> Result<()> {
     run.require_lock()?;
     if args.cluster.is_some() && run.record.cluster.is_none() {
         bail!(
-            "this run is not an island; start one with `methuselah search --cluster URL --from {}`",
+            "this run is not an island of a shared hunt; to take its finds into a hunt, use \
+             `methuselah search --cluster URL --from {}`",
             args.folder.display()
         );
     }
     if let Some(functions) = wording::functions(search.options()) {
         bail!(
-            "this run has Python functions, whose code is not stored; go on with it from Python, by methuselah.load(folder).resume({functions})"
+            "this run uses Python functions, and a run folder does not store their code; continue \
+             it from Python, with methuselah.load(folder).resume({functions})"
         );
     }
     Ok(())
@@ -91,7 +93,7 @@ pub fn run(args: &Args) -> Result<()> {
     let address = hunt_address(args, &run)?;
     let island = output
         .join_hunt(address.as_ref(), &search, &clock)
-        .context("cannot rejoin the hunt (--alone goes on without it)")?;
+        .context("cannot rejoin the hunt (--alone continues the run without it)")?;
     let sitting = Sitting::new(output, island)?;
     if let Some(address) = address {
         run.record.cluster = Some(address.to_string());

@@ -15,13 +15,13 @@ const DEFAULT_FOLDER: &str = "runs";
 /// The headings of the table, in the order of `Entry::row`.
 const HEADINGS: [&str; 9] = [
     "run",
-    "problem",
+    "searched for",
     "strategy",
     "best score",
     "candidates",
-    "a second",
+    "per second",
     "time",
-    "last rose after",
+    "last improved after",
     "state",
 ];
 /// The first columns hold words, and so are aligned to the left.
@@ -29,10 +29,10 @@ const LEFT_ALIGNED_COLUMNS: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Run folders, or folders that hold them [default: runs]
+    /// The run folders to list, or folders that hold run folders [default: runs]
     #[arg(value_name = "DIR")]
     folders: Vec<PathBuf>,
-    /// Print one JSON object on each line
+    /// Print one line of JSON for each run
     #[arg(long)]
     json: bool,
 }
@@ -140,7 +140,7 @@ fn runs_in(folder: &Path) -> Result<Vec<PathBuf>> {
     }
     if folder.is_file() {
         bail!(
-            "{} is a file; give a run folder, or a folder that holds some",
+            "{} is a file; give a run folder, or a folder that holds run folders",
             folder.display()
         );
     }

@@ -8,6 +8,7 @@ use anyhow::Result;
 use methuselah::Strategy;
 use methuselah_run::clock::Clock;
 use methuselah_run::limits::Limits;
+use methuselah_run::options::heading;
 use methuselah_run::request::{Request, random_number};
 use methuselah_run::store::{Record, Run, Saving};
 use methuselah_run::text::count;
@@ -16,18 +17,20 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The run folder [default: runs/<date and time>]
+    /// Save the run in this folder [default: runs/<date and time>]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Join a shared hunt as an island: nats://HOST:PORT[/NAME][?replicas=N]
+    /// Share the search with other machines, through the NATS server at this address:
+    /// nats://HOST:PORT[/NAME][?replicas=N]
     #[arg(long, value_name = "URL")]
     cluster: Option<String>,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
     search: Request,
-    /// Write every chromosome to population.csv, with its fitness, its chance of being a parent, and its parents
-    #[arg(long, help_heading = "Classic algorithm")]
+    /// Write every chromosome to population.csv, with its fitness, its chance of becoming a parent,
+    /// and its own parents
+    #[arg(long, help_heading = heading::CLASSIC)]
     log_population: bool,
     #[command(flatten)]
     limits: Limits,
@@ -48,7 +51,7 @@ pub fn run(args: &Args) -> Result<()> {
     request.refuse_unused()?;
     if args.cluster.is_some() && request.choices.strategy == Some(Strategy::Exhaustive) {
         return usage(
-            "every island would try the same patterns; run the exhaustive strategy without --cluster",
+            "every machine of a shared hunt would try the same patterns; run the exhaustive strategy without --cluster",
         );
     }
     let address = args.cluster.as_deref().map(Address::parse).transpose()?;

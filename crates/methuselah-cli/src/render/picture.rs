@@ -26,16 +26,18 @@ const UNDECIDED_SHOWING: u64 = 500;
 
 #[derive(clap::Args)]
 pub struct Picture {
-    /// The stills to put side by side: start, peak, end, or numbers of generations [default: start]
+    /// Choose the moments to draw side by side in a PNG or SVG: start, peak (the most live cells),
+    /// end, or generation numbers [default: start]
     #[arg(long, value_name = "WHEN,...", value_delimiter = ',', conflicts_with_all = ["generations", "frames"])]
     at: Vec<Moment>,
-    /// The last generation of an animation [default: the whole life]
+    /// End the animation at this generation [default: the whole life]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=100_000_000))]
     generations: Option<u64>,
-    /// The most frames of an animation. A longer life starts slowly and speeds up [default: 300]
+    /// Limit the animation to this many frames. A life with more generations starts slowly and then
+    /// speeds up [default: 300]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(2..=10_000))]
     frames: Option<u64>,
-    /// The width of the picture in pixels [default: 640, or 420 for each still]
+    /// Set the width of the picture in pixels [default: 640 for a GIF, or 420 for each still picture]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(320..=4000))]
     width: Option<u16>,
 }
@@ -101,11 +103,11 @@ impl Picture {
         let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
         let is_animated = self.generations.is_some() || self.frames.is_some();
         match ending.to_str() {
-            Some("gif") if !self.at.is_empty() => {
-                usage("--at chooses stills; give --out a name that ends in .png or .svg")
-            }
+            Some("gif") if !self.at.is_empty() => usage(
+                "--at chooses still pictures, and a GIF is an animation; give --out a name that ends in .png or .svg",
+            ),
             Some("png" | "svg") if is_animated => usage(
-                "--generations and --frames belong to an animation; choose the generation of a still with --at",
+                "--generations and --frames belong to an animation; choose the generation of a still picture with --at",
             ),
             Some("gif") => Ok(Format::Gif),
             Some("png") => Ok(Format::Png),
@@ -162,7 +164,7 @@ impl Picture {
         files::write_whole(path, bytes)?;
         if replaces {
             warn(format!(
-                "{} was there already, and has been replaced",
+                "{} already existed, and has been replaced",
                 path.display()
             ));
         }

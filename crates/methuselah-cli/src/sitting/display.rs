@@ -9,7 +9,7 @@ use methuselah_run::clock::Clock;
 use methuselah_run::progress::Progress;
 use methuselah_run::session::FrontEnd;
 use methuselah_run::store::Run;
-use methuselah_run::text::{Number, count};
+use methuselah_run::text::{Number, count_in_digits};
 use methuselah_run::wording::goal;
 use std::time::{Duration, Instant};
 
@@ -40,8 +40,8 @@ impl Log {
             run.record.seconds,
             goal(search.options()),
             Number(score),
-            count(best.pattern().population(), "cell"),
-            count(generation.evaluations, "candidate")
+            count_in_digits(best.pattern().population(), "cell"),
+            count_in_digits(generation.evaluations, "candidate")
         ));
     }
 

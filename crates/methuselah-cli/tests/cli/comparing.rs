@@ -14,15 +14,21 @@ fn values_whose_evaluations_differ_in_cost_get_equal_cpu_time() {
     let text =
         desk.run("compare --vary strategy=evolve,random --repeats 1 --threads 1 --out timed");
     assert!(
-        text.contains("1 s of CPU time each") && text.contains("equal CPU time"),
+        text.contains("a budget of 1 s of CPU time") && text.contains("equal CPU time"),
         "{text}"
     );
-    assert!(desk.read("timed/best-so-far.svg").contains("CPU seconds"));
+    assert!(
+        desk.read("timed/best-so-far.svg")
+            .contains("CPU time (seconds)")
+    );
     let log = desk.log("compare --vary strategy=evolve,random --repeats 1 --evaluations 10");
-    assert!(log.contains("equal counts were not equal effort"), "{log}");
+    assert!(
+        log.contains("unfair, because a candidate takes more work"),
+        "{log}"
+    );
     let alike =
         desk.run("compare --vary strategy=classic,random --repeats 1 --box 2 --universe walls:4x4");
-    assert!(alike.contains("after 10000 evaluations"), "{alike}");
+    assert!(alike.contains("a budget of 10,000 candidates"), "{alike}");
 }
 
 #[test]
@@ -49,7 +55,7 @@ fn one_warning_tells_of_the_candidates_that_reached_the_generation_limit() {
     let log = desk.log(&format!(
         "compare --vary max-generations=5,10,10000 {options}"
     ));
-    assert_eq!(log.matches("did not rank").count(), 1, "{log}");
+    assert_eq!(log.matches("got no score").count(), 1, "{log}");
     for part in [
         "with max-generations 5, ",
         " of 120 candidates",

@@ -32,7 +32,7 @@ fn a_search_that_is_stopped_before_its_starts_are_measured_goes_on_as_if_it_had_
     let search = "search --from acorn.rle --seed 1";
     assert!(
         desk.log(&format!("{search} --time 1ns --out stopped"))
-            .contains("before it had judged a candidate")
+            .contains("before it had scored a candidate")
     );
     desk.run("resume stopped --evaluations 300");
     desk.run(&format!("{search} --evaluations 300 --out alone"));
@@ -63,10 +63,10 @@ fn a_pattern_that_keeps_growing_is_not_sent_to_a_higher_limit() {
         ark.contains("still growing at the limit of 60000 generations"),
         "{ark}"
     );
-    assert!(ark.contains("grows for ever has no lifespan here"), "{ark}");
+    assert!(ark.contains("grows for ever has no lifespan, but"), "{ark}");
     let acorn = desk.run(&format!("measure --rle {ACORN} --max-generations 1000"));
     assert!(
-        acorn.contains("the limit of 1000 generations; raise it"),
+        acorn.contains("the limit of 1,000 generations; raise the limit"),
         "{acorn}"
     );
 }
@@ -76,7 +76,10 @@ fn a_resume_whose_time_is_shorter_than_one_step_says_so() {
     let desk = Desk::new();
     desk.run("search --evaluations 300 --seed 1 --out run");
     let log = desk.log("resume run --time 1ns");
-    assert!(log.contains("the time was shorter than one step"), "{log}");
+    assert!(
+        log.contains("the time ran out before the search had finished one step"),
+        "{log}"
+    );
     assert!(
         !desk
             .log("resume run --time 1h --evaluations 3000")

@@ -23,7 +23,7 @@ fn it_says_proved_only_once_it_has_covered_everything() {
     );
     assert!(
         desk.run(&format!("{SEARCH} --box 4 --threads 1 --out again"))
-            .contains("all 65,535 patterns, so the best is proved")
+            .contains("all 65,535 patterns, so it has proved that no pattern scores higher")
     );
     assert_eq!(
         [desk.read("run/history.csv"), desk.read("run/best.rle")],
@@ -54,7 +54,7 @@ fn it_names_the_patterns_that_it_left_undecided() {
     assert!(
         lives.contains("\"lifespan\":1103") && result["undecided_count"] == lives.lines().count()
     );
-    assert!(desk.run("resume run").contains("that is no proof"));
+    assert!(desk.run("resume run").contains("so the best is not proved"));
 }
 
 #[test]
@@ -63,10 +63,10 @@ fn without_a_winner_it_claims_no_proof() {
     let search = "search --strategy exhaustive --box 2 --fitness 1/0";
     let text = desk.run(&format!("{search} --out run"));
     assert!(
-        text.contains("all 15 patterns, and none could rank") && !text.contains("proved"),
+        text.contains("all 15 patterns, and none of them got a score") && !text.contains("proved"),
         "{text}"
     );
-    assert!(!desk.read("run/report.html").contains("the best is proved"));
+    assert!(!desk.read("run/report.html").contains("it has proved"));
     assert_eq!(desk.json(search)["proved"], false);
 }
 

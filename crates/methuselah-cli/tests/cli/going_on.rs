@@ -48,7 +48,7 @@ fn a_run_gives_its_whole_problem_unless_an_option_changes_it() {
     desk.refuses(
         "search --from 1 --strategy classic",
         2,
-        "--max-cells 144 lifts it",
+        "--max-cells 144 lifts the limit",
     );
     assert_eq!(
         problem("--strategy classic --max-cells 144", "free"),
@@ -127,13 +127,14 @@ fn shrinking_says_whether_the_ending_was_kept_and_heeds_without() {
     let search = "search --from acorn.rle --descendants-only --objective lifespan --box 6 --generations 1 --seed 1";
     let text = desk.run(&format!("{search} --without predecessor"));
     assert!(
-        text.contains("with 5205:") && text.contains("It ends as its starting pattern does."),
+        text.contains("The best pattern scores 5,205.")
+            && text.contains("It ends as its starting pattern does."),
         "{text}"
     );
     // A predecessor outlives the acorn, which then need not be packed.
     let text = desk.run(&format!("{search} --without prune"));
     assert!(
-        text.contains("made by    predecessor") && !text.contains("unpacked"),
+        text.contains("made by      predecessor") && !text.contains("unpacked"),
         "{text}"
     );
     let log = desk.log(
@@ -212,7 +213,7 @@ fn classic_says_how_to_lift_an_inherited_limit_on_the_mcps() {
     desk.refuses(
         "search --from run --strategy classic",
         2,
-        "--max-mcps 16 lifts it",
+        "--max-mcps 16 lifts the limit",
     );
 }
 

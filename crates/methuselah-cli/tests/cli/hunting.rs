@@ -18,7 +18,9 @@ fn without_a_terminal_a_search_logs_its_seed_and_each_new_best() {
         .collect();
     bests.dedup();
     assert!(
-        log.starts_with("Seed 77") && log.lines().count() == 1 + bests.len() && bests.len() > 1,
+        log.starts_with("Searching with seed 77")
+            && log.lines().count() == 1 + bests.len()
+            && bests.len() > 1,
         "{log}"
     );
     assert!(
@@ -70,7 +72,7 @@ fn a_winner_tells_how_it_was_made_and_whom_it_descends_from() {
     let search = "search --from seed.rle --descendants-only --objective lifespan --box 40 --seed 1";
     let text = desk.run(&format!("{search} --evaluations 3000 --out first"));
     assert!(
-        text.contains("The starting pattern scores 5206, and was beaten by"),
+        text.contains("The starting pattern scores 5,206, and the search improved on that by"),
         "{text}"
     );
     let winner = desk.read("first/best.rle");
@@ -114,9 +116,26 @@ fn a_starting_pattern_that_cannot_win_gets_a_warning() {
     let desk = Desk::new();
     desk.write("acorn.rle", ACORN);
     for (options, cause) in [
-        ("--max-generations 1000", "cannot rank"),
+        ("--max-generations 1000", "cannot win"),
         ("--objective diehard", "leaves cells"),
-        ("--max-cells 6", "a form of it that fits"),
+        (
+            "--max-cells 6",
+            "the pattern has 1 live cell more than --max-cells 6 allows, so the search looks for a \
+             form of it that fits",
+        ),
+        (
+            "--box 5",
+            "the pattern is 2 cells too wide for the 5×5 box (--box), so the search",
+        ),
+        (
+            "--box 7x2",
+            "the pattern is 1 cell too tall for the 7×2 box (--box), so the search",
+        ),
+        (
+            "--box 6x2 --max-cells 5",
+            "is 1 cell too wide and 1 cell too tall for the 6×2 box (--box), and has 2 live cells \
+             more than --max-cells 5 allows",
+        ),
     ] {
         assert!(
             desk.log(&format!(
@@ -233,7 +252,7 @@ fn mcps_is_given_when_it_is_asked_for() {
                 .output()
                 .unwrap()
         )
-        .contains("MCPS       8")
+        .contains("MCPS         8")
     );
 }
 

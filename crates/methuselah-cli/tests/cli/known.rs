@@ -166,6 +166,6 @@ fn only_new_says_when_it_cannot_help() {
     desk.write("acorn.rle", ACORN);
     assert!(
         desk.log("search --from acorn.rle --only-new --evaluations 5")
-            .contains("only its descendants can rank")
+            .contains("only its descendants can win")
     );
 }

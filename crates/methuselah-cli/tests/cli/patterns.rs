@@ -26,11 +26,18 @@ fn measure_gives_every_field() {
 fn the_readable_output_has_ratios_and_names_a_relative() {
     // Bunnies, whose history is that of rabbits.
     let text = Desk::new().run("measure --rle o5bo$2bo3bo$2bo2bobo$bobo!");
-    assert!(
-        text.contains("17332 generations") && text.contains("L/I 1925.8, F/I 193.8, F/L 0.101"),
-        "{text}"
-    );
-    assert!(text.contains("it ends as rabbits does"), "{text}");
+    for words in [
+        "17,332 generations until it settles",
+        "1925.8 generations per starting cell (L/I)",
+        "193.8 final cells per starting cell (F/I)",
+        "0.101 final cells per generation (F/L)",
+        "it ends in the same way as rabbits",
+    ] {
+        assert!(text.contains(words), "{words}: {text}");
+    }
+    // A block has a lifespan of 0, by which nothing can be divided.
+    let text = Desk::new().run("measure --rle 2o$2o!");
+    assert!(text.contains("(F/I)") && !text.contains("(F/L)"), "{text}");
 }
 
 #[test]

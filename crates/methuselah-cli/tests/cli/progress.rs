@@ -39,11 +39,12 @@ fn each_rise_of_the_best_is_kept_with_its_time_across_resumes() {
 
     let text = desk.run("resume run --generations 201");
     assert!(
-        text.contains(" a second.") && text.contains("The best last rose after "),
+        text.contains(" a second.") && text.contains("The best score last improved after "),
         "{text}"
     );
     assert!(
-        desk.run("runs run").contains("a second") && desk.run("runs run").contains("last rose")
+        desk.run("runs run").contains("per second")
+            && desk.run("runs run").contains("last improved")
     );
 }
 
@@ -62,7 +63,7 @@ fn a_classic_run_says_in_which_generation_its_best_last_rose() {
     let search = "search --universe walls:80x60 --box 7 --population 100 --generations 10 --seed 1";
     assert!(
         desk.run(search)
-            .contains("The best last rose in search generation 2 of 10.")
+            .contains("The best score last improved in search generation 2 of 10.")
     );
     assert_eq!(desk.json(search)["last_gain_generation"], 2);
 }
@@ -74,14 +75,14 @@ fn a_starting_pattern_is_no_gain_and_the_result_says_where_it_came_from() {
     let search = "search --from acorn.rle --objective lifespan --evaluations 5 --seed 1";
     let text = desk.run(search);
     assert!(
-        text.contains("The starting pattern scores 5206, and was not beaten."),
+        text.contains("The starting pattern scores 5,206, and the search did not improve on it."),
         "{text}"
     );
     assert!(
         text.contains("The winner is taken unchanged from Oak seed (acorn.rle)."),
         "{text}"
     );
-    assert!(!text.contains("last rose"), "{text}");
+    assert!(!text.contains("last improved"), "{text}");
     let summary = desk.json(search);
     assert!(summary["last_gain_seconds"].is_null() && summary["last_gain_generation"].is_null());
 }

@@ -69,7 +69,9 @@ fn a_find_has_the_figure_of_the_box_that_was_searched() {
     );
     let text = desk.run(search);
     assert!(
-        text.contains("Published diehard within 16×16: 1,398 generations"),
+        text.contains(
+            "published diehard that we know within a box of 16×16 lasts 1,398 generations"
+        ),
         "{text}"
     );
     // A published pattern may be turned to fit.
@@ -83,10 +85,11 @@ fn a_find_has_the_figure_of_the_box_that_was_searched() {
 fn the_text_gives_the_category_and_the_source_and_no_verdict() {
     let text = Desk::new().run(&format!("measure --rle {RABBITS}"));
     let by_cells = format!(
-        "Published from 9 cells or fewer: 17,410 generations, reached by bunnies 9. Source: {BOOK}."
+        "published life that we know from 9 cells or fewer lasts 17,410 generations (bunnies 9).\n{:15}Source: {BOOK}.",
+        ""
     );
     assert!(
-        text.contains(&by_cells) && text.contains("lower bounds"),
+        text.contains(&by_cells) && text.contains("longer lives may have been published"),
         "{text}"
     );
     for verdict in [
@@ -99,6 +102,37 @@ fn the_text_gives_the_category_and_the_source_and_no_verdict() {
     ] {
         assert!(!text.contains(verdict), "{text}");
     }
+}
+
+#[test]
+fn a_relative_of_a_published_pattern_is_told_why_their_lifespans_differ() {
+    // This becomes the R-pentomino after one generation, and so lives one generation longer.
+    const PREDECESSOR: &str = "o$oo$obo!";
+    const EXPLANATION: &str = "is a relative of R-pentomino: the two share one history.";
+    let desk = Desk::new();
+    desk.write("earlier.rle", PREDECESSOR);
+    let text = desk.run("measure earlier.rle");
+    for words in ["1,104 generations", "lasts 1,103 generations", EXPLANATION] {
+        assert!(text.contains(words), "{words}: {text}");
+    }
+    let text = desk.run(
+        "search --from earlier.rle --descendants-only --strategy classic \
+        --mutation 0 --objective lifespan --box 4 --evaluations 1 --out run",
+    );
+    assert!(text.contains(EXPLANATION), "{text}");
+    assert!(desk.read("run/report.html").contains(EXPLANATION));
+
+    // Rabbits is a relative of the pattern that is shown for its cells, but not of that for its box.
+    let text = desk.run(&format!("measure --rle {RABBITS}"));
+    assert_eq!(
+        text.matches("shown here is a relative of").count(),
+        1,
+        "{text}"
+    );
+    assert!(text.contains("is a relative of bunnies 9:"), "{text}");
+    // The acorn is itself the pattern that is shown for its cells.
+    let text = desk.run(&format!("measure --rle {ACORN}"));
+    assert!(!text.contains("share one history"), "{text}");
 }
 
 #[test]
@@ -124,9 +158,9 @@ fn a_search_for_anything_but_a_plain_lifespan_is_not_compared() {
         let text = desk.run(&format!(
             "search {options} --box 8 --evaluations 300 --seed 1 --out run"
         ));
-        let is_in_text = text.contains("Published");
+        let is_in_text = text.contains("published");
         assert_eq!(
-            desk.read("run/report.html").contains("Published within"),
+            desk.read("run/report.html").contains("that we know within"),
             is_in_text,
             "{options}"
         );
@@ -146,7 +180,12 @@ fn a_search_for_anything_but_a_plain_lifespan_is_not_compared() {
 fn records_lists_the_table_without_its_cells() {
     let desk = Desk::new();
     let table = desk.run("records");
-    for words in ["lower bounds", "52514", "Life on the plane", "Gotts"] {
+    for words in [
+        "longer lives may have been published",
+        "52514",
+        "Life on the plane",
+        "Gotts",
+    ] {
         assert!(table.contains(words), "{table}");
     }
     let records: Vec<Value> = desk

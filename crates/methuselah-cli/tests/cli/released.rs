@@ -200,7 +200,7 @@ fn reading_an_older_run_does_not_change_it() {
 fn an_evolve_run_of_version_1_says_once_that_it_goes_on_from_its_finds() {
     let desk = with_run_of_version_1("evolve");
     let first_log = desk.log("resume . --evaluations 20000");
-    assert!(first_log.contains("goes on from its stored finds"));
+    assert!(first_log.contains("continues from its stored finds"));
     let second_log = desk.log("resume . --evaluations 21000");
     assert!(!second_log.contains("stored finds"));
 

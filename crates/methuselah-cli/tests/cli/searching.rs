@@ -17,7 +17,7 @@ fn a_search_prints_its_winner_and_can_be_quiet() {
         .unwrap()
         .path();
     assert!(
-        text.contains("Seed 77")
+        text.contains("with seed 77")
             && text.contains(&std::fs::read_to_string(folder.join("best.rle")).unwrap())
     );
     for name in [
@@ -121,7 +121,7 @@ fn every_result_names_its_strategy_and_a_population_means_the_textbook() {
             "search {options} --box 6 --evaluations 40 --out run"
         ));
         assert!(
-            text.starts_with(&format!("Strategy {strategy} (")),
+            text.starts_with(&format!("The strategy was {strategy} (")),
             "{text}"
         );
         assert_eq!(desk.json("resume run")["strategy"], strategy);
@@ -152,7 +152,7 @@ fn a_search_warns_if_many_candidates_reach_the_generation_limit() {
     for strategy in STRATEGIES {
         let search = format!("search --strategy {strategy} --evaluations 600 --seed 1");
         let log = Desk::new().log(&format!("{search} --max-generations 100"));
-        let warning = "had not settled by the limit of 100 generations, and so did not rank";
+        let warning = "got no score, because they had not settled by the limit of 100 generations";
         assert_eq!(log.matches(warning).count(), 1, "{strategy}: {log}");
         assert!(!Desk::new().log(&search).contains("warning"), "{strategy}");
     }
@@ -199,11 +199,11 @@ fn a_pattern_that_is_shrunk_is_not_said_to_be_unbeaten() {
     let text =
         desk.run("search --from acorn.rle --objective lifespan --box 8 --generations 1 --seed 1");
     assert!(
-        text.contains("its 8 cells in 7×23 are past the limits. A form of it with"),
+        text.contains("it is 15 cells too tall for the 8×8 box (--box). The search found a form of it that fits"),
         "{text}"
     );
     assert!(
-        text.contains("It ends as its starting pattern does.") && !text.contains("beaten"),
+        text.contains("It ends as its starting pattern does.") && !text.contains("improve on"),
         "{text}"
     );
 }
@@ -222,7 +222,7 @@ fn the_smallest_form_that_is_still_past_the_limits_is_told_and_kept() {
         desk.json("measure start.rle")["fingerprint"]
     );
     let told = format!(
-        "The form of it that is nearest to fitting has {} cells",
+        "The form that came nearest to fitting has {} cells",
         form["initial_cells"]
     );
     assert!(
@@ -240,8 +240,10 @@ fn a_find_that_would_win_but_is_not_packed_is_told_and_kept() {
         "search --from acorn.rle --objective lifespan --box 3 --generations 1 --seed 1 --out run",
     );
     assert!(
-        text.contains("unpacked.rle has 1 pattern")
-            && text.contains("scores 5206, and so would win. The search has yet to pack it"),
+        text.contains("set aside 1 pattern")
+            && text.contains("unpacked.rle")
+            && text
+                .contains("scores 5,206, and would win if it fitted. The search has not yet found"),
         "{text}"
     );
     assert_eq!(desk.json("measure run/unpacked.rle")["lifespan"], 5206);

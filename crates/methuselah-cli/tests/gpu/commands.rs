@@ -121,7 +121,7 @@ fn a_run_moves_to_a_gpu_and_back_and_loses_nothing() {
     for (flag, evaluations) in [("--gpu", 1200), ("--no-gpu", 2000)] {
         let words = format!("resume run {flag} --evaluations {evaluations} --json");
         let output = with_gpu(&desk, &words);
-        assert!(log(&output).contains("no one command repeats it"));
+        assert!(log(&output).contains("no single command repeats it"));
         let summary = json(output);
         assert_eq!(summary["gpu"].is_string(), flag == "--gpu");
         assert_eq!(summary["evaluations"], evaluations);

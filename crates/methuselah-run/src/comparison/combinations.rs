@@ -42,7 +42,8 @@ fn check(varied: &[Varied]) -> Result<()> {
     let options: Vec<&str> = varied.iter().map(|(option, _)| option.as_str()).collect();
     if options.contains(&"seed") {
         return usage(
-            "--vary seed would not compare like with like; every value runs on the same seeds, and --repeats says how many",
+            "the seed cannot be varied, because every value must run on the same seeds; use \
+             --repeats to set the number of seeds",
         );
     }
     if has_repeats(&options) {
@@ -52,7 +53,7 @@ fn check(varied: &[Varied]) -> Result<()> {
     let count = sizes.fold(1, usize::saturating_mul);
     if count > MOST_COMBINATIONS {
         return usage(format!(
-            "those are {count} combinations, and the limit is {MOST_COMBINATIONS}; vary fewer values"
+            "these values make {count} combinations, and the limit is {MOST_COMBINATIONS}; vary fewer values"
         ));
     }
     Ok(())

@@ -85,17 +85,18 @@ pub(super) fn refuse_idle_values(
         let options = &settings[place].options;
         let strategy = options.strategy;
         let remedy = match option {
-            "known" => "add --only-new, without which known patterns are only named",
+            "known" => "add --only-new, without which --known only labels the results",
             "crossover" if options.crossover_rate == 0.0 => {
-                "with --crossover-rate 0 no pair is crossed, so raise that"
+                "with --crossover-rate 0 no pair is crossed, so raise the rate"
             }
             "population" if strategy == Strategy::Random => {
-                "random draws every soup afresh, so use --strategy classic"
+                "random breeds nothing, so the size of its population does not matter; use --strategy classic"
             }
             _ => "give values that differ, or vary another option",
         };
         return usage(format!(
-            "--vary {option}: {first} and {second} come to the same search under the {strategy} strategy, so the choice can have no effect; {remedy}"
+            "--vary {option}: {first} and {second} give the same search under the {strategy} \
+             strategy, so the choice can have no effect; {remedy}"
         ));
     }
     Ok(())

@@ -58,20 +58,20 @@ impl Effort {
         self.limits.evaluations.is_some() || self.limits.generations.is_some()
     }
 
-    /// Such as "5s or 100 generations".
+    /// Such as "5s or 100 search generations".
     pub fn description(self) -> String {
         let mut budgets = Vec::new();
         if let Some(time) = self.limits.time {
             budgets.push(humantime::format_duration(time).to_string());
         }
         if let Some(time) = self.cpu_time {
-            budgets.push(format!("{} s of CPU time each", time.as_secs_f64()));
+            budgets.push(format!("{} s of CPU time", time.as_secs_f64()));
         }
         if let Some(evaluations) = self.limits.evaluations {
-            budgets.push(count(evaluations, "evaluation"));
+            budgets.push(count(evaluations, "candidate"));
         }
         if let Some(generations) = self.limits.generations {
-            budgets.push(count(generations, "generation"));
+            budgets.push(count(generations, "search generation"));
         }
         budgets.join(" or ")
     }
@@ -81,7 +81,9 @@ impl Effort {
     pub fn unfairness(self, evaluations: &[u64]) -> Option<&'static str> {
         if self.is_counted() && !self.has_like_evaluations {
             return Some(
-                "these values differ in what an evaluation costs, so equal counts were not equal effort; give no budget for equal CPU time, or give --time",
+                "this comparison may be unfair, because a candidate takes more work under some of \
+                 these values than under others; leave out the budget to give every search the \
+                 same CPU time, or give --time",
             );
         }
         let only_generations = self.limits.generations.is_some()
@@ -89,7 +91,9 @@ impl Effort {
             && self.limits.time.is_none();
         if only_generations && evaluations.iter().any(|&made| made != evaluations[0]) {
             return Some(
-                "equal generations were not equal effort here; --evaluations or --time would be fairer",
+                "this comparison may be unfair, because some values tried more candidates than \
+                 others in the same number of search generations; --evaluations or --time would be \
+                 fairer",
             );
         }
         None

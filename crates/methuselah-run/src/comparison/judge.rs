@@ -28,7 +28,8 @@ impl Judge {
         let universe = options.universe;
         if self.formula.uses("ships") && universe.size().is_some() {
             return usage(format!(
-                "--judge-by uses ships, but none escape from {universe}; leave them out, or use the plane"
+                "--judge-by uses ships, but none escape from {universe}; take ships out of the \
+                 formula, or use the plane"
             ));
         }
         Ok(())

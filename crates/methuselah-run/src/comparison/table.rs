@@ -2,7 +2,7 @@
 
 use super::combinations::Choice;
 use super::results::{Comparison, Summary};
-use super::statistics::Sample;
+use super::statistics::{SIGNIFICANCE, Sample};
 use super::trial::Trial;
 use crate::text::{Number, count, plain, table};
 use methuselah::Measurement;
@@ -46,6 +46,10 @@ struct Column {
     cell: fn(&Summary) -> String,
 }
 
+const MEDIAN_KEY: &str = "\
+median: the middle result of the row's searches. The interval is the range in which the true median probably lies.
+";
+
 const P_COLUMN: Column = Column {
     heading: "p",
     cell: p_text,
@@ -70,8 +74,9 @@ const SEARCH_COLUMNS: [Column; 3] = [
     },
 ];
 const SEARCH_KEY: &str = "\
-Final mean cells: the mean of total cells in the last generation. Diversity: 0 for clones, and 0.5 for random soups.
-Last gain: the generation of the last new best.
+final mean cells: the mean of the candidates' total cells in the last search generation.
+final diversity: how much those candidates differ, from 0 (all the same) to about 0.5 (random).
+last gain: the search generation in which the best score last improved.
 ";
 
 /// These show what kind of pattern won. They suit searches whose goals differed.
@@ -96,7 +101,8 @@ const WINNER_COLUMNS: [Column; 4] = [
         },
     },
 ];
-const WINNER_KEY: &str = "The last four columns are the medians of the winners' own figures.\n";
+const WINNER_KEY: &str = "The last four columns describe the winners, which are the best patterns \
+    of the searches. Each is a median.\n";
 
 const CROSSOVER_KEY: &str = "\
 A number for crossover is the chance that each cell of a child comes from its second parent.
@@ -122,23 +128,29 @@ impl Comparison {
 
     fn heading(&self) -> String {
         let goal = plain(self.goal().as_deref().unwrap_or("score"));
-        let subject = match &self.judge {
-            Some(judge) => format!("The winners' {}", plain(judge)),
-            None => format!("Best {goal}"),
+        let figure = match &self.judge {
+            Some(judge) => format!("the {} of each search's winner", plain(judge)),
+            None => format!("the best {goal} that each search found"),
         };
         let budget = self.effort.description();
         let seeds = count(self.repeats() as u64, "seed");
         let first_seed = self.first_seed();
-        let mut heading = format!("{subject} after {budget}, over {seeds} from {first_seed}.\n");
+        let mut heading = format!(
+            "The table compares {figure}.\n\
+             Each row ran on {seeds}, starting from seed {first_seed}. Each search had a budget of {budget}.\n"
+        );
         match self.strategy() {
             Some(strategy) if self.judge.is_some() && self.goal().is_some() => {
-                heading += &format!("Every search ran the {strategy} strategy, for {goal}.\n");
+                heading +=
+                    &format!("Every search ran the {strategy} strategy, and maximised {goal}.\n");
             }
             Some(strategy) => heading += &format!("Every search ran the {strategy} strategy.\n"),
             None => {}
         }
         if self.effort.cpu_time.is_some() {
-            heading += "The values differ in what an evaluation costs, so they had equal CPU time, and the figures will not repeat exactly.\n";
+            heading += "The searches had equal CPU time, because a candidate takes more work in \
+                some rows than in others.\n\
+                        The figures will therefore not repeat exactly.\n";
         }
         heading
     }
@@ -181,12 +193,18 @@ impl Comparison {
 
     /// Explains the columns, and whatever else in the table could be misread.
     fn key(&self, summaries: &[Summary]) -> String {
-        let mut key = String::new();
+        let mut key = String::from(MEDIAN_KEY);
         if self.is_comparable() {
             key += &format!(
-                "p: the chance that luck alone leaves a value so far behind the leader, allowing for the {} that can be compared.\n",
-                count(self.pairs() as u64, "pair")
+                "p: the chance that luck alone would leave a row this far behind the best row. \
+                 Below {SIGNIFICANCE}, the gap counts as real.\n"
             );
+            if self.pairs() > 1 {
+                let pairs = self.pairs();
+                key += &format!(
+                    "   It allows for the {pairs} pairs of rows that could be compared (Bonferroni's correction).\n"
+                );
+            }
         }
         key += match self.goal() {
             Some(_) => SEARCH_KEY,
@@ -209,7 +227,8 @@ impl Comparison {
             |trial: &Trial| trial.winner.is_some_and(|life| life.lifespan().is_none());
         match self.goal() {
             Some(_) if trials.any(lacks_means) => {
-                "This fitness runs a candidate only as far as its cells_at, so there is no mean of total cells.\n"
+                "With this fitness, a candidate is run only up to the generation in cells_at, so \
+                 there is no mean of total cells.\n"
             }
             None if trials.any(has_unsettled_winner) => {
                 "A winner that has not settled has no lifespan, peak or total, and counts as lower than any that has.\n"

@@ -46,18 +46,23 @@ impl Comparison {
             .collect();
         if idle.len() == contrasts.len() {
             return format!(
-                "There is no verdict: the choice of {} had no effect here, since on every seed the searches took the same steps. Other values, or a larger budget, may have one.",
+                "There is no verdict: the choice of {} had no effect here, because on every seed \
+                 the searches took the same steps. Other values or a larger budget may show an \
+                 effect.",
                 self.options().join(" and ")
             );
         }
         let mut verdict = if self.is_comparable() {
             self.ranking(summaries)
         } else {
-            "Each fitness has its own scale, so their scores cannot be compared. For a verdict, name one figure of the winners to compare, as with --judge-by lifespan.".into()
+            "Each fitness has its own scale, so their scores cannot be compared. To get a verdict, \
+             choose one figure by which to compare the winners, such as --judge-by lifespan."
+                .into()
         };
         if let Some(contrast) = idle.first() {
             verdict += &format!(
-                " The choice between {} {} and {} had no effect here, since on every seed their searches took the same steps.",
+                " The choice between {} {} and {} had no effect here, because on every seed their \
+                 searches took the same steps.",
                 contrast.option, contrast.first, contrast.second
             );
         }
@@ -70,7 +75,11 @@ impl Comparison {
             Some(judge) if trials.any(|trial| trial.winner.is_some()) => format!(
                 "There is no verdict: no winner has a value of {judge}. Give --judge-by another figure."
             ),
-            _ => "There is no verdict: no search found a pattern that ranks. One `search` with these options says why.".into(),
+            _ => {
+                "There is no verdict: no search found a pattern that got a score. To see why, run \
+                `methuselah search` once with these options."
+                    .into()
+            }
         }
     }
 

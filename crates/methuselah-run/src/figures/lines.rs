@@ -1,16 +1,21 @@
 //! The figures of a measured pattern, as labelled lines for the terminal.
 
 use super::fields::{CensusEntry, Figures, Mcps};
-use crate::text::{count, plain};
-use methuselah::{Limit, Measurement, Outcome, Pattern};
-use std::fmt::{Display, Write};
+use crate::text::{count, plain, with_separators};
+use methuselah::{Limit, Measurement, Outcome, Pattern, Universe};
+use std::fmt::Display;
+
+/// One line, with its value in the same column as those of the other figures.
+pub fn line(label: &str, value: impl Display) -> String {
+    format!("  {label:<12} {value}\n")
+}
 
 #[derive(Default)]
 struct Lines(String);
 
 impl Lines {
     fn add(&mut self, label: &str, value: impl Display) {
-        writeln!(self.0, "  {label:<10} {value}").expect("a String takes any text");
+        self.0 += &line(label, value);
     }
 
     /// Only the first of the values has the label.
@@ -25,48 +30,63 @@ impl Lines {
         let lifespan = life.lifespan()?;
         let initial = life.initial_cells();
         let last = life.final_cells()?;
-        let peak = format!(
-            "{} at generation {}",
-            life.peak_cells()?,
-            life.peak_generation()?
-        );
-        let total = life.total_cells()?;
+        let peak = with_separators(life.peak_cells()?);
+        let peak_generation = with_separators(life.peak_generation()?);
+        let total = with_separators(life.total_cells()?);
+        let end = match life.outcome() {
+            Outcome::Died => "dies out",
+            _ => "settles",
+        };
         self.add(
             "lifespan",
+            format!("{} until it {end}", count(lifespan, "generation")),
+        );
+        self.add(
+            "live cells",
             format!(
-                "{} (until nothing new happens)",
-                count(lifespan, "generation")
+                "{} at the end, and {peak} at the peak in generation {peak_generation}",
+                with_separators(last)
             ),
         );
         self.add(
-            "cells",
-            format!("final {last}, peak {peak}, total {total} (summed over the life)"),
-        );
-        self.add(
-            "ratios",
+            "total cells",
             format!(
-                "L/I {}, F/I {}, F/L {} (of Lifespan, Initial cells and Final cells)",
-                ratio(lifespan, initial, 1),
-                ratio(last, initial, 1),
-                ratio(last, lifespan, 3)
+                "{total} (the live cells of generations 0 to {}, added up)",
+                with_separators(lifespan)
             ),
         );
+        // The short names are those that LifeWiki uses.
+        let ratios = [
+            ratio(lifespan, initial, 1, "generations per starting cell (L/I)"),
+            ratio(last, initial, 1, "final cells per starting cell (F/I)"),
+            ratio(last, lifespan, 3, "final cells per generation (F/L)"),
+        ];
+        self.add_all("ratios", ratios.into_iter().flatten());
         Some(())
     }
 }
 
-fn ratio(above: u64, below: u64, digits: usize) -> String {
-    if below == 0 {
-        return "-".into();
+/// A ratio with so many decimals, and its unit. It is `None` if it would divide by 0.
+fn ratio(above: u64, below: u64, decimals: usize, unit: &str) -> Option<String> {
+    (below > 0).then(|| format!("{:.decimals$} {unit}", above as f64 / below as f64))
+}
+
+/// Where a pattern runs. The words follow its rule.
+fn universe_text(universe: Universe) -> String {
+    match universe {
+        Universe::Plane => "on the endless plane".into(),
+        grid => format!("on the grid {grid}"),
     }
-    format!("{:.digits$}", above as f64 / below as f64)
 }
 
 fn mcps_text(mcps: Mcps) -> String {
     match mcps {
-        Mcps::Found(size) => format!("{size} (the fewest touching cells that hold every live one)"),
+        Mcps::Found(size) => {
+            format!("{size} (the size of the smallest connected shape that covers the pattern)")
+        }
         Mcps::PastTheLimits => format!(
-            "unknown: it is found only for a pattern of at most {} pieces, in a box of at most {} cells",
+            "unknown: the program computes it only for a pattern of at most {} separate pieces, in \
+             a box of at most {} cells",
             Pattern::MCPS_PIECES,
             Pattern::MCPS_AREA
         ),
@@ -80,12 +100,19 @@ fn settled_text(life: &Measurement) -> String {
         1 => "static".into(),
         _ => format!("repeats with period {period}"),
     };
-    let repeat = u128::from(first) + u128::from(period);
+    let equal = match first.checked_add(period) {
+        Some(repeat) => format!(
+            ": generation {} equals generation {}",
+            with_separators(repeat),
+            with_separators(first)
+        ),
+        None => String::new(),
+    };
     let ships = match life.ships() {
-        Some(ships @ 1..) => format!(", apart from {}", count(ships, "escaping ship")),
+        Some(ships @ 1..) => format!(", apart from {}", count(ships, "escaping spaceship")),
         _ => String::new(),
     };
-    format!("settled, {kind}: generation {repeat} equals generation {first}{ships}")
+    format!("settled, {kind}{equal}{ships}")
 }
 
 fn census_text(
@@ -108,24 +135,38 @@ impl Figures {
         };
         match life.outcome() {
             _ if life.was_still_growing() => format!(
-                "undecided: still growing at {generation_limit}. A pattern that grows for ever has no \
-                 lifespan here; `render` shows how it grows"
+                "undecided: it was still growing at {generation_limit}. A pattern that grows for \
+                 ever has no lifespan, but `methuselah render` shows how it grows"
             ),
             Outcome::Undecided(Limit::Generations) => {
-                format!("undecided at {generation_limit}; raise it with --max-generations")
+                format!("undecided: it had not settled by {generation_limit}; raise the limit with --max-generations")
             }
             Outcome::Undecided(Limit::Replicator) => {
-                "undecided: a replicator has got clear, and will most likely copy itself for ever"
+                "undecided: it has made a replicator, an object that will most likely copy itself for ever"
                     .into()
             }
-            Outcome::Undecided(limit) => format!("undecided at the {limit} limit"),
-            Outcome::Growing => "growing steadily, as a gun or a switch engine does".into(),
+            Outcome::Undecided(limit) => format!("undecided: it reached this program's {limit} \
+                limit before it settled"),
+            Outcome::Growing => "growing: it grows for ever, as a glider gun or a switch engine \
+                does, so it has no lifespan".into(),
             Outcome::Died => format!(
-                "died: generation {} is empty, and so static",
-                life.lifespan().unwrap_or(0)
+                "died: generation {} is empty, and so static", with_separators(life.lifespan().unwrap_or(0))
             ),
             _ => settled_text(life),
         }
+    }
+
+    fn published_sentences(&self) -> Vec<Vec<String>> {
+        match self.published {
+            Some(published) => published.paragraphs(self.relative_of.as_deref()),
+            None => Vec::new(),
+        }
+    }
+
+    /// What the report says of the published patterns in this pattern's categories.
+    pub(crate) fn published_paragraphs(&self) -> Vec<String> {
+        let paragraphs = self.published_sentences().into_iter();
+        paragraphs.map(|sentences| sentences.join(" ")).collect()
     }
 
     /// Indented lines for people to read.
@@ -137,30 +178,31 @@ impl Figures {
             universe,
             ..
         } = *self;
-        let cells = count(self.life.initial_cells(), "cell");
+        let cells = count(self.life.initial_cells(), "live cell");
+        let universe = universe_text(universe);
         let mut lines = Lines::default();
         lines.add(
             "start",
-            format!("{cells} in {width}x{height}; {rule}, {universe}"),
+            format!("{cells} in a box of {width}×{height}, under the rule {rule}, {universe}"),
         );
         lines.add_all("MCPS", self.mcps.map(mcps_text));
         lines.add("outcome", self.outcome_text());
         lines.add_life(&self.life);
-        lines.add_all(
-            "published",
-            self.published
-                .iter()
-                .flat_map(|published| published.sentences()),
-        );
+        lines.add_all("published", self.published_sentences().concat());
         if let Some(name) = &self.relative_of {
             let name = plain(name);
             lines.add(
                 "known",
-                format!("it ends as {name} does, so it is that pattern or a relative of it"),
+                format!(
+                    "it ends in the same way as {name}, so it is that pattern or a relative of it"
+                ),
             );
         }
         if let Some(fingerprint) = &self.fingerprint {
-            lines.add("ending", format!("{fingerprint} (its fingerprint)"));
+            lines.add(
+                "fingerprint",
+                format!("{fingerprint} (a code for how the pattern ends)"),
+            );
         }
         lines.add_all("census", self.census.iter().flatten().map(census_text));
         lines.0

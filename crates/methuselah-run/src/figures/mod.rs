@@ -4,3 +4,4 @@ mod fields;
 mod lines;
 
 pub use fields::{CensusEntry, Figures, named};
+pub use lines::line;

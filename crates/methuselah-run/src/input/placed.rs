@@ -6,11 +6,13 @@ use methuselah::{Pattern, PatternFile, Rule, Universe};
 /// The rule and the universe that the user has chosen. Each takes precedence over a file's own.
 #[derive(clap::Args, Clone, Copy, Default, PartialEq)]
 pub struct Laws {
-    /// plane, walls:WxH or torus:WxH [default: the pattern file's, or plane]
-    #[arg(long, value_name = "U")]
+    /// Choose where the pattern runs: on the endless plane, on a grid with dead edges (walls:WxH), or
+    /// on a grid that wraps around (torus:WxH) [default: what the pattern file says, or plane]
+    #[arg(long, value_name = "UNIVERSE")]
     pub universe: Option<Universe>,
-    /// A two-state rule without B0 [default: the pattern file's, or B3/S23]
-    #[arg(long, value_name = "R")]
+    /// Choose the rule, in B/S notation (B36/S23, B3/S2-i34q) or by name (HighLife). Rules with B0
+    /// are not supported [default: what the pattern file says, or B3/S23, which is Conway's Life]
+    #[arg(long, value_name = "RULE")]
     pub rule: Option<Rule>,
 }
 
@@ -48,13 +50,15 @@ impl Input {
         if let Some(own) = file.rule()
             && own != rule
         {
-            warnings.push(format!("its own rule is {own}, but it is run under {rule}"));
+            warnings.push(format!(
+                "the pattern's own rule is {own}, but it is run under {rule}"
+            ));
         }
         if let Some(own) = file.universe()
             && own != universe
         {
             warnings.push(format!(
-                "its own universe is {own}, but it is run in {universe}"
+                "the pattern's own universe is {own}, but it is run in {universe}"
             ));
         }
         if let Some(doubt) = file.placement_warning(universe) {

@@ -83,7 +83,7 @@ impl Cache {
 
     fn give_up(&mut self, cause: impl std::fmt::Display) {
         self.warnings.push(format!(
-            "the patterns of --known cannot be remembered for the next start: {cause}"
+            "the patterns of --known will have to be measured again next time: {cause}"
         ));
     }
 
@@ -94,11 +94,11 @@ impl Cache {
         if is_damage(error) && std::fs::remove_file(&self.path).is_ok() {
             self.connection = connect(&self.path).ok();
             self.warnings.push(format!(
-                "{path} was damaged, and has been begun again; it only saves time for --known"
+                "{path} was damaged, and has been replaced; nothing is lost, because it is only a cache for --known"
             ));
         } else {
             self.give_up(format_args!(
-                "cannot use {path}, which may be deleted: {error}"
+                "cannot use the cache {path}, which you can safely delete: {error}"
             ));
         }
     }

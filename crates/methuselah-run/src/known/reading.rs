@@ -239,8 +239,8 @@ impl Reader<'_> {
 
 fn stopped(_: Stopped) -> anyhow::Error {
     anyhow!(
-        "stopped while measuring the patterns of --known; those done so far are remembered, \
-         so start again, or give a longer --time"
+        "stopped while measuring the patterns of --known; the patterns measured so far are \
+         remembered, so run the command again, or give a longer --time"
     )
 }
 

@@ -5,6 +5,7 @@
 
 mod declaration;
 mod functions;
+pub mod heading;
 mod parsers;
 mod table;
 

@@ -1,8 +1,7 @@
 //! The classic algorithm's settings in plain words, for a reader who knows none of its options.
 
-use super::counted::counted;
 use crate::options::function;
-use crate::text::Number;
+use crate::text::{Number, count};
 use methuselah::variation::Role;
 use methuselah::{Crossover, SearchOptions, Selection, Strategy};
 use serde::Serialize;
@@ -32,9 +31,9 @@ fn population(size: usize, options: &SearchOptions) -> Setting {
     let (width, height) = options.box_size;
     Setting {
         name: "Population",
-        value: counted(size as u64, "chromosome"),
+        value: count(size as u64, "chromosome"),
         meaning: format!(
-            "Each is a starting pattern: a box of {width}×{height} cells, alive or dead."
+            "Each chromosome is one candidate pattern: a box of {width}×{height} cells, each alive or dead."
         ),
     }
 }
@@ -42,17 +41,18 @@ fn population(size: usize, options: &SearchOptions) -> Setting {
 fn selection(options: &SearchOptions) -> Setting {
     let meaning = match options.selection {
         Selection::Rank => {
-            "A parent is drawn in proportion to its rank, the weakest having rank 1.".into()
+            "A chromosome's chance of becoming a parent is in proportion to its rank. The weakest has rank 1.".into()
         }
         Selection::Tournament => format!(
-            "A parent is the fittest of {} drawn at random.",
-            counted(options.tournament_size.into(), "chromosome")
+            "Each parent is the fittest of {} that are drawn at random.",
+            count(options.tournament_size.into(), "chromosome")
         ),
         Selection::Truncation => format!(
-            "A parent is drawn evenly from the fittest {}.",
+            "Parents come only from the fittest {} of the chromosomes, which all have the same chance.",
             percent(options.truncation)
         ),
-        _ => "A parent is drawn in proportion to its fitness, so the weak keep a chance.".into(),
+        _ => "A chromosome's chance of becoming a parent is in proportion to its fitness, so a \
+            weak one still has a chance.".into(),
     };
     Setting {
         name: "Selection",
@@ -63,11 +63,17 @@ fn selection(options: &SearchOptions) -> Setting {
 
 fn crossover(options: &SearchOptions) -> Setting {
     let meaning = match options.crossover_kind {
-        Crossover::OnePoint => "A child has its second parent's cells after a random cut.".into(),
+        Crossover::OnePoint => "The box is cut at a random cell. The child takes the cells before \
+            the cut from its first parent, and the rest from its second."
+            .into(),
         Crossover::TwoPoint => {
-            "A child has its second parent's cells between two random cuts.".into()
+            "The box is cut at two random cells. The child takes the cells between the cuts from \
+             its second parent, and the rest from its first."
+                .into()
         }
-        Crossover::Block => "A child has its second parent's cells in a random rectangle.".into(),
+        Crossover::Block => "The child takes the cells in a random rectangle from its second \
+            parent, and the rest from its first."
+            .into(),
         _ => format!(
             "Each cell of a child comes from its second parent with a chance of {}.",
             percent(options.crossover)
@@ -85,7 +91,7 @@ fn crossover_rate(options: &SearchOptions) -> Option<Setting> {
     (options.crossover_rate < 1.0).then(|| Setting {
         name: "Crossover rate",
         value: percent(options.crossover_rate),
-        meaning: "This is the chance that a pair is crossed at all. \
+        meaning: "This is the chance that a pair of parents is crossed at all. \
                   Otherwise the child is a copy of its first parent."
             .into(),
     })
@@ -95,7 +101,9 @@ fn mutation(options: &SearchOptions) -> Setting {
     Setting {
         name: "Mutation",
         value: percent(options.mutation),
-        meaning: "This is the chance that each cell of a child then flips.".into(),
+        meaning: "This is the chance that each cell of a child then flips, from dead to alive or \
+            from alive to dead."
+            .into(),
     }
 }
 
@@ -105,14 +113,14 @@ fn elitism(options: &SearchOptions) -> Setting {
             name: "Elitism",
             value: "none".into(),
             meaning: "Children replace all their parents, so the best fitness can fall. \
-                      The winner is the best ever seen."
+                      The winner is the best chromosome of any search generation."
                 .into(),
         };
     }
     Setting {
         name: "Elitism",
-        value: counted(options.elite.into(), "chromosome"),
-        meaning: "So many of the fittest pass unchanged to the next generation, \
+        value: count(options.elite.into(), "chromosome"),
+        meaning: "This many of the fittest are copied unchanged into the next search generation, \
                   so the best fitness never falls."
             .into(),
     }

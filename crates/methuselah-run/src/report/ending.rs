@@ -1,8 +1,7 @@
 //! Whether a run is going on, why it has ended, and how to go on with it.
 
-use super::counted::counted;
 use crate::store::Run;
-use crate::text::duration;
+use crate::text::{count, duration};
 use methuselah::{Budget, Search};
 
 /// How a sitting stands.
@@ -51,19 +50,19 @@ fn limit_reached(search: &Search, run: &Run) -> String {
     if let Some(patience) = search.options().patience
         && has_spent(Budget::default())
     {
-        let wait = counted(patience, "search generation");
-        return format!("its best had not risen for {wait}");
+        let wait = count(patience, "search generation");
+        return format!("its best score had not improved for {wait}");
     }
     if let Some(evaluations) = limits.evaluations
         && has_spent(Budget::new(Some(evaluations), None))
     {
-        let budget = counted(evaluations, "candidate");
+        let budget = count(evaluations, "candidate");
         return format!("its budget of {budget} was spent");
     }
     if let Some(generations) = limits.generations
         && has_spent(Budget::new(None, Some(generations)))
     {
-        let budget = counted(generations, "search generation");
+        let budget = count(generations, "search generation");
         return format!("its budget of {budget} was spent");
     }
     match limits.time {

@@ -5,7 +5,6 @@
 
 mod algorithm;
 mod changes;
-mod counted;
 mod data;
 mod ending;
 mod finds;

@@ -82,8 +82,8 @@ fn figure_chart(rows: &[Value], label: &str, figure: &str) -> Option<Result<Stri
 fn population_chart(study: Option<&Study>) -> Result<String> {
     let populations = study.and_then(|study| study.populations.as_ref());
     let title = match populations {
-        Some(_) => "The winner's population",
-        None => "Skipped to save time: methuselah report draws it",
+        Some(_) => "The winner's population in each generation of its life",
+        None => "This chart was skipped to save time. To draw it, run methuselah report",
     };
     let live_cells = Series {
         name: "live cells".into(),
@@ -92,7 +92,7 @@ fn population_chart(study: Option<&Study>) -> Result<String> {
     };
     let chart = Chart {
         title: title.into(),
-        x_label: "Generation",
+        x_label: "Generation of Life",
         y_label: "Live cells",
         series: vec![live_cells],
     };

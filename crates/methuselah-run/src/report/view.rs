@@ -6,12 +6,12 @@ use super::ending::{self, Status};
 use super::finds::Finds;
 use super::study::{Study, unsettled_length};
 use super::svg_charts::CHART_ROWS;
+use crate::figures::Figures;
 use crate::known::Known;
 use crate::options::flags;
 use crate::records::{self, BoxSize, Published};
 use crate::store::population::selection::{Selection, SelectionSample};
 use crate::store::{Gains, Row, Run};
-use crate::text::Number;
 use crate::{command, starts, wording};
 use methuselah::{Find, Limit, Outcome, Search, SearchOptions};
 use serde_json::Value;
@@ -74,7 +74,7 @@ fn unranked_warning(search: &Search) -> Option<String> {
         }
     }
     let warning = wording::unranked_warning(unsettled, population.len() as u64, search.options())?;
-    Some(format!("In the last generation, {warning}."))
+    Some(format!("In the last search generation, {warning}."))
 }
 
 /// The published patterns in a winner's categories, unless the search is for something that no list has.
@@ -114,8 +114,8 @@ impl View {
             last_gain: wording::last_gain(search, &run.record, run.history()),
             proof: wording::proof(search),
             start_verdict: [
-                starts::verdict(search, run, Number::with_separators),
-                crate::unpacked::sentences(search, run, Number::with_separators),
+                starts::verdict(search, run),
+                crate::unpacked::sentences(search, run),
             ]
             .concat(),
             warning: unranked_warning(search),
@@ -252,9 +252,9 @@ impl View {
             remedy: &self.sentences.remedy,
             history: &self.history,
 
-            published: self
-                .winner()
-                .map_or(Vec::new(), |winner| records::beside_winner(winner, options)),
+            published: self.winner().map_or(Vec::new(), |winner| {
+                Figures::of_find(winner, options, &self.known).published_paragraphs()
+            }),
             best_known: published.and_then(|published| published.by_box),
             yardsticks: published.map_or(Vec::new(), yardsticks),
             caveat: records::CAVEAT,

@@ -1,6 +1,7 @@
 //! A search as a user asks for it, and whether its options make sense together.
 
 use crate::input::Laws;
+use crate::options::heading::STARTS;
 use crate::options::{Choices, Role};
 use crate::usage;
 use anyhow::Result;
@@ -21,20 +22,25 @@ pub enum StartingPattern {
 pub struct Request {
     #[command(flatten)]
     pub choices: Choices,
-    /// Pattern files or run folders to start from. A run, or its parents.rle, also gives its problem,
-    /// with its limits and --only-new. The result is never worse than those that keep to --box and
-    /// --max-cells, and evolve looks for smaller forms of the others
+    /// Start from the patterns in these files or run folders
+    ///
+    /// The result is never worse than the best starting pattern that fits --box and --max-cells. If a
+    /// starting pattern is too large, evolve looks for a smaller form of it. A run folder, or its
+    /// parents.rle, also supplies that run's objective, box, rule, limits and --only-new, unless you
+    /// give other values.
+    #[arg(help_heading = STARTS)]
     #[arg(long, value_name = "FILE", num_args = 1.., value_parser = PathBufValueParser::new().map(StartingPattern::Path))]
     pub from: Vec<StartingPattern>,
-    /// Your own pattern files, folders and runs. A find that ends as one of them does is named as
-    /// its relative
-    #[arg(long, value_name = "FILE|DIR", num_args = 1..)]
+    /// Name pattern files, folders or runs that you already know. The result then says if a pattern
+    /// ends in the same way as one of them
+    #[arg(long, value_name = "FILE|DIR", num_args = 1.., help_heading = STARTS)]
     pub known: Vec<PathBuf>,
-    /// Keep the relatives of --known, and of the famous methuselahs, from ranking
-    #[arg(long)]
+    /// Give no score to a pattern that ends in the same way as a famous methuselah or a pattern of
+    /// --known
+    #[arg(long, help_heading = STARTS)]
     pub only_new: bool,
-    /// Let known patterns rank again, although a run of --from had --only-new
-    #[arg(long, conflicts_with = "only_new")]
+    /// Switch off the --only-new that a run given to --from would otherwise pass on
+    #[arg(long, conflicts_with = "only_new", help_heading = STARTS)]
     pub allow_known: bool,
     /// Whether every chromosome is logged. A log belongs to a run, so a comparison has no such flag.
     #[arg(skip)]
@@ -123,8 +129,8 @@ impl Request {
         let has_other_objective = !matches!(choices.objective, None | Some(Objective::Diehard));
         if self.has_fitness() && has_other_objective {
             return usage(
-                "--fitness takes the place of --objective; give only one of them, or --objective \
-                 diehard to score only patterns that die",
+                "--fitness takes the place of --objective; give only one of them (the exception is \
+                 --objective diehard, with which the formula scores only patterns that die out)",
             );
         }
         Ok(())

@@ -33,8 +33,8 @@ fn refuse_lost_function(earlier: &[Earlier], request: &Request) -> Result<()> {
             && !request.has_goal()
         {
             return usage(format!(
-                "{label} is a run with the Python function {name} for its fitness; give that \
-                 again, or --objective or --fitness"
+                "{label} is a run whose fitness was the Python function {name}; give that function \
+                 again, or give --objective or --fitness"
             ));
         }
     }
@@ -53,7 +53,7 @@ pub(super) fn inherited(earlier: &[Earlier], request: &Request) -> Result<Option
         let other_options = chosen_over(&other.problem.options, request);
         if let Some(differences) = wording::differences(&other_options, &options) {
             bail!(
-                "{} has another problem than {}: it has {differences}; give the options that you want",
+                "{} did not search for the same thing as {}: it has {differences}; give options to say which you want",
                 other.label,
                 first.label
             );

@@ -107,8 +107,8 @@ impl Request {
         let area = width.saturating_mul(height);
         let refusal = |flag: &str, limit: u64| {
             usage(format!(
-                "the run of --from has {flag} {limit}, which the classic strategy cannot keep to; \
-                 --{flag} {area} lifts it"
+                "the run given to --from has {flag} {limit}, which the classic strategy cannot \
+                 keep to; --{flag} {area} lifts the limit"
             ))
         };
         if let Some(limit) = options.max_cells
@@ -142,8 +142,8 @@ impl Request {
 
         let is_in_vain = resolved.options.excluded.is_empty();
         let in_vain = format!(
-            "--only-new would change nothing, since no life is known under {rule}; give some with \
-             --known"
+            "--only-new would change nothing, because the program knows no patterns under the rule \
+             {rule}; give some with --known"
         );
         let Some(Earlier { label, .. }) = first_only_new.filter(|_| !self.only_new) else {
             return if is_in_vain { usage(in_vain) } else { Ok(()) };
@@ -152,8 +152,7 @@ impl Request {
             resolved.warnings.push(format!("{label}: its {in_vain}"));
         } else if let Some(other) = earlier.iter().find(|run| !run.problem.only_new) {
             resolved.warnings.push(format!(
-                "{label} had --only-new and {} had not; this search has it, and --allow-known \
-                 lifts it",
+                "{label} used --only-new, but {} did not; this search uses it, unless you give --allow-known",
                 other.label
             ));
         }

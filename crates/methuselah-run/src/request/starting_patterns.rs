@@ -147,9 +147,9 @@ impl Starts {
         if reader.has_lost_problem && !has_own_problem {
             self.warn(
                 path,
-                "it has patterns of a hunt, but not the Problem comment that stood above them, so \
-                 the hunt's objective, box and limits are lost; get the whole file again, or give \
-                 those as options",
+                "the file has a hunt's patterns, but it has lost the Problem comment above them, \
+                 which gives the hunt's objective, box and limits; get the whole file again, or \
+                 give those as options",
             );
         }
         for hunt in reader.hunts {
@@ -168,8 +168,8 @@ impl Starts {
                 None => self.warn(
                     path,
                     &format!(
-                        "its --only-new had known patterns that this file does not hold, so their \
-                         relatives can rank again; give the run's {} with --known",
+                        "its --only-new excluded known patterns that this file does not list, so \
+                         their relatives can win again; give the run's {} with --known",
                         known::FILE
                     ),
                 ),

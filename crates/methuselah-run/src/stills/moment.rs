@@ -49,7 +49,7 @@ impl Moment {
             Self::Generation(generation) => Some(generation),
         };
         generation.context(
-            "the pattern does not settle, so it has no peak or end; give --at the numbers of generations",
+            "the pattern does not settle, so it has no peak or end; give generation numbers to --at",
         )
     }
 

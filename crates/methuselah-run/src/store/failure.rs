@@ -3,7 +3,8 @@
 use anyhow::anyhow;
 use rusqlite::{ErrorCode, ffi};
 
-pub(super) const DAMAGED: &str = "the database is damaged, and was left as it is; restore a copy, or start a new search --from the run's best.rle";
+pub(super) const DAMAGED: &str = "the database is damaged, and was left as it is; restore a copy, \
+    or start a new search with --from and the run's best.rle";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Failure {

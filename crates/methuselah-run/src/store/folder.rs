@@ -11,7 +11,7 @@ use std::path::Path;
 pub(super) const DATABASE: &str = "run.db";
 pub(super) const HISTORY: &str = "history.csv";
 pub(super) const POPULATION: &str = "population.csv";
-pub(super) const BEST: &str = "best.rle";
+pub const BEST: &str = "best.rle";
 /// The folder of the best finds, which are named by their ranks.
 pub(super) const TOP: &str = "top";
 /// The folder of the best find for each number of starting cells.

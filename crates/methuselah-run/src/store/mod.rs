@@ -32,8 +32,8 @@ mod tables;
 
 pub use database::Saving;
 pub(crate) use find_texts::smallest_forms;
+pub use folder::{BEST, UNDECIDED, is_run};
 pub(crate) use folder::{CHARTS, PAGE, SMALLEST, UNPACKED};
-pub use folder::{UNDECIDED, is_run};
 pub use history::{History, Row};
 pub use loading::{Overview, overview};
 pub use lock::is_running;

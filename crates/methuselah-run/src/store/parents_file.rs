@@ -9,7 +9,7 @@ mod tests;
 
 use super::provenance::comments::{self, CONTENTS, FIND, HUNT, KNOWN, PROBLEM, with_check};
 use super::provenance::{Provenance, bare_file, find_comments, written};
-use crate::text::count;
+use crate::text::count_in_digits;
 use crate::{command, known};
 use anyhow::Result;
 use methuselah::PatternFile;
@@ -29,8 +29,8 @@ struct Entry {
 /// The comments that tell of the whole hunt.
 fn heading(run: Provenance, finds: usize, parents: usize) -> Vec<String> {
     let problem = command::problem(run.search.options());
-    let finds = count(finds as u64, "find");
-    let parents = count(parents as u64, "parent");
+    let finds = count_in_digits(finds as u64, "find");
+    let parents = count_in_digits(parents as u64, "parent");
     let mut heading = vec![
         format!(
             "{HUNT}, and then its best parents. `methuselah search --from` this file goes on with it."

@@ -99,7 +99,7 @@ impl<'a> Checker<'a> {
             Holding::Foreign => {
                 let copy = set_aside(self.folder, &bytes)?;
                 self.checked.news.push(format!(
-                    "{} held no find of this run, and is now {}",
+                    "{} held no find of this run, so it was moved to {}",
                     path.display(),
                     copy.display()
                 ));
@@ -143,7 +143,9 @@ impl<'a> Checker<'a> {
         if !checked.recovered.is_empty() {
             let finds = count(checked.recovered.len() as u64, "find");
             checked.news.push(format!(
-                "the pattern files held {finds} that run.db lacked, as after a crash or with an older copy of it; the run has kept them"
+                "the pattern files held {finds} that run.db lacked, which can happen after a crash \
+                 or when run.db is an older copy; nothing is lost, because the run has read the \
+                 files back"
             ));
         }
         if !checked.files.unchecked.is_empty() {

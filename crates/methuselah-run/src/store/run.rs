@@ -41,7 +41,7 @@ pub struct Run {
 
 fn in_use(folder: &Path) -> String {
     format!(
-        "the run in {} is in use by another process; stop that one first",
+        "the run in {} is in use by another process; stop that process first",
         folder.display()
     )
 }
@@ -144,7 +144,7 @@ impl Run {
         })?;
         self.log_state = LogState::Sound;
         Ok(format!(
-            "{DATABASE}-wal does not belong to this {DATABASE}, and is now {}",
+            "{DATABASE}-wal does not belong to this {DATABASE}, so it was moved to {}",
             new_path.display()
         ))
     }
@@ -202,7 +202,7 @@ impl Run {
         }
         let megabytes = population::MAX_BYTES / 1_000_000;
         Some(format!(
-            "{POPULATION} has reached its limit of {megabytes} MB, so it ends with generation {number}"
+            "{POPULATION} has reached its limit of {megabytes} MB, so it ends with search generation {number}"
         ))
     }
 
@@ -222,7 +222,7 @@ impl Run {
         match saved {
             Ok(()) => Ok(None),
             Err(error) if Failure::of(&error) == Failure::Busy => Ok(Some(
-                "another program holds run.db, so this checkpoint was put off",
+                "another program holds run.db, so the run could not be saved just now; the search will try again",
             )),
             Err(error) => Err(self.cannot_save(error)),
         }
@@ -230,7 +230,7 @@ impl Run {
 
     fn cannot_save(&self, error: anyhow::Error) -> anyhow::Error {
         anyhow!(
-            "cannot save to {}: {}; `methuselah resume` goes on from the last checkpoint",
+            "cannot save to {}: {}; `methuselah resume` continues from the last successful save",
             self.folder.join(DATABASE).display(),
             diagnosed(error)
         )

@@ -7,9 +7,9 @@ use methuselah::{Crossover, Operator, SearchOptions, Strategy};
 pub fn strategy(strategy: Strategy) -> String {
     let meaning = match strategy {
         Strategy::Classic => "the textbook genetic algorithm",
-        Strategy::Random => "fresh random soups",
+        Strategy::Random => "unrelated random patterns",
         Strategy::Exhaustive => "every pattern in turn",
-        _ => "this program's own algorithm",
+        _ => "this program's own genetic algorithm",
     };
     format!("{strategy} ({meaning})")
 }
@@ -24,38 +24,44 @@ pub fn classic_settings(options: &SearchOptions) -> Option<String> {
         options.variation.name(Role::Crossover),
         options.crossover_kind,
     ) {
-        (Some(name), _) => format!("the function {name} then makes the child"),
+        (Some(name), _) => format!("The function {name} then makes the child"),
         (None, Crossover::Uniform) => format!(
-            "each cell then comes from the second parent with probability {} (--crossover)",
+            "Each cell then comes from the second parent with probability {} (--crossover)",
             options.crossover
         ),
-        (None, kind) => format!("the crossover is then {kind} (--crossover)"),
+        (None, kind) => format!("The kind of crossover is {kind} (--crossover)"),
     };
     let rate = options.crossover_rate;
     Some(format!(
-        "A pair of parents is crossed with probability {rate} (--crossover-rate); {how}."
+        "A pair of parents is crossed with probability {rate} (--crossover-rate). {how}."
     ))
 }
 
-/// What a find that this operator has made is.
+/// What this operator makes. The words follow the operator's name and a colon.
 pub fn operator(operator: Operator) -> &'static str {
     match operator {
         Operator::Given => "a pattern that the search started from",
-        Operator::Migrant => "a find of another island",
-        Operator::Soup => "random cells over the whole box",
-        Operator::Enumeration => "one of all the patterns of the box",
+        Operator::Migrant => "a pattern that another machine of the shared hunt found",
+        Operator::Soup => "random cells that fill the whole box",
+        Operator::Enumeration => "the search tried the patterns of the box one by one",
         Operator::Packing => {
-            "its parent, with what stuck out of the box replaced by cells that grow into it"
+            "its parent was too large for the box, so the part outside was replaced by cells inside that grow into it"
         }
-        Operator::Core => "a small random soup, which leaves room in the box",
-        Operator::Pieces => "a few small random clusters",
-        Operator::Crossover => "each cell from one of two parents, with a few flipped",
+        Operator::Core => "random cells that fill a small part of the box",
+        Operator::Pieces => "a few small clusters of random cells",
+        Operator::Crossover => "a mix of the cells of two parents, which was then mutated",
         Operator::Mutation => "its parent with a few cells flipped",
-        Operator::Decoration => "its parent with an object added, where activity arrives late",
-        Operator::Reshape => "its parent with a change that alters only ash which is reached late",
-        Operator::Prune => "a form of its parent with fewer cells, or in a smaller box",
-        Operator::Predecessor => "a pattern that grows into its parent",
-        Operator::Recovered => "a find of this run that only its pattern files still held",
+        Operator::Decoration => {
+            "its parent plus one small object, which the pattern runs into late in its life"
+        }
+        Operator::Reshape => {
+            "its parent with a few cells changed, which makes a difference only late in its life"
+        }
+        Operator::Prune => "its parent, shrunk to fewer cells or to a smaller box",
+        Operator::Predecessor => "a pattern that turns into its parent as Life runs",
+        Operator::Recovered => {
+            "a find that the run's database had lost, and that was read back from its pattern files"
+        }
         _ => "",
     }
 }

@@ -8,5 +8,5 @@ pub use method::{classic_settings, functions, operator, strategy};
 pub use outcome::{
     last_gain, near_generation_limit, proof, undecided, unranked_warning, why_nothing_ranks,
 };
-pub use problem::{differences, goal, problem, purpose};
-pub(crate) use problem::{final_cells_warning, fits};
+pub use problem::{differences, goal, problem, purpose, score_meaning};
+pub(crate) use problem::{excess, final_cells_warning, fits};

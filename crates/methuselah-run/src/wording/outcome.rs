@@ -2,7 +2,7 @@
 
 use super::problem::fits;
 use crate::store::{History, Record};
-use crate::text::{duration, percent, with_separators};
+use crate::text::{count, duration, percent, with_separators};
 use methuselah::variation::Role;
 use methuselah::{Objective, Pattern, Search, SearchOptions, Strategy};
 
@@ -18,65 +18,67 @@ pub fn why_nothing_ranks(search: &Search) -> &'static str {
         options.descendants_only && !options.from.iter().any(|pattern| fits(pattern, options));
     match (&options.fitness, options.objective) {
         _ if search.evaluations() == 0 => {
-            "the search was stopped before it had judged a candidate; give it more time"
+            "the search was stopped before it had scored a candidate; give it more time"
         }
         _ if is_shrinking => {
-            "no form of the starting pattern that fits --box and --max-cells has ranked yet; give it more time, or looser limits"
+            "the search has found no form of the starting pattern that is small enough; give it \
+             more time, or a larger --box or --max-cells"
         }
         _ if !options.excluded.is_empty() => {
-            "no candidate could rank with an ending that is new; try a larger budget or box, or leave --only-new out"
+            "no candidate that got a score was new; try a larger budget or box, or leave out --only-new"
         }
         _ if options.variation.name(Role::Fitness).is_some() => {
-            "no candidate could rank: the fitness function gave no number for any life that ended; check it, or try a larger budget"
+            "no candidate got a score: the fitness function returned no number for any pattern \
+             that settled or died; check the function, or try a larger budget"
         }
         _ if options.max_mcps.is_some() && options.strategy == Strategy::Random => {
-            "no candidate could rank: random soups seldom keep to --max-mcps; try a smaller box, or the evolve strategy"
+            "no candidate got a score: random patterns seldom keep to --max-mcps; try a smaller \
+             box, or the evolve strategy"
         }
         (Some(formula), objective)
             if formula.ranks_unsettled() && objective != Objective::Diehard =>
         {
-            "no candidate could rank: the formula had no finite value for any; check it for a division by 0"
+            "no candidate got a score: the formula never had a finite value; check it for a division by 0"
         }
         (Some(_), objective) if objective != Objective::Diehard => {
-            "no candidate could rank: none settled with a finite value of the formula; check it for a division by 0, or try a larger budget"
+            "no candidate got a score: none settled with a finite value of the formula; check the \
+             formula for a division by 0, or try a larger budget"
         }
         (_, Objective::Diehard) => {
-            "no candidate could rank: none died out; try a larger budget, a lower density or another rule"
+            "no candidate got a score: none died out; try a larger budget, a lower density or another rule"
         }
         _ => {
-            "no candidate could rank: none settled within the limits; try a larger budget or --max-generations, or another rule"
+            "no candidate got a score: none settled within the limits; try a larger budget or \
+             --max-generations, or another rule"
         }
     }
-}
-
-fn patterns(number: u64) -> String {
-    let noun = if number == 1 { "pattern" } else { "patterns" };
-    format!("{} {noun}", with_separators(number))
 }
 
 /// What an exhaustive search has shown so far. `None` for any other strategy.
 pub fn proof(search: &Search) -> Option<String> {
     let coverage = search.coverage()?;
-    let all = patterns(coverage.patterns);
+    let all = count(coverage.patterns, "pattern");
     if coverage.covered < coverage.patterns {
         let part = percent(search.evaluations() as f64 / coverage.patterns as f64);
         return Some(format!(
-            "It has covered {part} of the {all}, so nothing is proved yet."
+            "The search has covered {part} of the {all}, so nothing is proved yet."
         ));
     }
-    let undecided = patterns(coverage.undecided);
+    let undecided = count(coverage.undecided, "pattern");
     Some(if coverage.is_proof() {
-        format!("It has covered all {all}, so the best is proved.")
+        format!("The search has covered all {all}, so it has proved that no pattern scores higher.")
     } else if coverage.has_winner {
         format!(
-            "It has covered all {all}, but that is no proof: it could not score {undecided} within its limits."
+            "The search has covered all {all}, but it could not score {undecided} within its \
+             limits, so the best is not proved."
         )
     } else if coverage.undecided > 0 {
         format!(
-            "It has covered all {all}, and none could rank. It could not score {undecided} within its limits."
+            "The search has covered all {all}, and none of them got a score. It could not score \
+             {undecided} within its limits."
         )
     } else {
-        format!("It has covered all {all}, and none could rank.")
+        format!("The search has covered all {all}, and none of them got a score.")
     })
 }
 
@@ -94,7 +96,7 @@ pub fn last_gain(search: &Search, record: &Record, history: &History) -> Option<
         let all = with_separators(search.generations());
         let generation = with_separators(generation);
         return Some(format!(
-            "The best last rose in search generation {generation} of {all}."
+            "The best score last improved in search generation {generation} of {all}."
         ));
     }
     let when = duration(record.gains.last_seconds()?);
@@ -102,10 +104,10 @@ pub fn last_gain(search: &Search, record: &Record, history: &History) -> Option<
     Some(
         match record.seconds_since_gain().filter(|&since| since >= 0.05) {
             Some(since) => format!(
-                "The best last rose after {when}, and the search has run for {} since.",
+                "The best score last improved after {when}. The search has run for {} since then.",
                 duration(since)
             ),
-            None => format!("The best last rose after {when}."),
+            None => format!("The best score last improved after {when}."),
         },
     )
 }
@@ -121,9 +123,9 @@ pub fn unranked_warning(unsettled: u64, measured: u64, options: &SearchOptions) 
         return None;
     }
     Some(format!(
-        "{} of {} candidates had not settled by the limit of {limit} generations, and so did not rank; \
-         raise --max-generations to let them, or score the population at that generation with \
-         --fitness 'cells_at({limit})'",
+        "{} of {} candidates got no score, because they had not settled by the limit of {limit} \
+         generations; raise --max-generations to let them settle, or score the live cells in that \
+         generation with --fitness 'cells_at({limit})'",
         with_separators(unsettled),
         with_separators(measured),
     ))
@@ -137,8 +139,9 @@ pub fn near_generation_limit(lifespan: u64, options: &SearchOptions) -> Option<S
         return None;
     }
     Some(format!(
-        "the best is near the limit of {limit} generations, and longer lives are given up; \
-         to go past it, use `methuselah search --from RUN --max-generations {}`",
+        "the best lifespan is near the limit of {limit} generations, at which the search gives up \
+         on a pattern; to find longer lives, use `methuselah search --from RUN --max-generations \
+         {}`",
         4 * limit
     ))
 }
@@ -168,6 +171,6 @@ mod tests {
         assert_eq!(unranked_warning(49, 1000, &options), None);
         assert_eq!(unranked_warning(1, 2, &options), None);
         let warning = unranked_warning(50, 1000, &options).unwrap();
-        assert!(warning.starts_with("50 of 1,000 candidates had not settled"));
+        assert!(warning.starts_with("50 of 1,000 candidates got no score"));
     }
 }

@@ -1,6 +1,7 @@
 //! What a search looks for, in words.
 
 use crate::options::fitness;
+use crate::text::count;
 use methuselah::{Objective, Pattern, Rule, SearchOptions, Symmetry, Universe};
 
 /// What the search maximises, in the user's own words.
@@ -10,6 +11,21 @@ pub fn goal(options: &SearchOptions) -> String {
         (Some(fitness), _) => fitness,
         (None, objective) => objective.to_string(),
     }
+}
+
+/// What a pattern's score counts. The words follow "The score is".
+pub fn score_meaning(options: &SearchOptions) -> String {
+    if let Some(formula) = fitness(options) {
+        return format!("the value of {formula}");
+    }
+    let meaning = match options.objective {
+        Objective::Lifespan => "its lifespan, in generations",
+        Objective::PeakCells => "the most live cells that it has at once",
+        Objective::FinalCells => "the number of live cells that it has when it settles",
+        Objective::Diehard => "the number of generations until it dies out",
+        _ => "its total cells: its live cells, added up over its whole life",
+    };
+    meaning.into()
 }
 
 /// What the search looks for. The words follow "a pattern".
@@ -23,7 +39,7 @@ pub fn purpose(options: &SearchOptions) -> String {
         (_, Objective::PeakCells) => "that reaches the most live cells at once",
         (_, Objective::FinalCells) => "that leaves the most cells at the end",
         (_, Objective::Diehard) => "that lives longest and then dies out completely",
-        _ => "with the most live cells, summed over its life",
+        _ => "with the most live cells, added up over its whole life",
     };
     let (width, height) = options.box_size;
     let mut parts = vec![aim.into(), format!("starting in a box of {width}×{height}")];
@@ -37,7 +53,7 @@ pub fn purpose(options: &SearchOptions) -> String {
         parts.push(format!("with symmetry {}", options.symmetry));
     }
     if !options.excluded.is_empty() {
-        parts.push("with an ending that is not known".into());
+        parts.push("that does not end like a known pattern".into());
     }
     if options.rule != Rule::LIFE {
         parts.push(format!("under the rule {}", options.rule));
@@ -54,14 +70,36 @@ pub fn purpose(options: &SearchOptions) -> String {
     parts.join(", ")
 }
 
+/// Says which of the box and the limit on cells a pattern is past, and by how much. The words follow
+/// "the pattern". It is `None` if the pattern keeps to both.
+pub(crate) fn excess(pattern: &Pattern, options: &SearchOptions) -> Option<String> {
+    let (width, height) = options.box_size;
+    let mut sides = Vec::new();
+    for (own, most, word) in [
+        (pattern.width(), u64::from(width), "wide"),
+        (pattern.height(), u64::from(height), "tall"),
+    ] {
+        if own > most {
+            sides.push(format!("{} too {word}", count(own - most, "cell")));
+        }
+    }
+    let mut excesses = Vec::new();
+    if !sides.is_empty() {
+        let sides = sides.join(" and ");
+        excesses.push(format!("is {sides} for the {width}×{height} box (--box)"));
+    }
+    if let Some(most) = options.max_cells
+        && pattern.population() > most
+    {
+        let extra = count(pattern.population() - most, "live cell");
+        excesses.push(format!("has {extra} more than --max-cells {most} allows"));
+    }
+    (!excesses.is_empty()).then(|| excesses.join(", and "))
+}
+
 /// Whether a pattern keeps to the box and to the limit on cells.
 pub(crate) fn fits(pattern: &Pattern, options: &SearchOptions) -> bool {
-    let (width, height) = options.box_size;
-    pattern.width() <= width.into()
-        && pattern.height() <= height.into()
-        && options
-            .max_cells
-            .is_none_or(|most| pattern.population() <= most)
+    excess(pattern, options).is_none()
 }
 
 /// Someone who scores the final cells under a generation limit of their own most likely means the
@@ -75,7 +113,7 @@ pub(crate) fn final_cells_warning(options: &SearchOptions) -> Option<String> {
     (scores_final_cells && limit < SearchOptions::default().max_generations).then(|| {
         format!(
             "final cells are counted when a pattern settles, and not in generation {limit}; \
-             for the population in that generation, use --fitness 'cells_at({limit})'"
+             to score the live cells in that generation, use --fitness 'cells_at({limit})'"
         )
     })
 }

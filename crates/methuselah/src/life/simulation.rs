@@ -23,7 +23,7 @@ pub struct Simulation {
 
 fn past_limit(limit: Limit, generation: u64) -> Error {
     Error::Pattern(format!(
-        "the pattern passes the {limit} limit by generation {generation}; run fewer generations"
+        "by generation {generation} the pattern has outgrown this program's {limit} limit; run it for fewer generations"
     ))
 }
 

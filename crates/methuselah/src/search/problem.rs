@@ -91,13 +91,13 @@ fn check_method(options: &SearchOptions, population: usize) -> Result<(), Error>
         "tournament-size must be from 1 to 1000".into()
     })?;
     require((options.elite as usize) < population, || {
-        format!("elite must be less than the population, {population}")
+        format!("elite must be less than the search's population, which is {population}")
     })?;
     require(
         options.variation.is_empty() || options.strategy == Strategy::Classic,
         || {
             format!(
-                "only the classic strategy takes functions of your own, and this is {}",
+                "only the classic strategy takes functions of your own, and this search uses {}",
                 options.strategy
             )
         },
@@ -120,13 +120,13 @@ fn check_formula(formula: &Formula, options: &SearchOptions) -> Result<(), Error
     } = *options;
     require(universe.grid().is_none() || !formula.uses("ships"), || {
         format!(
-            "the formula uses ships, but none escape from {universe}; leave them out, or use the plane"
+            "the formula uses ships, but none escape from {universe}; take ships out of the formula, or use the plane"
         )
     })?;
     let last = formula.generations().last().copied().unwrap_or(0);
     require(last <= max_generations, || {
         format!(
-            "the formula has cells_at({last}), which is past max-generations {max_generations}; raise that"
+            "the formula has cells_at({last}), which is past max-generations {max_generations}; raise max-generations"
         )
     })
 }
@@ -135,20 +135,23 @@ fn check_formula(formula: &Formula, options: &SearchOptions) -> Result<(), Error
 fn check_gpu(options: &SearchOptions) -> Result<(), Error> {
     let strategy = options.strategy;
     let cause = if !matches!(strategy, Strategy::Evolve | Strategy::Random) {
-        format!("the strategies evolve and random, and this is {strategy}")
+        format!("the strategies evolve and random, and this search uses {strategy}")
     } else if options.universe.grid().is_some() {
-        format!("the plane, and this search is on {}", options.universe)
+        format!(
+            "searches on the plane, and this search is on {}",
+            options.universe
+        )
     } else if options.objective == Objective::Diehard {
-        "long lives, and this search is for diehards".into()
+        "searches for long lives that settle, and this search is for diehards".into()
     } else if options.fitness.is_some() {
-        "long lives, and cannot tell what a formula prefers".into()
+        "searches for long lives, and this search maximises a formula".into()
     } else if options.max_mcps.is_some() {
-        "long lives of any MCPS, and this search has max-mcps".into()
+        "searches with no limit on the MCPS, and this search has max-mcps".into()
     } else {
         return Ok(());
     };
     Err(Error::Options(format!(
-        "the GPU serves only {cause}; leave out --gpu"
+        "the GPU supports only {cause}; leave out --gpu"
     )))
 }
 
@@ -215,7 +218,8 @@ impl Problem {
         Ok(match self.options.max_mcps {
             Some(most) if !self.fitness.is_within_mcps(pattern, stop)? => {
                 Err(Error::Pattern(format!(
-                    "the pattern's MCPS is over {most}, which is max-mcps; raise that, or use the evolve strategy"
+                    "the pattern's MCPS is over {most}, the limit that max-mcps sets; raise the \
+                     limit, or use the evolve strategy"
                 )))
             }
             _ => Ok(()),
@@ -235,7 +239,7 @@ impl Problem {
         let cells = pattern.population();
         if let Some(most) = self.options.max_cells.filter(|&most| cells > most) {
             return Err(Error::Pattern(format!(
-                "the pattern has {cells} cells, and max-cells is {most}; raise it, {REMEDY}"
+                "the pattern has {cells} cells, and max-cells is {most}; raise the limit, {REMEDY}"
             )));
         }
         self.check_kind(pattern)
@@ -246,7 +250,8 @@ impl Problem {
         let symmetry = self.options.symmetry;
         if !symmetry.holds_for(pattern) {
             return Err(Error::Pattern(format!(
-                "the pattern does not have the symmetry {symmetry}, as it is turned; turn it, or leave symmetry out"
+                "the pattern does not have the symmetry {symmetry} in its present orientation; \
+                 rotate it, or search without a symmetry"
             )));
         }
         self.options.universe.check_fit(pattern)

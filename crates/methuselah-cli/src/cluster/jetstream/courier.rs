@@ -127,7 +127,7 @@ impl Courier {
         match round {
             Err(error) if was_in_touch => {
                 mailbox.news.push(format!(
-                    "warning: lost touch with the hunt ({error:#}); the search goes on"
+                    "warning: lost touch with the hunt ({error:#}); the search continues on its own"
                 ));
                 // The other islands' finds no longer arrive, so this one must do all the work again.
                 mailbox.roster = Roster::default();

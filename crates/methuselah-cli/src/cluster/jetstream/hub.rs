@@ -212,7 +212,7 @@ impl Hub {
             let replicas = info["config"]["num_replicas"].as_u64().unwrap_or(1);
             if replicas < self.address.replicas() {
                 bail!(
-                    "it was begun with replicas={replicas}; join it so, or use another hunt name"
+                    "it was started with replicas={replicas}; join it with the same number, or use another hunt name"
                 );
             }
         }

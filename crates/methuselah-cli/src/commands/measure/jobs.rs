@@ -72,7 +72,9 @@ fn lines_of(path: &Path) -> Box<dyn Iterator<Item = Job>> {
     };
     let mut jobs = lines.zip(1..).filter_map(job_of).peekable();
     if jobs.peek().is_none() {
-        return failure(anyhow!("it is empty; give one bare RLE on each line"));
+        return failure(anyhow!(
+            "the file is empty; put one pattern on each line, as RLE without a header"
+        ));
     }
     Box::new(jobs)
 }

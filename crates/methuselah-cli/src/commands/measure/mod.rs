@@ -27,42 +27,47 @@ const BATCH_BYTES: usize = 16 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files of one or many patterns in any format, run folders, or - for standard input
+    /// Pattern files, run folders (for their best patterns), or - for standard input. A file may
+    /// hold many patterns
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// A pattern given here as RLE; put it in single quotes. May be repeated
+    /// Give a pattern as RLE text, in single quotes. You may repeat this option
     #[arg(long, value_name = "TEXT")]
     rle: Vec<String>,
-    /// A file with one bare RLE on each line, or - for standard input. May be repeated
+    /// Read a file that has one pattern on each line, as RLE without a header. Give - for standard
+    /// input. You may repeat this option
     #[arg(long, value_name = "FILE")]
     lines: Vec<PathBuf>,
     #[command(flatten)]
     laws: Laws,
-    /// Call a pattern undecided if it has not settled by this generation
+    /// Give up on a pattern that has not settled after this many generations, and call it undecided
     #[arg(long, value_name = "N", default_value_t = Measurer::DEFAULT_MAX_GENERATIONS)]
     max_generations: u64,
     #[command(flatten)]
     threads: Threads,
-    /// List the objects that are left, ships included
+    /// List the objects that each pattern leaves, such as blocks, blinkers and gliders
     #[arg(long)]
     census: bool,
-    /// Give the minimum covering polyplet size, by which LifeWiki ranks small methuselahs
+    /// Print the MCPS (minimum covering polyplet size): the size of the smallest connected shape
+    /// that covers the pattern. LifeWiki ranks small methuselahs by it
     #[arg(long)]
     mcps: bool,
-    /// Your own pattern files, folders and runs. A pattern that ends as one of them does is named as its relative
+    /// Name pattern files, folders or runs that you already know. The result then says if a pattern
+    /// ends in the same way as one of them
     #[arg(long, value_name = "FILE|DIR", num_args = 1..)]
     known: Vec<PathBuf>,
-    /// Put the highest first, by a figure such as lifespan, or by a formula such as
+    /// Sort the results, highest first, by a figure such as lifespan or by a formula such as
+    ///
     /// 'lifespan / initial_cells' or 'cells_at(100)'
     #[arg(long, value_name = "FIELD|FORMULA", allow_hyphen_values = true)]
     sort: Option<Formula>,
-    /// Give only so many of the highest, by --sort or else by lifespan
+    /// Print only the N highest results, by --sort or else by lifespan
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     top: Option<u64>,
-    /// Print one JSON object on each line
+    /// Print one line of JSON for each pattern
     #[arg(long)]
     json: bool,
-    /// Print a table for a spreadsheet, with the fields of the JSON
+    /// Print a CSV table for a spreadsheet, with one row for each pattern
     #[arg(long, conflicts_with = "json")]
     csv: bool,
 }
@@ -155,10 +160,10 @@ impl Args {
         let hint = if self.known.is_empty() {
             ""
         } else {
-            ", and put it before --known, which takes all that follow it"
+            ", and put it before --known, which takes every file name that follows it"
         };
         usage(format!(
-            "give a pattern file, --rle TEXT or --lines FILE{hint}"
+            "there is no pattern to measure; give a pattern file, --rle TEXT or --lines FILE{hint}"
         ))
     }
 

@@ -47,7 +47,8 @@ fn fitnesses_are_judged_by_a_figure_of_their_winners() {
     let chart = desk.read("judged/judged.svg");
     assert_eq!(chart.matches("<circle").count(), 12);
     let text = desk.run(&command);
-    assert!(text.starts_with("The winners' lifespan/2 after 3 generations"));
+    assert!(text.starts_with("The table compares the lifespan/2 of each search's winner."));
+    assert!(text.contains("a budget of 3 search generations"), "{text}");
     assert!(text.contains(" 0.002 "), "{text}");
 }
 
@@ -95,7 +96,7 @@ fn unlike_scores_get_no_verdict_and_no_common_axis() {
         assert!(verdict(&result).contains("--judge-by"), "{varied}");
         assert!(result["values"][0]["p"].is_null() && result["values"][1]["p"].is_null());
         let chart = desk.read(&format!("{folder}/best-so-far.svg"));
-        assert_eq!(chart.matches("Candidates evaluated").count(), 2, "{varied}");
+        assert_eq!(chart.matches("Candidates tried").count(), 2, "{varied}");
     }
 }
 

@@ -58,9 +58,12 @@ fn values_that_can_have_no_effect_are_refused() {
     desk.write("a.rle", "3o!");
     desk.write("b.rle", "2o$2o!");
     for (options, cause) in [
-        ("--vary population=20,100 --strategy random", "afresh"),
+        (
+            "--vary population=20,100 --strategy random",
+            "breeds nothing",
+        ),
         ("--vary known=a.rle,b.rle", "add --only-new"),
-        ("--vary box=5,7,7x7", "7 and 7x7 come to the same search"),
+        ("--vary box=5,7,7x7", "7 and 7x7 give the same search"),
         (
             "--vary crossover=0.5,block --crossover-rate 0",
             "no pair is crossed",

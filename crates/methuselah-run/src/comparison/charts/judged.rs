@@ -50,7 +50,7 @@ pub fn judged(comparison: &Comparison) -> Result<String> {
             .max_light_lines(0)
             .bold_line_style(GRID_COLOUR)
             .label_style(("sans-serif", LABEL_SIZE))
-            .x_desc("Each dot is one winner. The line is their median, and the band its interval.")
+            .x_desc("Each dot is one search's winner. The line is their median.")
             .x_labels(8)
             .x_label_formatter(&|&x| axis.label(x))
             .draw()?;

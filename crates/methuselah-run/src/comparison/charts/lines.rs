@@ -22,11 +22,11 @@ fn spent(comparison: &Comparison, point: &Point) -> f64 {
 
 fn x_label(comparison: &Comparison) -> &'static str {
     if comparison.effort.is_counted() {
-        "Candidates evaluated"
+        "Candidates tried"
     } else if comparison.effort.cpu_time.is_some() {
-        "CPU seconds"
+        "CPU time (seconds)"
     } else {
-        "Seconds"
+        "Time (seconds)"
     }
 }
 
@@ -103,9 +103,12 @@ pub fn diversity(comparison: &Comparison) -> Result<String> {
     let arms = comparison.arms.iter();
     let lines = arms.map(|arm| series(comparison, arm, |progress| progress.diversity));
     let chart = Chart {
-        title: format!("Diversity\n{}", subtitle(comparison, has_bands(comparison))),
+        title: format!(
+            "Diversity: how much the candidates differ\n{}",
+            subtitle(comparison, has_bands(comparison))
+        ),
         x_label: x_label(comparison),
-        y_label: "Diversity",
+        y_label: "Diversity (0 = all the same)",
         series: lines.collect(),
     };
     chart.svg()

@@ -6,7 +6,7 @@
 
 use super::junction::{Junction, junction, opening};
 use super::object::{Cell, Cells, Object, cells_of, is_near};
-use crate::report::counted::counted;
+use crate::text::count;
 use methuselah::{Find, Operator, Pattern, SearchOptions};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -143,30 +143,29 @@ impl Inherited<'_> {
 
     fn account(&self, find: &Find, marked: &Cells, rests_from: u64) -> String {
         let at_rest = self.object.at_rest(-self.delay);
-        let size = counted(at_rest.len() as u64, "cell");
+        let size = count(at_rest.len() as u64, "cell");
         let sticks_out = at_rest.iter().any(|&cell| is_outside(cell, find.pattern()));
         if rests_from == 0 {
-            format!("Its object of {size} is there from the start.")
+            format!("The added object has {size}, and is there from the start.")
         } else if *marked == self.object.given && self.object.rests_from > 0 {
-            let precursor = counted(marked.len() as u64, "cell");
+            let precursor = count(marked.len() as u64, "cell");
             format!(
-                "It is a precursor: {precursor} \
-                 that grow into an object of {size} by generation {rests_from}."
+                "The search added {precursor}, which grow into an object of {size} by generation {rests_from}."
             )
         } else if self.is_packed && sticks_out {
             format!(
-                "Its object of {size} stuck out of the box, so packing replaced it. \
-                 The marked cells grow into it by generation {rests_from}."
+                "The added object of {size} stuck out of the box, so the search replaced it with \
+                 the marked cells. They grow into the object by generation {rests_from}."
             )
         } else {
             let cause = if self.is_packed {
-                "Packing"
+                "Fitting the pattern into the box"
             } else {
                 "A later step"
             };
             format!(
-                "{cause} changed the cells at its object of {size}. \
-                 The marked cells grow into it by generation {rests_from}."
+                "{cause} changed the cells at the added object of {size}. The marked cells grow \
+                 into the object by generation {rests_from}."
             )
         }
     }

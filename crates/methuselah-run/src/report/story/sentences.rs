@@ -2,41 +2,49 @@
 
 use super::junction::Junction;
 use super::late_changes::{Family, Making};
-use crate::report::counted::counted;
 use crate::store::Provenance;
+use crate::text::count;
 use methuselah::{Find, Operator, Outcome};
 
 /// The step that made a find.
 fn last_step(operator: Operator) -> &'static str {
     match operator {
-        Operator::Given => "It was given to the search, which has not changed it.",
-        Operator::Migrant => "Another island of the hunt found it, and only that island knows how.",
+        Operator::Given => {
+            "It was given to the search as a starting pattern, and the search has not changed it."
+        }
+        Operator::Migrant => {
+            "Another island of the shared hunt found it. Only that island's report can show how."
+        }
         Operator::Recovered => {
             "This run took it back from its own pattern files, which do not say how it was made."
         }
         Operator::Soup => "It is a random soup: its cells were drawn by chance.",
         Operator::Enumeration => {
-            "It is one of all the patterns of the box, which were tried in turn."
+            "The search came to it while trying the patterns of the box one by one."
         }
         Operator::Core => "It is a small patch of random cells.",
         Operator::Pieces => "It is a few small clusters of random cells.",
         Operator::Crossover => "It was bred from two parents, by crossover and mutation.",
         Operator::Mutation => "It was made from one parent, by mutation.",
         Operator::Decoration => {
-            "It is its parent with one more object, which activity reaches late."
+            "It is its parent plus one small object, which the pattern runs into late in its life."
         }
-        Operator::Reshape => "It is its parent with a few cells changed, so as to leave other ash.",
+        Operator::Reshape => {
+            "It is its parent with a few cells changed, which makes a difference only late in its life."
+        }
         Operator::Prune => "It was made by shrinking its parent, to fewer cells or a smaller box.",
-        Operator::Predecessor => "It was made by running its parent's life backwards.",
+        Operator::Predecessor => {
+            "It was made by working backwards from its parent, to a pattern that turns into the parent."
+        }
         Operator::Packing => {
             "Its parent stuck out of the box. \
-             Packing replaced what stuck out by cells inside the box that grow into it."
+             The search replaced the part outside with cells inside the box that grow into that part."
         }
         _ => "It was made by a step that this release does not know.",
     }
 }
 
-/// The ancestor to which a find's first late change was made. The words follow "made to".
+/// The ancestor to which a find's first late change was made. The words follow "It began as".
 fn root_phrase(operator: Operator) -> &'static str {
     match operator {
         Operator::Given => "a starting pattern",
@@ -55,7 +63,7 @@ fn meeting(junction: Junction) -> String {
         parent_generation,
     } = junction;
     if child_generation == parent_generation {
-        format!("From generation {child_generation} on, its life is its parent's.")
+        format!("From generation {child_generation} on, it has the same cells as its parent.")
     } else {
         format!(
             "In generation {child_generation} it has the cells that its parent has in generation {parent_generation}."
@@ -67,9 +75,9 @@ fn own_life(find: &Find) -> String {
     let life = find.measurement();
     match (life.lifespan(), life.outcome()) {
         (Some(lifespan), Outcome::Died) => {
-            format!("It dies out after {}.", counted(lifespan, "generation"))
+            format!("It dies out after {}.", count(lifespan, "generation"))
         }
-        (Some(lifespan), _) => format!("It lives for {}.", counted(lifespan, "generation")),
+        (Some(lifespan), _) => format!("It lives for {}.", count(lifespan, "generation")),
         (None, Outcome::Growing) => "It grows for ever, and so has no lifespan.".into(),
         (None, _) => "It had not settled when the search stopped running it.".into(),
     }
@@ -96,14 +104,16 @@ pub fn story(find: &Find, making: &Making, family: &Family) -> Vec<String> {
         sentences.push(meeting(junction));
     }
     if let Some(root) = making.root {
-        let changes = counted(making.changes.len() as u64, "late change");
+        let changes = count(making.changes.len() as u64, "late change");
         let root = root_phrase(root.operator());
-        sentences.push(format!("It has {changes}, made to {root}."));
+        sentences.push(format!(
+            "It began as {root}, to which the search added {changes} (see below)."
+        ));
     }
     if find.operator() != Operator::Packing && !making.packed_cells.is_empty() {
         sentences.push(
-            "An ancestor stuck out of the box, \
-             and packing replaced what stuck out by cells that grow into it."
+            "One of its ancestors stuck out of the box, so the search replaced the part outside \
+             with cells that grow into that part."
                 .into(),
         );
     }

@@ -2,7 +2,7 @@
 
 use super::object::{Cells, cells_of, is_near};
 use super::{Family, LateChange, story};
-use crate::report::counted::counted;
+use crate::text::count;
 use methuselah::{
     Budget, Find, Measurer, Objective, Operator, Pattern, Search, SearchOptions, Simulation,
     Symmetry, Universe,
@@ -133,7 +133,7 @@ fn checked_stories(search: &Search) -> Vec<Told> {
         let story = story(find, &making, &family).join(" ");
         if let Some(lifespan) = lifespan {
             assert!(
-                story.ends_with(&format!(" {}.", counted(lifespan, "generation"))),
+                story.ends_with(&format!(" {}.", count(lifespan, "generation"))),
                 "{story}"
             );
         }
@@ -241,7 +241,10 @@ fn an_object_that_is_given_as_fewer_cells_is_called_a_precursor() {
     let mut options = options(Objective::Lifespan, 32);
     options.max_cells = Some(16);
     let told = checked_stories(&searched(options, 20_000));
-    assert!(told.iter().any(|one| has_account(one, "It is a precursor")));
+    assert!(
+        told.iter()
+            .any(|one| has_account(one, ", which grow into an object of"))
+    );
 }
 
 #[test]

@@ -179,8 +179,8 @@ impl HuntReader {
                 None => String::new(),
             };
             losses.push(format!(
-                "it has {parents}{place}. Such a parent is a plain starting pattern, and its \
-                 bookmark, which is the work done on it, is lost; {REMEDY}"
+                "it has {parents}{place}. The search can start from a damaged parent, but has lost \
+                 its bookmark, which records the work already done on it; {REMEDY}"
             ));
         }
         let present_parents = self.intact.parents + self.damaged_parents;

@@ -149,7 +149,10 @@ fn the_message_names_what_was_lost() {
     let old = released("docs/hunts/box12.rle");
     let cases = [
         (HUNT[..last_parent].to_owned(), "lost 1 of the hunt's"),
-        (HUNT[first_parent.unwrap()..].to_owned(), "limits are lost"),
+        (
+            HUNT[first_parent.unwrap()..].to_owned(),
+            "has lost the Problem comment",
+        ),
         (
             HUNT.replacen("Parent: ", "Parent: 1", 1),
             "1 damaged parent",
@@ -177,7 +180,8 @@ fn hunts_in_one_file_must_have_one_problem() {
 
     let unlike = released("docs/hunts/box16.rle") + &released("docs/hunts/box17.rle");
     let message = complaints(&unlike);
-    let expected = "post, line 750 has another problem than post, line 5: it has box 17x17";
+    let expected =
+        "post, line 750 did not search for the same thing as post, line 5: it has box 17x17";
     assert!(message.starts_with(expected), "{message}");
 }
 

@@ -88,7 +88,7 @@ pub(super) fn read(text: &str, draft: &mut Draft) -> Result<(), Error> {
         decode(code, draft).map_err(|cause| Error::at_line(number, cause))?;
     }
     if let Some((number, _)) = content.next() {
-        let cause = "more text follows the apgcode; give one code to a file";
+        let cause = "more text follows the apgcode; put each code in a file of its own";
         return Err(Error::at_line(number, cause));
     }
     Ok(())

@@ -130,7 +130,7 @@ pub(super) fn quoted_rows(text: &str, draft: &mut Draft) -> Result<Option<String
         [] => Ok(None),
         [rows] => Ok(Some(rows.join("\n").replace(' ', ".") + "\n")),
         _ => Err(Error::Pattern(
-            "there is a second list of rows; give one picture to a file".into(),
+            "there is a second list of rows; put each picture in a file of its own".into(),
         )),
     }
 }

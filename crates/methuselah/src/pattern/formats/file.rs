@@ -102,7 +102,7 @@ impl PatternFile {
         match detect::read(text, &mut draft) {
             Ok(()) => Ok(Self::of(draft)),
             Err(error) if text.contains(char::REPLACEMENT_CHARACTER) => Err(Error::Pattern(
-                format!("{error} (some of the text is not UTF-8; save it in that encoding)"),
+                format!("{error} (some of the text is not UTF-8; save the file as UTF-8)"),
             )),
             Err(error) => Err(error),
         }

@@ -87,7 +87,7 @@ fn leading_values(text: &str) -> Result<Vec<Value>, Error> {
             Ok(value) => values.push(value),
             Err(error) if values.is_empty() && names_grid() => {
                 return Err(Error::Pattern(format!(
-                    "this is not valid JSON ({error}), so its universe cannot be read; mend it"
+                    "this is not valid JSON ({error}), so its universe cannot be read; correct the JSON"
                 )));
             }
             Err(_) => break,

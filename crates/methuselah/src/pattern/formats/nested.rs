@@ -39,7 +39,7 @@ fn rows_of_pattern(lists: Lists<'_>) -> Result<Vec<Row<'_>>, Error> {
         mut loose_rows,
     } = lists;
     if let Some(second) = grids.get(1) {
-        let cause = "a second grid starts here; give one grid to a file";
+        let cause = "a second grid starts here; put each grid in a file of its own";
         return Err(Error::at_line(second[0].line, cause));
     }
     // Beside a list of lists, a flat list is something else, such as the size of the grid.
@@ -87,8 +87,9 @@ fn add_grid(rows: &[Row], draft: &mut Draft) -> Result<(), Error> {
     for (row, y) in rows.iter().zip(0..) {
         let length = row.values.len();
         if length != width {
-            let cause =
-                format!("this row has {length} cells and the first has {width}; make them equal");
+            let cause = format!(
+                "this row has {length} cells and the first has {width}; give every row the same length"
+            );
             return Err(Error::at_line(row.line, cause));
         }
         for (value, x) in row.values.iter().zip(0..) {

@@ -103,7 +103,7 @@ impl Heading {
         if fields.iter().skip(self.column_count).any(is_filled) {
             return Err(Error::at_line(
                 line,
-                "there are more fields than the heading names; name each column, and put quotes \
+                "this row has more fields than the heading has names; give each column a name, and put quotes \
                  round a field that holds the separator",
             ));
         }
@@ -113,7 +113,7 @@ impl Heading {
         };
         let number = |column| coordinate(column, &text(column).unwrap_or_default(), line);
         let Some(pattern) = text("rle") else {
-            let cause = "the column rle is empty; mend the row, or remove it";
+            let cause = "the column rle is empty; correct the row, or remove it";
             return Err(Error::at_line(line, cause));
         };
         let has_axes = self.indexes.contains_key("x") && self.indexes.contains_key("y");

@@ -28,13 +28,13 @@ pub(super) struct Placed {
     pub warning: Option<&'static str>,
 }
 
-const SIZELESS: &str = "its header gives no size, so it was centred; Golly would put it in the \
+const SIZELESS: &str = "the header gives no size, so the pattern was centred; Golly would put it in the \
                         grid's top-left corner";
-const UNLIKE_GOLLY: &str =
-    "#CXRLE Pos places it here, but Golly ignores that line unless it comes first";
-const FROM_CORNER: &str = "its coordinates were counted from 0 at the grid's top-left cell";
-const FROM_CENTRE: &str = "its coordinates were counted from the grid's centre, as in Golly";
-const CENTRED_INSTEAD: &str = "it would not fit the grid with its margins or at its own \
+const UNLIKE_GOLLY: &str = "the pattern was placed by its #CXRLE Pos line, but Golly ignores that \
+    line unless it comes first";
+const FROM_CORNER: &str = "the coordinates were counted from 0 at the grid's top-left cell";
+const FROM_CENTRE: &str = "the coordinates were counted from the grid's centre, as in Golly";
+const CENTRED_INSTEAD: &str = "the pattern would not fit the grid with its margins or at its own \
                                coordinates, so its cells were centred";
 
 impl Placement {

@@ -250,7 +250,8 @@ fn read_lines(picture: Picture, draft: &mut Draft) -> Result<Option<Rect>, Error
             }
             Kind::Row | Kind::Other => {
                 if let Some(caption) = first_caption {
-                    let cause = "text stands between the rows; give one picture to a file";
+                    let cause =
+                        "there is text between the rows; put each picture in a file of its own";
                     return Err(Error::at_line(caption, cause));
                 }
                 let characters = line.text.trim_end_matches('\t').chars();
@@ -283,8 +284,8 @@ pub(super) fn read(text: &str, draft: &mut Draft) -> Result<(), Error> {
         .any(|row| row.contains('O') && row.contains('.'));
     if !is_from_lifewiki && seems_double_width(&draft.cells, !marks_dead_cells) {
         draft.warn(
-            "each character was read as a cell, but the picture may have two characters for each; \
-             if so, halve it",
+            "each character was read as a cell, but the picture may have two characters for each \
+             cell; if so, remove every second character",
         );
     }
     draft.placement = Placement::Board(board);

@@ -24,7 +24,8 @@ pub(super) fn coordinate(name: &str, text: &str, line: usize) -> Result<i64, Err
             "" => format!("{name} is empty"),
             _ => format!("{name} is `{}`", excerpt(text)),
         };
-        let remedy = "the place needs two whole numbers, so mend it, or leave out both x and y";
+        let remedy =
+            "the position needs two whole numbers, so correct it, or leave out both x and y";
         Error::at_line(line, format!("{cause}; {remedy}"))
     })
 }

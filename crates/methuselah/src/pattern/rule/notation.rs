@@ -1,7 +1,7 @@
 //! Reading and writing a rule in Golly's B/S notation.
 
 use super::letters::{Transition, transitions};
-use super::names::notation_of;
+use super::names::{nearest_name, notation_of};
 use super::table::{BLOCKS, Rule};
 use crate::error::{Error, excerpt};
 use std::{fmt, str::FromStr};
@@ -155,6 +155,14 @@ fn other_family(text: &str) -> Option<&'static str> {
     }
 }
 
+/// The refusal of a name in lower case that no known rule has.
+fn unknown_name(name: &str) -> String {
+    match nearest_name(name) {
+        Some(nearest) => format!("the name is unknown (did you mean {nearest}?)"),
+        None => "the name is unknown".into(),
+    }
+}
+
 /// Reads a rule in lower case and without spaces. An error is the cause, in words.
 fn read(text: &str) -> Result<Rule, String> {
     let text = notation_of(text).unwrap_or(text);
@@ -165,7 +173,7 @@ fn read(text: &str) -> Result<Rule, String> {
     let may_be_name = !text.contains('/') && words.any(|letters| letters.len() > 2);
     let rule = match Halves::of(text) {
         Some(halves) if halves.start_with_counts() || !may_be_name => halves.rule()?,
-        _ if may_be_name => return Err("the name is unknown".into()),
+        _ if may_be_name => return Err(unknown_name(text)),
         _ => return Err("this is not a two-state birth and survival rule".into()),
     };
     if rule.next(0) {
@@ -182,7 +190,7 @@ impl FromStr for Rule {
         read(&text).map_err(|cause| {
             let written = excerpt(written);
             Error::Options(format!(
-                "rule {written}: {cause}; use a rule in B/S notation, such as B3/S23 or B3/S2-i34q"
+                "rule {written}: {cause}; write the rule in B/S notation, such as B3/S23 (Life) or B3/S2-i34q"
             ))
         })
     }

@@ -270,7 +270,8 @@ impl Algorithm for Classic {
         ] {
             require(limit.is_none(), || {
                 format!(
-                    "the classic strategy cannot honour {name}, since its children take any number of cells; use evolve or random"
+                    "the classic strategy cannot keep to {name}, because crossover and mutation \
+                     can give a child any number of cells; use the strategy evolve or random"
                 )
             })?;
         }

@@ -150,7 +150,9 @@ impl Algorithm for Random {
 
     fn check(problem: &Problem) -> Result<(), Error> {
         require(!problem.options.descendants_only, || {
-            "random soups descend from nothing; use evolve or classic with descendants-only".into()
+            "the random strategy breeds no descendants; with descendants-only, use the strategy \
+             evolve or classic"
+                .into()
         })
     }
 

@@ -93,14 +93,14 @@ impl<'a> Heading<'a> {
             let field = |column: usize| fields.get(column).copied().unwrap_or_default();
             let pair = row.pair(field(self.x_column), field(self.y_column))?;
             if has_only_axes && fields.iter().skip(2).any(|field| !field.is_empty()) {
-                return Err(
-                    row.error("there are more fields than the heading names; name each column")
-                );
+                return Err(row.error(
+                    "this row has more fields than the heading has names; give each column a name",
+                ));
             }
             if !has_only_axes && !seen.insert((pair.x, pair.y)) {
                 return Err(row.error(
-                    "these coordinates have come before, so there may be several boards; give one \
-                     to a file",
+                    "these coordinates appear twice, so the file may hold several boards; put each \
+                     board in a file of its own",
                 ));
             }
             let is_alive = match state_column {

@@ -37,7 +37,7 @@ impl Row<'_> {
                 _ => format!("`{}`", excerpt(field)),
             };
             self.error(&format!(
-                "{what} is not a whole number, and coordinates must be; mend the line, or remove it"
+                "{what} is not a whole number, which each coordinate must be; correct the line, or remove it"
             ))
         })
     }

@@ -139,8 +139,7 @@ impl<'a> List<'a> {
             let pair = first_pair_of(row)?;
             if words(row.text).count() != field_count {
                 return Err(row.error(&format!(
-                    "this line does not have {field_count} fields, as the other coordinates do; \
-                     mend it"
+                    "this line does not have {field_count} fields, as the other lines do; correct it"
                 )));
             }
             let is_alive = match words(row.text).nth(2) {
@@ -158,8 +157,8 @@ impl<'a> List<'a> {
     fn check_start(&self, sound: &[Pair], draft: &mut Draft) -> Result<(), Error> {
         if let Some(row) = self.above.iter().rfind(|row| lone_number(row).is_some()) {
             return Err(row.error(&format!(
-                "{} is not the count of the {} coordinates below; some may be missing; if none is, \
-                 remove this line",
+                "{} is not the count of the {} coordinates below, so some cells may be missing; if \
+                 no cell is missing, remove this line",
                 excerpt(row.text),
                 self.rows.len()
             )));
@@ -170,7 +169,7 @@ impl<'a> List<'a> {
             && title.has_number()
         {
             draft.warn(&format!(
-                "line {} was taken for a title; if it is a cell, mend it",
+                "line {} was taken for a title; if it is meant to be a cell, correct it",
                 title.line
             ));
         }

@@ -148,7 +148,7 @@ impl<'a> List<'a> {
             }
             _ => Err(Error::at_line(
                 own.line,
-                "a value stands between the rows; give one list of rows",
+                "there is a value between the rows; give one list of rows",
             )),
         }
     }
