@@ -75,11 +75,24 @@ test("the report says whether the winner is new, and names a relative as text", 
   });
 });
 
+test("a pattern that would win, but does not fit the box, is told with its file", async () => {
+  write("acorn.rle", "bo$3bo$2o2b3o!");
+  search("too-large", "--from acorn.rle --objective lifespan --box 3 --generations 1");
+  await visit(report("too-large"), async (page) => {
+    const verdict = await page.innerText("#start-verdict");
+    assert.match(verdict, /it is 4 cells too wide for the 3×3 box/);
+    assert.match(verdict, /set aside 1 pattern that scored well but did not fit the box\..* too-large\/unpacked\.rle/);
+    assert.match(verdict, /It scores 5,206, and would win if it fitted\./);
+    assert.equal(await page.textContent("#start-verdict code >> nth=-1"), "methuselah resume");
+  });
+});
+
 test("a given soup that was not beaten is told as given, and not as a gain", async () => {
   search("soups", "--strategy random --objective lifespan --evaluations 500");
   search("from-soup", "--from soups/best.rle --objective lifespan --evaluations 1");
   await visit(report("from-soup"), async (page) => {
-    const verdict = /scores \d+,\d{3}, and the search did not improve on it\. The winner is taken unchanged from best\.rle/;
+    const verdict =
+      /scores \d+,\d{3}, and the search did not improve on it\. The winner is taken unchanged from best\.rle/;
     assert.match(await page.innerText("#start-verdict"), verdict);
     assert.match(await page.innerText("#story"), /^It was given to the search.* It comes from best\.rle/);
     assert.doesNotMatch(await page.innerText("body"), /not a random soup|last improved/);

@@ -62,7 +62,7 @@ test("the keyboard reads a chart row by row", async () => {
     await legendReaches(page, 3);
     assert.equal((await legend(page, "#chart-score"))[1], written(third.best_score));
     const announced = await page.textContent("#chart-score [role=status]");
-    assert.ok(announced.startsWith(`generation 3, best ${written(third.best_score)}, mean`), announced);
+    assert.ok(announced.startsWith(`search generation 3, best ${written(third.best_score)}, mean`), announced);
   });
 });
 

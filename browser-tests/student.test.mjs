@@ -41,7 +41,7 @@ function showsGeneration(page, generation) {
 
 async function assertReadsBar(page, number, row) {
   const text = await page.textContent("#selection-bar");
-  assert.ok(text.startsWith(`Bar ${number} of 30: fitness ${written(row.fitness)},`), text);
+  assert.ok(text.startsWith(`Bar ${number} of 30 has fitness ${written(row.fitness)}. `), text);
   assert.match(text, new RegExp(`drawn ${row.times_chosen} times?\\.$`));
 }
 

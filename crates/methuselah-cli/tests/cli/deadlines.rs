@@ -60,7 +60,7 @@ fn a_pattern_that_keeps_growing_is_not_sent_to_a_higher_limit() {
     let desk = Desk::new();
     let ark = desk.run(&format!("measure --rle {ARK} --max-generations 60000"));
     assert!(
-        ark.contains("still growing at the limit of 60000 generations"),
+        ark.contains("still growing at the limit of 60,000 generations"),
         "{ark}"
     );
     assert!(ark.contains("grows for ever has no lifespan, but"), "{ark}");
