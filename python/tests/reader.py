@@ -139,7 +139,8 @@ class Reader:
         watchdog = threading.Timer(SECONDS_FOR_A_BLOCK, self.end_processes)
         watchdog.start()
         try:
-            print(line, "echo done", sep="\n", file=self.shell.stdin)
+            # Both lines go in one write, because the shell may have ended before a second one.
+            self.shell.stdin.write(f"{line}\necho done\n")
             return self.shell.stdout.readline() == "done\n"
         finally:
             watchdog.cancel()
