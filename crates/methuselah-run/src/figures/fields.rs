@@ -94,7 +94,7 @@ fn leaves_ash(life: &Measurement, universe: Universe) -> bool {
     life.outcome() == Outcome::Settled && universe == Universe::Plane
 }
 
-/// `docs/lifespan.md` defines the fingerprint, and it may never change.
+/// `docs/dev/fingerprints.md` defines the fingerprint, and it may never change.
 fn fingerprint(life: &Measurement, universe: Universe) -> Option<String> {
     if leaves_ash(life, universe) {
         return Some(format!("ash-{:016x}", life.ash_fingerprint()?));

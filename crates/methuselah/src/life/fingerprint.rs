@@ -1,4 +1,5 @@
-//! The hash of all that a life leaves on the plane. Users store it, so it may never change. `docs/lifespan.md` defines it.
+//! The hash of all that a life leaves on the plane. Users store it, so it may never change.
+//! `docs/dev/fingerprints.md` defines it.
 
 use super::settle::{Ending, Mover};
 use super::tiles::{View, World};

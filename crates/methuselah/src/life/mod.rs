@@ -1,4 +1,4 @@
-//! Running patterns and finding their exact fate. `docs/lifespan.md` explains the method.
+//! Running patterns and finding their exact fate. `docs/dev/engine.md` explains the method.
 //!
 //! There are three layers. `tiles` stores cells and steps them. `state` adds the ships that fly outside the tiles.
 //! `engine` runs a state until `settle` has proved how it ends. `Measurer` and `Simulation` offer that to users.

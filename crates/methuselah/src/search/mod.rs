@@ -1,5 +1,5 @@
 //! Searching for methuselahs. In each step, a strategy makes candidates and measures them on a pool of engines, and
-//! the archive keeps the best. `docs/architecture.md` has the rules that keep this repeatable.
+//! the archive keeps the best. `docs/dev/architecture.md` has the rules that keep this repeatable.
 
 mod archive;
 mod cache;

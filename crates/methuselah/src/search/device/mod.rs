@@ -1,4 +1,4 @@
-//! What a search asks of a GPU, as plain data. `docs/gpu.md` explains the method.
+//! What a search asks of a GPU, as plain data. `docs/dev/gpu.md` explains the method.
 //!
 //! The library has no device of its own. A program gives it one, from the `methuselah-gpu` crate. A
 //! device only chooses what to run, and never gives a figure.
