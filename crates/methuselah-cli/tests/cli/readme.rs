@@ -12,11 +12,9 @@ fn blocks(language: &str) -> Vec<&'static str> {
         .collect()
 }
 
-/// The letters of a line's first word, such as `Strategy` or `lifespan`.
-fn label(line: &str) -> Option<&str> {
-    line.split_whitespace()
-        .next()
-        .filter(|word| word.chars().all(char::is_alphabetic))
+/// A line without its figures, which differ from one search to the next.
+fn wording(line: &str) -> String {
+    line.replace(|sign: char| sign.is_ascii_digit() || sign == ',', "")
 }
 
 #[test]
@@ -26,12 +24,13 @@ fn the_first_command_runs_as_written_and_prints_what_is_shown() {
         .strip_prefix("cargo run --release -- ")
         .unwrap();
     let printed = Desk::new().run(arguments);
-    let shown: Vec<&str> = blocks("text")[0].lines().filter_map(label).collect();
-    assert!(shown.contains(&"lifespan"));
-    for word in shown {
+    let shown = blocks("text")[0];
+    assert!(shown.contains("lifespan"));
+    for shown_line in shown.lines() {
+        let is_alike = |line: &str| wording(line) == wording(shown_line);
         assert!(
-            printed.lines().any(|line| label(line) == Some(word)),
-            "no {word} in {printed}"
+            printed.lines().any(is_alike),
+            "no line like {shown_line} in {printed}"
         );
     }
 }
