@@ -84,7 +84,8 @@ test("a pattern that would win, but does not fit the box, is told with its file"
     assert.match(verdict, /set aside 1 pattern that scored well but did not fit the box\..* too-large\/unpacked\.rle/);
     assert.match(verdict, /It scores 5,206, and would win if it fitted\./);
     assert.equal(await page.textContent("#start-verdict code >> nth=-1"), "methuselah resume");
-  });
+    assert.ok(await isOnScreen(page, "#stage"), "the sentences leave room for the player");
+  }, LAPTOP);
 });
 
 test("a given soup that was not beaten is told as given, and not as a gain", async () => {
@@ -92,7 +93,7 @@ test("a given soup that was not beaten is told as given, and not as a gain", asy
   search("from-soup", "--from soups/best.rle --objective lifespan --evaluations 1");
   await visit(report("from-soup"), async (page) => {
     const verdict =
-      /scores \d+,\d{3}, and the search did not improve on it\. The winner is taken unchanged from best\.rle/;
+      /scores \d+,\d{3}, and the search did not improve on it\.\s+The winner is taken unchanged from best\.rle/;
     assert.match(await page.innerText("#start-verdict"), verdict);
     assert.match(await page.innerText("#story"), /^It was given to the search.* It comes from best\.rle/);
     assert.doesNotMatch(await page.innerText("body"), /not a random soup|last improved/);

@@ -119,7 +119,7 @@ test("a packed winner says that objects stuck out, and marks the cells that grow
 
     const place = winner.changes.findIndex((change) => change.account.includes("stuck out"));
     await page.locator("#stairs button").nth(place).click();
-    await says(page, "#visit-text", /stuck out of the box.*marked cells grow into the object.*runs into the object in/);
+    await says(page, "#visit-text", /stuck out of the box.*marked cells\. They grow into.*runs into the object in/);
   });
 });
 

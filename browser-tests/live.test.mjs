@@ -213,7 +213,7 @@ test("left alone, the page shows the best, what is published, whether it is new 
     }));
     assert.equal(playing, best);
     assert.ok(header.includes(`${written(best)} generations of life`), header);
-    assert.match(header, /does not end like.*published life that we know within a box of 64×64.*last improved.*a second/s);
+    assert.match(header, /does not end like.*published life .* within a box of 64×64.*last improved.*a second/s);
     assert.ok(await page.isVisible("#chart-time canvas"));
   };
   await visit(url, check, { reducedMotion: "no-preference" });

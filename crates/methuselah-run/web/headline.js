@@ -25,9 +25,9 @@ const STARTING_SECONDS = 2;
  * @param {string} objective
  */
 function startSentence({ lifespan, outcome, initial_cells, width, height }, objective) {
-  const start = `${counted(initial_cells, "live cell")} in a box of ${width}×${height}`;
+  const start = `${counted(initial_cells, "cell")} in a box of ${width}×${height}`;
   if (objective === "lifespan" || objective === "diehard") return `The winner starts from ${start}.`;
-  if (lifespan !== null) return `The winner starts from ${start}, and lives for ${counted(lifespan, "generation")}.`;
+  if (lifespan !== null) return `The winner starts from ${start}, and lives ${counted(lifespan, "generation")}.`;
   if (outcome === "growing") return `The winner starts from ${start}, and grows for ever.`;
   return `The winner starts from ${start}, and had not settled when the search stopped running it.`;
 }
@@ -55,11 +55,16 @@ function showWinner({ score, figures }, run) {
   setText("novelty", novelty(figures, run));
 }
 
-/** @param {Run} run */
-function showPublished({ published }) {
-  byId("published").hidden = published.length === 0;
-  redrawIfChanged("comparison", published, (holder) => {
-    holder.replaceChildren(...published.map((sentence) => element("p", "", ...withCode(sentence))));
+/**
+ * Fills a card with paragraphs, and hides it if there are none.
+ * @param {string} cardId
+ * @param {string} holderId That of the element that holds the paragraphs, which may be the card itself.
+ * @param {string[]} paragraphs
+ */
+function showParagraphs(cardId, holderId, paragraphs) {
+  byId(cardId).hidden = paragraphs.length === 0;
+  redrawIfChanged(holderId, paragraphs, (holder) => {
+    holder.replaceChildren(...paragraphs.map((paragraph) => element("p", "", ...withCode(paragraph))));
   });
 }
 
@@ -135,9 +140,9 @@ export function showHeadline(run) {
   setText("opening", `${subject} This run ${run.live ? "is looking" : "looked"} for the pattern ${run.purpose}.`);
   setText("strategy", run.strategyInWords);
   if (winner) showWinner(winner, run);
-  showPublished(run);
+  showParagraphs("published", "comparison", run.published);
   showProgress(run);
-  setProse("start-verdict", ...run.startVerdict);
+  showParagraphs("start-verdict", "start-verdict", run.startVerdict);
   setProse("warning", run.warning);
   showEnding(run);
   showLackOfWinner(run);

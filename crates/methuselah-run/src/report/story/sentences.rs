@@ -27,7 +27,8 @@ fn last_step(operator: Operator) -> &'static str {
         Operator::Crossover => "It was bred from two parents, by crossover and mutation.",
         Operator::Mutation => "It was made from one parent, by mutation.",
         Operator::Decoration => {
-            "It is its parent plus one small object, which the pattern runs into late in its life."
+            "The search took an earlier pattern, its parent, and added one small object that the \
+             pattern runs into late in its life."
         }
         Operator::Reshape => {
             "It is its parent with a few cells changed, which makes a difference only late in its life."
