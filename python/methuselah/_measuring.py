@@ -62,9 +62,9 @@ class Measurement:
     """The name of a famous pattern that ends in the same way, or of one that was given to `search` as `known`."""
     fingerprint: str | None
     """A code for how the pattern ends. The pattern's later generations and mirror images have the same code."""
-    best_known: dict[str, Any] | None = field(compare=False)
+    best_known: dict[str, Any] | None = field(compare=False, repr=False)
     """The `lifespan`, `name` and `source` of the longest-lived published pattern that we know to fit its box."""
-    best_known_by_cells: dict[str, Any] | None = field(default=None, compare=False, kw_only=True)
+    best_known_by_cells: dict[str, Any] | None = field(default=None, compare=False, repr=False, kw_only=True)
     """Like `best_known`, but among the published patterns that start with no more cells, in a box of any size."""
 
     def to_rle(self) -> str:

@@ -49,7 +49,7 @@ def test_a_fitness_whose_helper_has_another_weight_is_refused(tmp_path, monkeypa
     with monkeypatch.context() as patch:
         patch.setitem(WEIGHTS, "lifespan", np.float64(1))
         for resume in (run.resume, functools.partial(methuselah.load(tmp_path).resume, fitness=weighted)):
-            with pytest.raises(ValueError, match="weighted has changed: it now scores the run's stored finds"):
+            with pytest.raises(ValueError, match="weighted has changed: it now gives the run's stored finds"):
                 resume(generations=5)
     assert (tmp_path / "run.db").read_bytes() == database
     run = run.resume(generations=5)

@@ -27,6 +27,8 @@ def test_a_life_is_set_beside_the_published_and_the_known(tmp_path, monkeypatch)
     many = methuselah.measure_many([R_PENTOMINO, "o!"])
     assert (life.best_known["name"], life.fingerprint) == ("R-pentomino", "ash-e33b7258245fa31a")
     assert list(many["best_known"]) == [life.best_known, None]
+    assert "lifespan=1103" in repr(life)
+    assert "best_known" not in repr(life)
     assert list(many["fingerprint"]) == [life.fingerprint, None]
     assert list(many["best_known_by_cells"]) == [life.best_known_by_cells, None]
     assert life.best_known_by_cells["lifespan"] >= life.lifespan

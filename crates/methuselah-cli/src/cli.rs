@@ -36,6 +36,7 @@ pub enum Command {
     /// The search tries many small patterns, called candidates, and gives each one a score. At the
     /// end it prints the best pattern. The run folder then holds that pattern as best.rle, and a
     /// report.html that plays it in a browser.
+    ///
     /// A "generation" is one tick of Life. A "search generation" is one round of candidates. If you
     /// give no budget, the search stops after 30 seconds, unless it is exhaustive or has --patience.
     #[command(after_help = "Examples:

@@ -162,7 +162,7 @@ pub fn resume(
         warnings.extend(moved);
         if run.record.cluster.is_some() {
             warnings.push(
-                "this island goes on without its hunt, which cannot be joined from Python".into(),
+                "this run was part of a shared hunt, which Python cannot join, so it continues alone".into(),
             );
         }
         sit(search, run, warnings, variation, caller, &clock)

@@ -29,8 +29,11 @@ fn log(output: &Output) -> String {
 fn a_search_that_the_gpu_does_not_serve_is_refused_with_the_cause() {
     let desk = Desk::new();
     let causes = [
-        ("--strategy classic", "this is classic"),
-        ("--strategy exhaustive --box 3", "this is exhaustive"),
+        ("--strategy classic", "this search uses classic"),
+        (
+            "--strategy exhaustive --box 3",
+            "this search uses exhaustive",
+        ),
         ("--universe torus:40x40", "on torus:40x40"),
         ("--objective diehard", "for diehards"),
         ("--fitness lifespan", "formula"),
@@ -47,7 +50,7 @@ fn a_search_that_the_gpu_does_not_serve_is_refused_with_the_cause() {
     assert!(!desk.path("run").exists());
 
     desk.run("search --population 5 --box 4 --generations 1 --out run");
-    desk.refuses("resume run --gpu", 2, "this is classic");
+    desk.refuses("resume run --gpu", 2, "this search uses classic");
     desk.refuses("resume run --gpu --no-gpu", 2, "cannot be used with");
 }
 
