@@ -29,6 +29,26 @@ def test_cells_at_agrees_with_a_plain_simulator_before_and_after_the_end(univers
     assert settled_in_time >= 3
 
 
+def test_generations_of_several_lives_may_be_asked_for_in_any_order():
+    # The three have the same cells, and differ only in their universe or their place.
+    lives = [
+        methuselah.measure(R_PENTOMINO, "walls:13x10"),
+        methuselah.measure(R_PENTOMINO, "torus:13x10"),
+        methuselah.measure(np.pad(R_PENTOMINO, ((4, 0), (6, 0))), "walls:13x10"),
+    ]
+    histories = []
+    for life in lives:
+        boards = [life.to_array()]
+        for _ in range(40):
+            boards.append(plain_step(boards[-1], "wrap" if life.universe.startswith("torus") else "constant"))
+        histories.append(boards)
+    rng = np.random.default_rng(1)
+    for chosen in rng.integers(len(lives), size=40):
+        for generation, other in rng.integers(40, size=(4, 2)):
+            assert np.array_equal(lives[chosen].at(generation), histories[chosen][generation])
+            assert lives[chosen].cells_at(other) == histories[chosen][other].sum()
+
+
 def test_cells_at_needs_no_end_and_runs_no_cycle_twice():
     beacon = methuselah.measure("2o$2o$2b2o$2b2o!")
     assert [beacon.cells_at(10**18), beacon.cells_at(10**18 + 1)] == [8, 6]

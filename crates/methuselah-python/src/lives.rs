@@ -13,6 +13,7 @@ use methuselah_run::figures;
 use methuselah_run::input::{Input, Laws};
 use methuselah_run::stills::{self, Moment};
 use pyo3::prelude::*;
+use std::cell::Cell;
 use std::path::PathBuf;
 
 /// The width of each still in a notebook, in pixels.
@@ -22,26 +23,80 @@ fn read(rle: &str) -> Result<Input> {
     read_text(rle, Laws::default())
 }
 
-fn run_to(rle: &str, generation: u64, stop: Stop) -> Result<Simulation> {
-    let input = read(rle)?;
-    let mut simulation = Simulation::new(&input.pattern, input.rule, input.universe)?;
-    stills::advance(&mut simulation, generation, stop)?;
-    Ok(simulation)
+/// A pattern that has been run for some generations.
+struct Replay {
+    rle: String,
+    simulation: Simulation,
+}
+
+thread_local! {
+    /// The next call goes on from this replay if it can. Without it, a loop over the generations
+    /// of a life would run the life from its start for each of them.
+    static LAST_REPLAY: Cell<Option<Replay>> = const { Cell::new(None) };
+}
+
+impl Replay {
+    /// A replay is kept only up to this many generations and live cells, to bound its memory.
+    const MOST_KEPT: u64 = 1_000_000;
+
+    fn start(rle: &str) -> Result<Self> {
+        let input = read(rle)?;
+        Ok(Self {
+            rle: rle.into(),
+            simulation: Simulation::new(&input.pattern, input.rule, input.universe)?,
+        })
+    }
+
+    /// This thread's last replay if that is of the same pattern, and otherwise a new one.
+    fn of(rle: &str) -> Result<Self> {
+        match LAST_REPLAY.take() {
+            Some(last) if last.rle == rle => Ok(last),
+            _ => Self::start(rle),
+        }
+    }
+
+    fn generation(&self) -> u64 {
+        self.simulation.populations().len() as u64 - 1
+    }
+
+    /// Runs on to a generation, unless the replay is already there or past it.
+    fn reach(&mut self, generation: u64, stop: Stop) -> Result<()> {
+        let still_to_run = generation.saturating_sub(self.generation());
+        stills::advance(&mut self.simulation, still_to_run, stop)
+    }
+
+    fn population_at(&self, generation: u64) -> u64 {
+        let mut populations = self.simulation.populations();
+        let population = populations.nth(generation as usize);
+        population.expect("the replay has reached the generation")
+    }
+
+    fn keep_for_next_call(self) {
+        let generation = self.generation();
+        if generation <= Self::MOST_KEPT && self.population_at(generation) <= Self::MOST_KEPT {
+            LAST_REPLAY.set(Some(self));
+        }
+    }
 }
 
 /// The number of live cells in each generation from 0 to `last`.
 #[pyfunction]
 pub fn populations(python: Python, rle: &str, last: u64) -> PyResult<Vec<u64>> {
     run_here(python, |stop| {
-        Ok(run_to(rle, last, stop)?.populations().collect())
+        let mut replay = Replay::start(rle)?;
+        replay.reach(last, stop)?;
+        Ok(replay.simulation.populations().collect())
     })
 }
 
 #[pyfunction]
 pub fn population_at(python: Python, rle: &str, generation: u64) -> PyResult<u64> {
     run_here(python, |stop| {
-        let simulation = run_to(rle, generation, stop)?;
-        Ok(simulation.populations().last().unwrap_or(0))
+        let mut replay = Replay::of(rle)?;
+        replay.reach(generation, stop)?;
+        let population = replay.population_at(generation);
+        replay.keep_for_next_call();
+        Ok(population)
     })
 }
 
@@ -49,7 +104,14 @@ pub fn population_at(python: Python, rle: &str, generation: u64) -> PyResult<u64
 #[pyfunction]
 pub fn places_at(python: Python, rle: &str, generation: u64) -> PyResult<Vec<(i64, i64)>> {
     run_here(python, |stop| {
-        Ok(run_to(rle, generation, stop)?.pattern().iter().collect())
+        let mut replay = Replay::of(rle)?;
+        if replay.generation() > generation {
+            replay = Replay::start(rle)?;
+        }
+        replay.reach(generation, stop)?;
+        let places = replay.simulation.pattern().iter().collect();
+        replay.keep_for_next_call();
+        Ok(places)
     })
 }
 

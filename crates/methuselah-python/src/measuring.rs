@@ -2,7 +2,7 @@
 
 use crate::answer::Answer;
 use crate::caller::Caller;
-use crate::control::Control;
+use crate::control::{Control, Stop, run_here};
 use crate::patterns::{Conditions, Given};
 use anyhow::{Context, Result};
 use methuselah::Stopped;
@@ -35,15 +35,15 @@ type Fields = Map<String, Value>;
 struct Worker<'a> {
     measurer: KeptMeasurer,
     laws: Laws,
-    caller: &'a Caller,
+    stop: Stop<'a>,
 }
 
 impl<'a> Worker<'a> {
-    fn new(laws: Laws, max_generations: u64, caller: &'a Caller) -> Self {
+    fn new(laws: Laws, max_generations: u64, stop: Stop<'a>) -> Self {
         Self {
             measurer: KeptMeasurer::new(max_generations),
             laws,
-            caller,
+            stop,
         }
     }
 
@@ -52,7 +52,7 @@ impl<'a> Worker<'a> {
         let life = self
             .measurer
             .for_input(&input)?
-            .measure_unless(&input.pattern, || self.caller.is_interrupted())?
+            .measure_unless(&input.pattern, self.stop)?
             .ok_or(Stopped)?;
         let known = Known::default();
         let figures = Figures::new(&input.pattern, &life, input.rule, input.universe, &known);
@@ -70,9 +70,15 @@ impl<'a> Worker<'a> {
 #[pyfunction]
 pub fn measure(python: Python, given: Given, conditions: Conditions) -> PyResult<Answer<String>> {
     let laws = conditions.laws()?;
-    let answer = Control::one_thread().run(python, |caller| {
-        Worker::new(laws, conditions.max_generations(), caller).measure(&given)
-    })?;
+    let work = |stop: Stop| Worker::new(laws, conditions.max_generations(), stop).measure(&given);
+    let answer = match given {
+        // A path may name a run folder, and opening one of those needs a pool of threads.
+        Given::Path(_) => {
+            Control::one_thread().run(python, |caller| work(&|| caller.is_interrupted()))?
+        }
+        // Starting a thread would take longer than measuring a small pattern.
+        Given::Board { .. } | Given::Text(_) => run_here(python, work)?,
+    };
     Ok(Answer {
         result: Value::Object(answer.result).to_string(),
         warnings: answer.warnings,
@@ -116,7 +122,8 @@ fn measure_rows(
 ) -> Result<Vec<Row>> {
     let next = AtomicUsize::new(0);
     let work_of_one_thread = |_| {
-        let mut worker = Worker::new(laws, max_generations, caller);
+        let stop = || caller.is_interrupted();
+        let mut worker = Worker::new(laws, max_generations, &stop);
         let mut rows = Vec::new();
         loop {
             let place = next.fetch_add(1, Ordering::Relaxed);
@@ -174,7 +181,7 @@ pub fn measure_many(
     let rows = control.run(python, |caller| {
         // An empty pattern gives the names of the fields, even if there is no other.
         let empty = Given::Text("!".into());
-        let example = Worker::new(laws, max_generations, caller).measure(&empty)?;
+        let example = Worker::new(laws, max_generations, &|| false).measure(&empty)?;
         names.extend(example.result.keys().cloned());
         measure_rows(&patterns, laws, max_generations, caller)
     })?;
