@@ -6,7 +6,6 @@ use super::canvas::{Canvas, Line, Rectangle};
 use embedded_graphics::text::Alignment;
 use methuselah::{Pattern, Universe};
 use methuselah_run::stills::{Cell, Extent};
-use std::collections::HashSet;
 
 /// The red, green and blue of each colour below.
 pub const PALETTE: [[u8; 3]; 7] = [
@@ -35,6 +34,18 @@ const PANEL_HEIGHT: i64 = 60;
 const CURVE_HEIGHT: u64 = 32;
 const CAPTION_MARGIN: i64 = 8;
 const CAPTION_BASELINE: i64 = 17;
+
+/// Each of the `cells`, with a colour that says whether it is among the `earlier` ones.
+fn coloured(cells: &Pattern, earlier: &Pattern) -> impl Iterator<Item = (Cell, u8)> {
+    // Both patterns are in reading order, so one pass over each finds the cells that they share.
+    let mut earlier = earlier.iter().peekable();
+    cells.iter().map(move |(x, y)| {
+        let comes_before = |&(other_x, other_y): &Cell| (other_y, other_x) < (y, x);
+        while earlier.next_if(comes_before).is_some() {}
+        let was_alive = earlier.peek() == Some(&(x, y));
+        ((x, y), if was_alive { RESTING } else { FRESH })
+    })
+}
 
 /// What all the frames of an animation share.
 pub struct Frame {
@@ -71,15 +82,9 @@ impl Frame {
     /// Returns the pixels. `earlier` has the cells of the frame before.
     pub fn draw(&self, generation: u64, cells: &Pattern, earlier: &Pattern, shot: Shot) -> Vec<u8> {
         let mut canvas = self.empty_universe(shot);
-        let earlier: HashSet<Cell> = earlier.iter().collect();
         let gap = i64::from(shot.scale >= 4.0);
         let side = (shot.scale as i64 - gap).max(1);
-        for (x, y) in cells.iter() {
-            let colour = if earlier.contains(&(x, y)) {
-                RESTING
-            } else {
-                FRESH
-            };
+        for ((x, y), colour) in coloured(cells, earlier) {
             let corner = shot.pixel(x as f64, y as f64);
             canvas.fill(Rectangle::new(corner, side, side), colour);
         }
@@ -137,5 +142,28 @@ impl Frame {
             Alignment::Right,
             CAPTION,
         );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use methuselah::{Rule, Simulation};
+
+    #[test]
+    fn a_cell_rests_just_if_a_plain_search_finds_it_in_the_frame_before() {
+        let acorn = "bo$3bo$2o2b3o!".parse().unwrap();
+        let mut simulation = Simulation::new(&acorn, Rule::LIFE, Universe::Plane).unwrap();
+        let mut earlier = Pattern::default();
+        for step in 0..30 {
+            simulation.advance(step).unwrap();
+            let cells = simulation.pattern();
+            let plainly = cells.iter().map(|cell| {
+                let was_alive = earlier.iter().any(|other| other == cell);
+                (cell, if was_alive { RESTING } else { FRESH })
+            });
+            assert!(coloured(&cells, &earlier).eq(plainly));
+            earlier = cells;
+        }
     }
 }
