@@ -1,6 +1,6 @@
-// How large a report is, and how soon it shows its end and any other generation. Give it a run folder.
+// How soon a report opens, and shows its end and any other generation. Give it a run folder.
+// It prints the times in milliseconds, as JSON, for python/benches/commands.py.
 /* global player */
-import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { clearDesk, report, visit } from "./desk.mjs";
 
@@ -29,9 +29,13 @@ await visit(report(folder), async (page) => {
   const { openAfter, length, times } = await page.evaluate(timeJumps, JUMPS);
   const [toEnd, ...toOthers] = times;
   toOthers.sort((one, other) => one - other);
-  const megabytes = statSync(resolve(folder, "report.html")).size / 1e6;
-  console.log(`${megabytes.toFixed(2)} MB, open after ${Math.round(openAfter)} ms`);
-  console.log(`Of ${length} generations, the last shows in ${toEnd} ms.`);
-  console.log(`Others show in ${toOthers[JUMPS / 2]} ms (median), and in at most ${toOthers.at(-1)} ms.`);
+  const figures = {
+    generations: length,
+    toOpen: Math.round(openAfter),
+    toEnd,
+    usualJump: toOthers[JUMPS / 2],
+    slowestJump: toOthers.at(-1),
+  };
+  console.log(JSON.stringify(figures));
 });
 await clearDesk();

@@ -1,7 +1,7 @@
 //! Times each kind of work on a GPU beside one core, and counts the long lives that the GPU misses.
 //!
 //! Its arguments are the candidates of each kind that the device runs, the finishing children that
-//! are searched for long lives, and the seconds of each whole search. `docs/gpu.md` has the method.
+//! are searched for long lives, and the seconds of each whole search. `docs/dev/gpu.md` has the method.
 
 use methuselah::device::{Cohort, Device, Fate, Glimpse, OneCore, Pending, Previews};
 use methuselah::device::{Scene, Terms, Trace, UNSEEN_GENERATIONS};

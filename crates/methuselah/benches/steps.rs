@@ -5,7 +5,7 @@
 //! ```
 //!
 //! The first number is the side of the box. Each further one ends a line of the output, after so
-//! many seconds of the run. `LIFELIB_RATE` scales those seconds, as in the other benchmarks.
+//! many seconds of CPU time.
 
 use cpu_time::ThreadTime;
 use methuselah::{Budget, JobTime, Objective, Search, SearchOptions, take_job_times};
@@ -17,8 +17,6 @@ use std::time::Duration;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const USUAL_ARGUMENTS: [f64; 6] = [32.0, 1.0, 10.0, 60.0, 300.0, 360.0];
-/// The `lifelib` rate of the reference machine.
-const REFERENCE_RATE: f64 = 11_000.0;
 const MANY_THREADS: usize = 64;
 
 fn cpu_time() -> Duration {
@@ -102,7 +100,6 @@ fn main() {
     if arguments.is_empty() {
         arguments = USUAL_ARGUMENTS.into();
     }
-    let rate = std::env::var("LIFELIB_RATE").map_or(REFERENCE_RATE, |rate| rate.parse().unwrap());
 
     let mut options = SearchOptions::default();
     options.objective = Objective::Lifespan;
@@ -112,7 +109,7 @@ fn main() {
     take_job_times(cpu_time);
     for until in &arguments[1..] {
         let mut steps = Steps::default();
-        while cpu_time().as_secs_f64() < until * REFERENCE_RATE / rate {
+        while cpu_time().as_secs_f64() < *until {
             let began = cpu_time();
             search.step(Budget::default(), || false);
             steps.add(cpu_time() - began, &take_job_times(cpu_time));
