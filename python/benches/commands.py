@@ -49,7 +49,7 @@ def _cases(effort: Effort) -> list[Case]:
     many = "10,000 soups of 16×16"
     stills = "`render`, three stills in a PNG"
     compare = f"compare {_TEXTBOOK} --vary mutation=0.005,0.02,0.1 --repeats {effort.count(10)} --out out"
-    exhaustive = f"search --strategy exhaustive --objective lifespan --box {4 if effort.is_quick else '4x6'} --out out"
+    exhaustive = f"search --strategy exhaustive --objective lifespan --box {4 if effort.is_quick else 5} --out out"
     return [
         Case("measure r.rle", "`measure`", "The R-pentomino"),
         Case("measure long.rle", "`measure`", "52513M"),
@@ -64,7 +64,7 @@ def _cases(effort: Effort) -> list[Case]:
         Case("render long.rle --out out.gif", "`render`, a GIF", "52513M"),
         Case("render wide.rle --out out.gif", "`render`, a GIF", wide),
         Case(f"search {_TEXTBOOK} --generations {generations} --out out", "`search`", _SMALL_RUN),
-        Case(exhaustive, "`search --strategy exhaustive`", "Every pattern in a 4×6 box"),
+        Case(exhaustive, "`search --strategy exhaustive`", "Every pattern in a 5×5 box"),
         Case(f"{compare} --generations 5", "`compare`", "30 searches like the small run, of 5 search generations"),
         Case(f"{compare} --generations {generations}", "`compare`", "30 searches like the small run"),
         Case("report small", "`report`", _SMALL_RUN),

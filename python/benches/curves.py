@@ -94,9 +94,9 @@ def follow(
                 curve.megabytes.append(Rise(curve.seconds, megabytes))
             on_look(curve)
     finally:
-        # Ctrl-C makes the search save itself. The process is not waited for until its log has ended, because
+        # This signal makes the search save itself. The process is not waited for until its log has ended, because
         # waiting takes its CPU time out of /proc.
-        os.kill(search.pid, signal.SIGINT)
+        os.kill(search.pid, signal.SIGTERM)
         reader.join()
         status = search.wait()
     is_cut_short = curve.seconds < seconds and curve.best() < enough

@@ -1,6 +1,5 @@
 """Writes figures as Markdown tables, and puts those into the pages of the manual."""
 
-import math
 import re
 import statistics
 from collections.abc import Iterable
@@ -11,11 +10,10 @@ PAGES = [ROOT / "docs/benchmarks.md", ROOT / "docs/dev/benchmarks.md"]
 
 
 def rounded(value: float) -> str:
-    """A whole number as it is, and any other to about three significant digits."""
-    if value == int(value):
+    """A whole number as it is, and any other with up to two decimals. Larger numbers have fewer."""
+    if value >= 100 or value == int(value):
         return f"{value:,.0f}"
-    decimals = max(0, 2 - math.floor(math.log10(abs(value))))
-    return f"{value:,.{decimals}f}"
+    return f"{value:.1f}" if value >= 10 else f"{value:.2f}"
 
 
 def median(values: Iterable[float]) -> str:
