@@ -1,4 +1,4 @@
-"""Follows a search on one thread by its CPU time, which other work on the machine hardly changes."""
+"""Follows a search by its CPU time, which other work on the machine hardly changes."""
 
 import math
 import os
@@ -72,12 +72,13 @@ def follow(
     seconds: float,
     enough: float = math.inf,
     on_look: Callable[[Curve], None] = lambda _: None,
+    threads: int = 1,
 ) -> Curve:
     """Runs a search in `folder` until it has had `seconds` of CPU time, or until its score is `enough`.
 
     `on_look` is shown the curve many times a second.
     """
-    command = [*program(f"search {options} --threads 1 --time 365d --out"), str(folder)]
+    command = [*program(f"search {options} --threads {threads} --time 365d --out"), str(folder)]
     search = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
     curve = Curve()
     other_lines: list[str] = []

@@ -1,4 +1,4 @@
-"""Runs long hunts for lifespan on one thread, and draws their chart. docs/dev/benchmarks.md has examples."""
+"""Runs long hunts for lifespan, and draws their chart. docs/dev/benchmarks.md has examples."""
 
 import argparse
 import dataclasses
@@ -42,7 +42,7 @@ class Hunt:
         return Hunt(**fields, curve=Curve(saved["seconds"], scores, megabytes))
 
 
-def run_hunt(side: int, seed: int, minutes: float) -> None:
+def run_hunt(side: int, seed: int, minutes: float, threads: int) -> None:
     """The curve is saved as the hunt goes on, so a hunt that is stopped early still counts."""
     folder = _FOLDER / f"box-{side}-seed-{seed}"
     if folder.exists():
@@ -66,7 +66,7 @@ def run_hunt(side: int, seed: int, minutes: float) -> None:
     print(f"The run folder is {folder}")
     options = f"--objective lifespan --box {side} --seed {seed}"
     try:
-        save(follow(options, folder, 60 * minutes, on_look=save_now_and_then))
+        save(follow(options, folder, 60 * minutes, on_look=save_now_and_then, threads=threads))
     except KeyboardInterrupt:
         save(hunt.curve)
 
@@ -125,13 +125,14 @@ def report(should_write: bool) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("hunts", nargs="*", metavar="BOX:SEED:MINUTES", help="a hunt to run, with its CPU time")
+    parser.add_argument("--threads", type=int, default=1, help="the threads of a hunt, whose CPU times are added up")
     parser.add_argument("--write", action="store_true", help="put the table and chart of all hunts in the manual")
     arguments = parser.parse_args()
     # Like Ctrl-C, `kill` ends the present hunt and saves it.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for hunt in arguments.hunts:
         side, seed, minutes = hunt.split(":")
-        run_hunt(int(side), int(seed), float(minutes))
+        run_hunt(int(side), int(seed), float(minutes), arguments.threads)
     report(arguments.write)
 
 
