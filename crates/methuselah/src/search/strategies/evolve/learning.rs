@@ -4,7 +4,7 @@ use super::jobs::prepared_cache::PreparedCache;
 use super::jobs::result::JobResult;
 use super::jobs::visits::Ready;
 use super::packing::{Packer, Vetting};
-use super::population::{Histories, Inherited, NicheId, Niches, Parent, Sighting};
+use super::population::{Cursor, Histories, Inherited, NicheId, Niches, Parent, Sighting};
 use super::recipe::Recipe;
 use super::schedule::{Job, Payer, Plan, Schedule, TurnOutcome, Visit};
 use super::tuning::Tuning;
@@ -80,7 +80,7 @@ impl State<'_> {
         let is_hopeless = hopeless_visits(&plan, &results, recipe);
         let mut departures = Departures::default();
         for ((visit, ready), &is_hopeless) in plan.visits.iter().zip(ready).zip(&is_hopeless) {
-            self.end_visit(visit, ready, is_hopeless, &mut departures);
+            self.end_visit(visit, ready, is_hopeless, tuning, &mut departures);
         }
         for (niche, key) in departures.used_up {
             self.niches.retire(niche, key);
@@ -167,11 +167,18 @@ impl State<'_> {
         visit: &Visit,
         ready: Ready,
         is_hopeless: bool,
+        tuning: &Tuning,
         departures: &mut Departures,
     ) {
         let parent = &mut self.niches[visit.niche].parents[visit.place];
         parent.find = Some(visit.find);
-        parent.cursor = ready.cursor;
+        let pace = visit.niche.pace(tuning);
+        let starts_again = pace.is_in_second_pass(parent.effort.children)
+            && !pace.is_in_second_pass(visit.earlier_children);
+        parent.cursor = match starts_again {
+            true => Cursor::default(),
+            false => ready.cursor,
+        };
         let listed = ready.changes.len();
         if listed < visit.tries || parent.last_listed.is_some() {
             parent.last_listed = Some(listed);
@@ -179,7 +186,7 @@ impl State<'_> {
         ready.vetting.note_in(parent);
         if ready.vetting == Vetting::CannotPack {
             departures.unpackable.push(parent.pattern.clone());
-        } else if ready.changes.has_ended || is_hopeless {
+        } else if (ready.changes.has_ended && !starts_again) || is_hopeless {
             departures.used_up.push((visit.niche, parent.key));
         }
         self.caches.prepared.insert(parent.key, ready.prepared);

@@ -1,6 +1,6 @@
 //! A search in which children inherit their parent's history.
 //!
-//! `docs/evolve.md` explains the idea, and `docs/architecture.md` shows how the parts fit together.
+//! `docs/evolve.md` explains the idea, and `docs/dev/evolve.md` shows how the parts fit together.
 //! This file has the stored state, and what the rest of the search may ask of it.
 
 mod bookmark;

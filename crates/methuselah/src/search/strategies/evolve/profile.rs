@@ -14,6 +14,8 @@ const CRAMPED_GRID: usize = 200 * 200;
 const NARROW_BOX: usize = 20 * 20;
 /// A box of up to this area for each image leaves no room for a late change.
 const TINY_BOX: usize = 9 * 9;
+/// Under a symmetry, a box of up to this area for each image has room for only a short chain.
+const SMALL_SYMMETRIC_BOX: usize = 200;
 /// In a box of up to this area for each image, most soups have the life of some other.
 const RECURRING_BOX: usize = 6 * 6;
 /// A box needs sides of this length to have room for a chain of late changes.
@@ -167,6 +169,8 @@ fn mix_for(problem: &Problem, siting: Siting) -> Mix {
         has_cheap_lasting_chains(problem, siting)
     };
     let area = area_per_image(problem);
+    let has_short_chains =
+        siting == Siting::Symmetric && !must_die && area > TINY_BOX && area <= SMALL_SYMMETRIC_BOX;
     if problem.fitness.ranks_unsettled() {
         Mix::MUTATIONS
     } else if has_cheap_chains && cells_per_image(problem) <= FEWEST_CHAINED_CELLS {
@@ -177,6 +181,8 @@ fn mix_for(problem: &Problem, siting: Siting) -> Mix {
         Mix::CHEAP_CHAINS
     } else if is_limited_to(FEW_CELLS, problem) {
         Mix::CLUSTERS
+    } else if has_short_chains {
+        Mix::CHAINS_OR_SOUPS
     } else if area > TINY_BOX {
         Mix::CHAINS
     } else if area <= RECURRING_BOX {

@@ -145,14 +145,16 @@ fn room_limit_for(universe: Universe) -> Option<Rect> {
 pub fn check(options: &SearchOptions) -> Result<(), Error> {
     if options.descendants_only {
         return require(is_used(&Mutation, options), || {
-            "descendants-only needs mutation, for when the room is used up".into()
+            "with descendants-only, evolve cannot do without mutation, because nothing else makes new patterns \
+             once no more objects can be added to a parent".into()
         });
     }
     let has_fresh = supplies_for(options, &Mix::CHAINS)
         .iter()
         .any(|supply| supply.is_used && !supply.source.varies_finds());
     require(has_fresh || is_used(&Core, options), || {
-        "evolve needs a source of fresh patterns; keep core, pieces or soup".into()
+        "evolve needs a way to make new random patterns; keep at least one of core, pieces and soup"
+            .into()
     })
 }
 

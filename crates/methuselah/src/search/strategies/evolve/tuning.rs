@@ -21,6 +21,7 @@ pub struct Tuning {
     pub roots: Roots,
     pub track_record: TrackRecord,
     pub sweeps: Sweeps,
+    pub passes: Passes,
 
     // How the work is divided
     /// A turn is cut into this many steps. A niche learns from its children after each.
@@ -191,9 +192,24 @@ pub enum Sweeps {
     /// Each is larger than the last.
     EverLarger,
     /// They stop growing once a turn uses up all the parents that a niche holds. From then on,
-    /// more sweeps do better than larger ones.
+    /// more sweeps do better than larger ones, and finishing gets more of the work.
     Bounded,
 }
+
+/// How often a breeding parent goes through its list of changes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Passes {
+    /// It goes through the list once, and runs only the children whose previews were best.
+    One,
+    /// It begins in the same way, which finds its best children soonest. After
+    /// [`FIRST_PASS_CHILDREN`] it starts the list again, and runs every child that passes its preview.
+    /// A leading parent runs out of children long before it runs out of work, and the second pass
+    /// about doubles the number of them that come back to the room.
+    Two,
+}
+
+/// The children that a parent has in the first of two passes.
+const FIRST_PASS_CHILDREN: usize = 600;
 
 /// Where the candidates without a parent come from, and how much work they get.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -260,6 +276,8 @@ pub struct Pace {
     more_tries: f64,
     /// No child is chosen from more than this many.
     most_tries: f64,
+    /// After this many children the list starts again, and each further try may be a child.
+    second_pass_after: Option<usize>,
     /// At least this many children are chosen together, so that few good ones are passed over.
     pub least_choice: usize,
     /// Whether a child must leave room for another object.
@@ -273,11 +291,23 @@ pub struct Pace {
 impl Pace {
     /// The tries that a parent's first `children` are chosen from, in all.
     pub fn tries_for(self, children: usize) -> usize {
+        let chosen = children.min(self.second_pass_after.unwrap_or(usize::MAX));
+        self.tries_to_choose(chosen) + (children - chosen)
+    }
+
+    /// The tries that the first `children` of a first pass are chosen from.
+    fn tries_to_choose(self, children: usize) -> usize {
         let children = children as f64;
         let rising = children.min((self.most_tries - self.first_tries) / self.more_tries);
         let while_rising = rising * (self.first_tries + self.more_tries * rising / 2.0);
         let afterwards = (children - rising) * self.most_tries;
         (while_rising + afterwards) as usize
+    }
+
+    /// Whether a parent that has had so many children has started its list again.
+    pub fn is_in_second_pass(self, children: u64) -> bool {
+        self.second_pass_after
+            .is_some_and(|last| children >= last as u64)
     }
 }
 
@@ -288,6 +318,10 @@ impl Tuning {
             first_tries: self.first_tries_per_child,
             more_tries: 0.5,
             most_tries: self.most_tries_per_child,
+            second_pass_after: match self.passes {
+                Passes::One => None,
+                Passes::Two => Some(FIRST_PASS_CHILDREN),
+            },
             least_choice: 4,
             spares_room: true,
             most_credited_gain: self.breeding_most_gain,
@@ -301,6 +335,7 @@ impl Tuning {
             first_tries: self.finishing_tries_per_child,
             more_tries: 0.0,
             most_tries: self.finishing_tries_per_child,
+            second_pass_after: None,
             least_choice: 1,
             spares_room: false,
             most_credited_gain: 1.5,

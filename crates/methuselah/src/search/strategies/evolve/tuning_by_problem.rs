@@ -4,7 +4,8 @@
 //! that first. The `tuning` benchmark can try any other value.
 
 use super::tuning::{
-    ClusterSource, Lives, Mix, Objects, RoomExtent, Roots, Soups, Sweeps, TrackRecord, Tuning,
+    ClusterSource, Lives, Mix, Objects, Passes, RoomExtent, Roots, Soups, Sweeps, TrackRecord,
+    Tuning,
 };
 
 impl Tuning {
@@ -15,6 +16,7 @@ impl Tuning {
         roots: Roots::SparingRoom,
         track_record: TrackRecord::Whole,
         sweeps: Sweeps::EverLarger,
+        passes: Passes::One,
         steps_per_turn: 4.0,
         sweep_growth: 1.6,
         small_turn: 400_000.0,
@@ -83,6 +85,7 @@ impl Tuning {
         room: RoomExtent::WithMargin,
         track_record: TrackRecord::Recent,
         sweeps: Sweeps::Bounded,
+        passes: Passes::Two,
         steps_per_turn: 2.0,
         root_turns_per_niche: 0.05,
         finishing_turns_per_niche: 0.3,
@@ -245,6 +248,16 @@ impl Mix {
         sweep_quota: 0.7,
         least_step: 30_000.0,
         least_job: 4000.0,
+    };
+
+    /// A small box under a symmetry. Activity reaches its room from several sides at once, so chains
+    /// are short, and with some symmetries soups do better. Most of the work follows whichever
+    /// makes the top finds.
+    pub const CHAINS_OR_SOUPS: Self = Self {
+        soups: Soups::AsRandomDoes,
+        soup_quota: 0.15,
+        sweep_quota: 0.15,
+        ..Self::CHAINS
     };
 
     /// Long lives of 11 to 20 cells, for which a chain of cheap objects does best.

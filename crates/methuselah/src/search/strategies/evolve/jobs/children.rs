@@ -2,7 +2,7 @@
 
 use super::super::population::Descent;
 use super::super::schedule::Litter;
-use super::super::screen::{Answer, Enrolment, Question, terms_for};
+use super::super::screen::{Answer, Enrolment, Likeness, Question, terms_for};
 use super::appraisal::Lineage;
 use super::context::Context;
 use super::listed::Listed;
@@ -48,12 +48,17 @@ impl Listed for Children<'_> {
     }
 
     fn question<'a>(&'a self, context: &'a Context) -> Option<Question<'a>> {
-        let ready = self.visited.ready;
+        let Visited { visit, ready, .. } = self.visited;
+        let pace = visit.niche.pace(context.setup.tuning);
         Some(Question::SparesRoom {
             window: ready.prepared.window.as_ref()?,
             changes: &ready.changes,
             numbers: self.numbers.clone(),
             count: self.most_children(),
+            likeness: match pace.is_in_second_pass(visit.earlier_children) {
+                true => Likeness::ActivityAndAsh,
+                false => Likeness::Activity,
+            },
             known: context.histories,
         })
     }

@@ -16,6 +16,12 @@ const LONGEST_TURN: f64 = 2.0;
 const LARGEST_TURN: f64 = 1.5e9;
 /// Under [`Sweeps::Bounded`], new roots have at most this much work in a sweep.
 const MOST_ROOT_WORK: f64 = 1e9;
+/// Once sweeps have stopped growing, finishing has this fraction of every step.
+///
+/// By then e times as much finishing adds about 1,700 generations to the best life, and e times as
+/// much breeding only about 1,100. So finishing should have some 60% of the work in all. Its own turn
+/// would give it only half of that, since a turn that has slowed is cut short.
+const LATE_STEADY_FINISHING: f64 = 0.45;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Turn {
@@ -98,8 +104,10 @@ impl Schedule {
     /// Hands out the work of one step as credits, and returns how much that is.
     pub fn fund(&mut self, quotas: &Quotas, profile: &Profile) -> f64 {
         let Profile { tuning, mix, .. } = profile;
-        if tuning.sweeps == Sweeps::Bounded {
-            self.turn_work = self.turn_work.min(LARGEST_TURN);
+        let mut steady = tuning.steady_finishing;
+        if tuning.sweeps == Sweeps::Bounded && self.turn_work >= LARGEST_TURN {
+            self.turn_work = LARGEST_TURN;
+            steady = LATE_STEADY_FINISHING;
         }
         self.turn_work = self.turn_work.max(mix.least_step);
         let wanted = (self.turn_work / tuning.steps_per_turn).max(mix.least_step);
@@ -112,7 +120,6 @@ impl Schedule {
         }
         // The sweep carries its debts over, but what it could not spend is lost.
         let sweep = quotas.sweep * step;
-        let steady = tuning.steady_finishing;
         self.finishing_credit = self.finishing_credit.min(0.0) + steady * sweep;
         self.sweep_credit = self.sweep_credit.clamp(-sweep, 0.0) + (1.0 - steady) * sweep;
         self.last_step = step / profile.scale.processor_cost;

@@ -40,6 +40,8 @@ pub struct Visit {
     pub tries: usize,
     /// How many of those are to be run as children.
     children: usize,
+    /// The children that the parent has had before this visit.
+    pub earlier_children: u64,
     /// About how much work the parent will have had in all, after this visit.
     pub work_by_then: f64,
 }
@@ -141,7 +143,7 @@ impl Visits<'_> {
                         // A new parent's own life is measured too.
                         work -= self.tail;
                     }
-                    *visit_of[place].insert(self.begin_visit(id, place, payer))
+                    *visit_of[place].insert(self.begin_visit(id, place, parent, payer))
                 }
             };
             let per_child = niche.work_per_child(parent, self.guessed_child_work(id));
@@ -159,7 +161,13 @@ impl Visits<'_> {
     }
 
     /// Adds a visit with no children yet, and returns its place.
-    fn begin_visit(&mut self, niche: NicheId, place: usize, payer: Payer) -> usize {
+    fn begin_visit(
+        &mut self,
+        niche: NicheId,
+        place: usize,
+        parent: &Parent,
+        payer: Payer,
+    ) -> usize {
         self.visits.push(Visit {
             niche,
             place,
@@ -167,6 +175,7 @@ impl Visits<'_> {
             payer,
             tries: 0,
             children: 0,
+            earlier_children: parent.effort.children,
             work_by_then: 0.0,
         });
         self.visits.len() - 1

@@ -4,7 +4,7 @@
 use super::super::changes::Changes;
 use super::super::population::{Histories, Sighting};
 use super::deaths::Forecast;
-use super::late_changes::Window;
+use super::late_changes::{Likeness, Window};
 use super::roots::{Root, RootSoup};
 use crate::error::Stopped;
 use crate::pattern::{Pattern, Rect};
@@ -34,6 +34,7 @@ pub enum Question<'a> {
         numbers: Range<usize>,
         /// At most this many may pass. They are given with the best first.
         count: usize,
+        likeness: Likeness,
         known: &'a Histories,
     },
     /// Which soups stay active, and take at most `most_lost` cells from the room in some corner of

@@ -40,14 +40,23 @@ pub struct Window {
     ash_cost: f64,
 }
 
+/// Which children count as doing the same thing, so that only one of them is run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Likeness {
+    /// They have the same activity. Such children live alike until they come back to their ash.
+    Activity,
+    /// They have made the same ash too. This gives a parent about a fifth more children that come
+    /// back to the room, which pays once it has run out of others.
+    ActivityAndAsh,
+}
+
 /// A change that has passed its preview.
 pub struct Choice {
     /// Its number among the changes.
     pub number: usize,
     /// The cells that it takes from the room, and those that its ash is as bad as.
     cost: u32,
-    /// A hash of what is still going on. Children that differ only in their ash live alike, until
-    /// they come back to it.
+    /// A hash that is the same for children which are alike.
     activity: u64,
 }
 
@@ -178,6 +187,7 @@ impl Window {
         changes: &Changes,
         number: usize,
         shortlist: &mut Shortlist,
+        likeness: Likeness,
         setting: Setting,
     ) -> Option<Choice> {
         let most_cost = shortlist.most_cost();
@@ -198,7 +208,15 @@ impl Window {
         (lost <= most_lost && cost <= most_cost).then(|| Choice {
             number,
             cost,
-            activity: self.activity(&preview),
+            activity: match likeness {
+                Likeness::Activity => self.activity(&preview),
+                // A piece of the object that nothing has touched yet is no ash, so it is left out.
+                Likeness::ActivityAndAsh => preview
+                    .cells
+                    .without(&cells)
+                    .words()
+                    .fold(self.activity(&preview), |hash, word| scramble(hash ^ word)),
+            },
         })
     }
 
@@ -209,6 +227,7 @@ impl Window {
         changes: &Changes,
         numbers: Range<usize>,
         count: usize,
+        likeness: Likeness,
         known: &Histories,
         setting: Setting,
     ) -> Shortlist {
@@ -218,7 +237,7 @@ impl Window {
             work: 0.0,
         };
         for number in numbers {
-            if let Some(choice) = self.preview(changes, number, &mut shortlist, setting)
+            if let Some(choice) = self.preview(changes, number, &mut shortlist, likeness, setting)
                 && !known.knows(choice.sighting())
             {
                 shortlist.offer(choice);
@@ -247,7 +266,8 @@ impl Window {
     }
 
     /// As [`choose`](Self::choose), from what a device has seen. The choices are numbered by their
-    /// places among the glimpses. Ash costs nothing here, as for any long life.
+    /// places among the glimpses. Ash costs nothing here, as for any long life. A glimpse does not
+    /// show it either, so children are alike by their [`Likeness::Activity`].
     pub fn choose_by_glimpses(
         &self,
         glimpses: &[Glimpse],

@@ -23,7 +23,7 @@ pub use deaths::preview_death;
 pub use deaths::{Fate, Forecast};
 pub use following::{Enrolment, Sent, scene_of, terms_for};
 pub use interface::{Answer, Followed, Pass, Question, Screen, Seen};
-pub use late_changes::Window;
+pub use late_changes::{Likeness, Window};
 #[cfg(test)]
 pub use preview::GENERATIONS as PREVIEW_GENERATIONS;
 pub use processor::Processor;

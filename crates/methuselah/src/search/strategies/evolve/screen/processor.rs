@@ -29,9 +29,11 @@ pub(super) fn answer(question: &Question, setting: Setting) -> Answer {
             changes,
             ref numbers,
             count,
+            likeness,
             known,
         } => {
-            let shortlist = window.choose(changes, numbers.clone(), count, known, setting);
+            let shortlist =
+                window.choose(changes, numbers.clone(), count, likeness, known, setting);
             shortlisted(&shortlist, numbers.start)
         }
         Question::MakesARoot {

@@ -51,7 +51,14 @@ fn previews_that_are_handed_over_cost_what_they_do_on_the_processor() {
             // Only those pass that the processor has passed, and each has an activity of its own.
             let known = &Histories::default();
             let setting = setup.problem.setting;
-            let expected = window.choose(&changes, 0..changes.len(), 8, known, setting);
+            let expected = window.choose(
+                &changes,
+                0..changes.len(),
+                8,
+                Likeness::Activity,
+                known,
+                setting,
+            );
             let mut glimpses = vec![Glimpse(u64::MAX); changes.len()];
             for choice in &expected.choices {
                 let lost = u64::from(losses[choice.number]);

@@ -25,6 +25,7 @@ use super::pipeline::empty_niches;
 use super::population::{Cursor, Descent, Histories, NicheId, Parent, Promise};
 use super::profile::{Phase, Profile};
 use super::recipe::Recipe;
+use super::screen::Likeness;
 use super::sources::{Request, Source};
 use crate::life::{Engine, Measurement, unobserved};
 use crate::pattern::{Cell, Pattern, Rect, Rule, Universe};

@@ -3,13 +3,14 @@
 use super::super::learning::{Caches, State};
 use super::super::pipeline;
 use super::super::population::Niches;
-use super::super::schedule::Schedule;
+use super::super::schedule::{Schedule, Turn};
 use super::super::screen::{Answer, Processor, Question, Screen};
 use super::*;
 use crate::error::Stopped;
 use crate::search::engine_pool::{Batch, EnginePool};
 use crate::search::find::Find;
 use std::cell::Cell as Counter;
+use std::collections::BTreeMap;
 
 const STEPS: u64 = 25;
 
@@ -35,10 +36,19 @@ fn finds_with(answerer: Answerer) -> Vec<Find> {
         objective: Objective::Diehard,
         ..life_in_box(24)
     };
+    short_search(options, Schedule::default(), answerer, |_| {})
+}
+
+/// All the finds of a short search, which is widened if it can be. It shows its niches after each step.
+fn short_search(
+    options: SearchOptions,
+    mut schedule: Schedule,
+    answerer: Answerer,
+    mut show: impl FnMut(&Niches),
+) -> Vec<Find> {
     let problem = &problem(options).unwrap();
-    let recipe = Recipe::new(problem, Profile::of(problem, Phase::Early));
+    let recipe = Recipe::new(problem, Profile::of(problem, Phase::Widened));
     let pool = EnginePool::new(problem.setting);
-    let mut schedule = Schedule::default();
     let mut niches = Niches::default();
     let mut histories = Histories::default();
     let mut caches = Caches::default();
@@ -77,6 +87,7 @@ fn finds_with(answerer: Answerer) -> Vec<Find> {
             1,
             "a step asks all its questions at once"
         );
+        show(&niches);
         for find in step.finds {
             archive.consider(&find);
             finds.push(find);
@@ -110,4 +121,31 @@ fn what_the_screen_refuses_is_not_run() {
     let finds = finds_with(|questions, _| questions.iter().map(|_| Answer::all(0)).collect());
     assert!(!finds.is_empty());
     assert!(!has_late_changes(&finds));
+}
+
+#[test]
+fn a_widened_search_starts_a_parents_list_again_after_600_children_and_only_then() {
+    let mut children_by_key = BTreeMap::new();
+    let mut restarts = 0;
+    let mut second_pass_visits = 0;
+    let check_cursors = |niches: &Niches| {
+        let breeding = niches.iter().filter(|(id, _)| *id != NicheId::Finishing);
+        for parent in breeding.flat_map(|(_, niche)| &niche.parents) {
+            let children = parent.effort.children;
+            let before = children_by_key.insert(parent.key, children).unwrap_or(0);
+            if children > before {
+                let has_passed_600 = before < 600 && children >= 600;
+                assert_eq!(parent.cursor.is_at_start(), has_passed_600);
+                restarts += usize::from(has_passed_600);
+                second_pass_visits += usize::from(before >= 600);
+            }
+        }
+    };
+    short_search(
+        life_in_box(14),
+        Schedule::at(Turn::Roots, 5e5),
+        |questions, processor| processor.answer(questions).unwrap(),
+        check_cursors,
+    );
+    assert!(restarts > 0 && second_pass_visits > 0);
 }

@@ -43,7 +43,14 @@ fn previews_choose_the_children_that_take_least_room_and_none_that_is_known() {
 
                 let mut known = Histories::default();
                 let choose = |known: &Histories| {
-                    window.choose(changes, 0..changes.len(), 8, known, setup.problem.setting)
+                    window.choose(
+                        changes,
+                        0..changes.len(),
+                        8,
+                        Likeness::Activity,
+                        known,
+                        setup.problem.setting,
+                    )
                 };
                 let first = choose(&known).choices;
                 assert!(first.len() <= 8);
@@ -120,4 +127,30 @@ fn a_preview_tells_when_a_small_pattern_dies() {
         late_deaths += usize::from(forecast.fate == Fate::Dies && seen > 40);
     }
     assert!(late_deaths > 8, "{late_deaths}");
+}
+
+#[test]
+fn telling_ash_apart_keeps_every_child_that_activity_alone_keeps_and_adds_some() {
+    let mut added = 0;
+    for_each_family(life_in_box(20), |Family { prepared, .. }, context, _| {
+        let Some(window) = &prepared.window else {
+            return;
+        };
+        let setup = context.setup;
+        let site = &prepared.past.site;
+        let cursor = &mut Cursor::default();
+        let changes = &prepared.list.take(order(3000), cursor, site, setup);
+        let all_passes = |likeness| -> BTreeSet<usize> {
+            let known = &Histories::default();
+            let setting = setup.problem.setting;
+            let shortlist =
+                window.choose(changes, 0..changes.len(), 3000, likeness, known, setting);
+            shortlist.choices.iter().map(|one| one.number).collect()
+        };
+        let by_activity = all_passes(Likeness::Activity);
+        let by_ash_too = all_passes(Likeness::ActivityAndAsh);
+        assert!(by_activity.is_subset(&by_ash_too));
+        added += by_ash_too.len() - by_activity.len();
+    });
+    assert!(added > 0);
 }

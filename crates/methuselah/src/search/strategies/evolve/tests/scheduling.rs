@@ -55,7 +55,7 @@ fn a_plan_tries_each_change_once_and_begins_with_the_best_parent() {
 
 #[test]
 fn a_leader_whose_list_has_fallen_short_leaves_the_rest_of_a_step_to_the_others() {
-    with_context(life_in_box(16), |context, _| {
+    with_context(life_in_box(24), |context, _| {
         let tries_of_each = |last_listed| -> Vec<usize> {
             let mut niches = empty_niches(context.setup);
             let mut leader = parent(1, 24_000.0);
@@ -184,4 +184,31 @@ fn the_turn_of_new_roots_grows_with_a_widened_sweep_only_up_to_its_limit() {
         )
     };
     assert_eq!([4e8, 8e8, 16e8, 2e11].map(steps), [2, 4, 5, 5]);
+}
+
+#[test]
+fn each_try_of_a_second_pass_may_be_a_child() {
+    let one_pass = Tuning::WIDE_BOX.breeding();
+    let two_passes = Tuning::WIDENED_BOX.breeding();
+    assert_eq!(two_passes.tries_for(600), one_pass.tries_for(600));
+    assert_eq!(one_pass.tries_for(700) - one_pass.tries_for(600), 30_000);
+    assert_eq!(two_passes.tries_for(700) - two_passes.tries_for(600), 100);
+}
+
+#[test]
+fn finishing_has_more_of_each_step_once_sweeps_have_stopped_growing() {
+    let percent_for_finishing = |side, turn_work| {
+        let mut percent = 0.0;
+        with_context(life_in_box(side), |context, _| {
+            let schedule = Schedule::at(Turn::Roots, turn_work);
+            let funded = plan_for(&schedule, &empty_niches(context.setup), context).schedule;
+            let of_the_sweep = funded.finishing_credit + funded.sweep_credit;
+            percent = (100.0 * funded.finishing_credit / of_the_sweep).round();
+        });
+        percent
+    };
+    assert_eq!(percent_for_finishing(16, 1.2e9), 15.0);
+    assert_eq!(percent_for_finishing(16, 1.5e9), 45.0);
+    // The sweeps of a wide box never stop growing.
+    assert_eq!(percent_for_finishing(32, 1.5e9), 6.0);
 }
