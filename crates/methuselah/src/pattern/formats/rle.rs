@@ -224,13 +224,15 @@ fn read_preamble(preamble: &str, runs: &mut Runs, draft: &mut Draft) -> Result<(
     Ok(())
 }
 
-/// Reads what follows the closing `!`. That is comment, up to any further pattern.
-fn read_trailer<'a>(lines: impl Iterator<Item = &'a str>, draft: &mut Draft) {
-    for line in lines.map(str::trim).filter(|line| !line.is_empty()) {
-        if starts_pattern(line) {
-            draft.warn(SEVERAL);
-            return;
-        }
+/// Reads what follows the closing `!`. That is comment on this pattern, unless a further pattern
+/// follows, whose comment it then is.
+fn read_trailer<'a>(lines: impl Iterator<Item = &'a str> + Clone, draft: &mut Draft) {
+    let lines = lines.map(str::trim).filter(|line| !line.is_empty());
+    if lines.clone().any(starts_pattern) {
+        draft.warn(SEVERAL);
+        return;
+    }
+    for line in lines {
         match comment_text(line) {
             Some(text) => draft.comment(text),
             None if !line.starts_with('#') => draft.comment(line),
