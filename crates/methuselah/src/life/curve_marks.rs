@@ -26,8 +26,16 @@ fn marked_lengths(lifespan: u64) -> impl Iterator<Item = u64> {
         .chain([lifespan])
 }
 
-/// A hash of each tail of one life. The tail of length n has its last n + 1 generations.
-pub(super) struct Tails(Vec<u32>);
+/// One tail of a life.
+#[derive(Clone, Copy)]
+struct Tail {
+    hash: u32,
+    /// How many of its populations differ from the one that comes [`LAG`] generations later.
+    changes: u32,
+}
+
+/// Each tail of one life. The tail of length n has its last n + 1 generations.
+pub(super) struct Tails(Vec<Tail>);
 
 impl Tails {
     /// Runs the pattern again. There are no tails unless its life ends.
@@ -47,12 +55,17 @@ impl Tails {
             return Ok(Self(Vec::new()));
         }
         let mut hash = 1;
-        let mut hashes = Vec::with_capacity(populations.len());
+        let mut changes = 0;
+        let mut tails = Vec::with_capacity(populations.len());
         for window in populations.windows(LAG + 1).rev() {
             hash = scramble(hash ^ window[0].wrapping_sub(window[LAG])).wrapping_add(1);
-            hashes.push(hash as u32);
+            changes += u32::from(window[0] != window[LAG]);
+            tails.push(Tail {
+                hash: hash as u32,
+                changes,
+            });
         }
-        Ok(Self(hashes))
+        Ok(Self(tails))
     }
 }
 
@@ -69,6 +82,8 @@ pub struct CurveMarks {
 pub(super) struct SharedTail {
     /// The length of the longest marked tail that both have.
     pub generations: u64,
+    /// In how many of those generations something happened. Nothing does while ships only fly.
+    pub eventful_generations: u64,
     /// Whether the next marked tail is longer than one of the two lives. The shorter life is then
     /// a part of the longer one, as far as the marks can tell.
     pub is_all_of_one: bool,
@@ -88,7 +103,7 @@ impl CurveMarks {
         let (Some(lifespan), Some(final_cells)) = (life.lifespan(), life.final_cells()) else {
             return Ok(None);
         };
-        let marks = marked_lengths(lifespan).map(|length| all.get(length as usize).copied());
+        let marks = marked_lengths(lifespan).map(|length| Some(all.get(length as usize)?.hash));
         let tails: Option<Vec<u32>> = marks.collect();
         Ok(tails.map(|tails| Self { final_cells, tails }))
     }
@@ -98,17 +113,19 @@ impl CurveMarks {
         let mut longest = None;
         let mut is_all_of_one = true;
         for (length, mark) in marked_lengths(lifespan).zip(&self.tails) {
-            let Some(hash) = other.0.get(length as usize) else {
+            let Some(tail) = other.0.get(length as usize) else {
                 break;
             };
-            if hash != mark {
+            if tail.hash != *mark {
                 is_all_of_one = false;
                 break;
             }
-            longest = Some(length);
+            longest = Some((length, tail));
         }
+        let (generations, tail) = longest?;
         Some(SharedTail {
-            generations: longest?,
+            generations,
+            eventful_generations: tail.changes.into(),
             is_all_of_one,
         })
     }

@@ -17,6 +17,9 @@ const TELLING_ASH: u64 = 80;
 /// A shorter and smaller one is a common way of ending.
 const TELLING_TAIL: u64 = 40;
 const TELLING_TAIL_CELLS: u64 = 25;
+/// Something must happen in this many of those generations. A glider may fly for any time before it
+/// hits a block.
+const TELLING_EVENTS: u64 = 25;
 /// A predecessor may live this many times as long as the known pattern. One that lives longer
 /// has a life of its own, which happens to end in the known one.
 const LONGEST_PREDECESSOR: u64 = 4;
@@ -120,8 +123,9 @@ impl Query {
         if !self.leaves_the_same_as(known, marks) {
             return differs_only_at_first && known.lifespan >= LONG_LIFE;
         }
-        let is_telling =
-            shared.generations >= TELLING_TAIL || self.final_cells >= TELLING_TAIL_CELLS;
+        let is_long =
+            shared.generations >= TELLING_TAIL && shared.eventful_generations >= TELLING_EVENTS;
+        let is_telling = is_long || self.final_cells >= TELLING_TAIL_CELLS;
         let difference = known.lifespan.abs_diff(self.ending.lifespan);
         let is_near = difference <= LIFESPAN_SLACK.max(longer / 2);
         (shared.is_all_of_one && (is_telling || is_near)) || (differs_only_at_first && is_telling)

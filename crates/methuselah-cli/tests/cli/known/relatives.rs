@@ -125,3 +125,10 @@ fn the_endings_that_release_0_2_stored_still_name_their_relatives() {
         "mine"
     );
 }
+
+#[test]
+fn a_glider_that_flies_far_to_hit_a_block_is_no_relative_of_a_diehard_that_ends_so() {
+    let life = Desk::new().json("measure --rle bo$2bo$3o20$21b2o$21b2o!");
+    assert_eq!(life["lifespan"], 76);
+    assert_eq!(life["relative_of"], Value::Null);
+}
