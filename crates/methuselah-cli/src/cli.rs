@@ -48,8 +48,8 @@ pub enum Command {
     Search(search::Args),
     /// Continue a search from its run folder
     ///
-    /// If you give no budget, the search keeps the budget that it had. Give a new budget to extend
-    /// a search that has finished.
+    /// If you give no budget, the search uses its last one again. A --time counts from the start of
+    /// this command, while --evaluations and --generations are totals for the whole run.
     #[command(after_help = "Example:
   Search for eight more hours:
   methuselah resume runs/first --time 8h")]
@@ -71,11 +71,15 @@ pub enum Command {
   methuselah measure patterns.rle --sort lifespan --top 10 --csv")]
     Measure(measure::Args),
     /// List the long-lived published patterns that the program shows beside your results
+    ///
+    /// The list is incomplete, so it is not a list of the true records.
     #[command(after_help = "Example:
   Print the list in a form that a script can read:
   methuselah records --json")]
     Records(records::Args),
     /// Convert a pattern to another file format, or run it to a later generation
+    ///
+    /// If the file holds several patterns, only the first is converted.
     #[command(after_help = "Examples:
   Turn a grid of 0s and 1s into RLE, the format that Golly uses:
   methuselah convert board.csv --to rle --out board.rle

@@ -54,7 +54,7 @@ pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
     // RLE ends with this mark, and hardly any file's name does.
     let cause = match path.to_string_lossy().ends_with('!') {
         true => {
-            "cannot open it (a file name is needed here; if this is RLE text, save it in a file first)"
+            "cannot open it (a file name is needed here; if this is RLE text, give it to `measure` or `render` with --rle, or save it in a file first)"
         }
         false => "cannot open it",
     };
@@ -94,9 +94,14 @@ pub fn read_text<'a>(
     laws: Laws,
 ) -> impl Iterator<Item = Labelled> + 'a {
     let patterns = PatternFile::read_each(bytes, laws.rule, laws.universe);
-    patterns.map(move |(line, file)| Labelled {
-        label: at_line(&label, line),
-        file: file.map_err(Into::into),
+    patterns.map(move |(first_line, file)| {
+        // Most errors name the very line that is wrong, and a second number would only confuse.
+        let names_a_line = |error: &methuselah::Error| error.to_string().starts_with("line ");
+        let line = first_line.filter(|_| !file.as_ref().is_err_and(names_a_line));
+        Labelled {
+            label: at_line(&label, line),
+            file: file.map_err(Into::into),
+        }
     })
 }
 

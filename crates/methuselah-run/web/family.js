@@ -37,6 +37,7 @@ function showCrossover(winner, [fitter, other], box) {
   const fromOther = ownCells.filter((cell) => !isInFitter(cell) && isInOther(cell));
   const made = ownCells.filter((cell) => !isInFitter(cell) && !isInOther(cell));
   const removed = fitterCells.filter((cell) => isInOther(cell) && !isOwn(cell));
+  const areAlike = fitterCells.length === otherCells.length && fitterCells.every(isInOther);
 
   byId("family").replaceChildren(
     portrait("Fitter parent", fitter, box, [cellSquares(fitterCells, "first-cells")]),
@@ -54,7 +55,9 @@ function showCrossover(winner, [fitter, other], box) {
     `Of the winner's live cells, both parents have ${formatted(fromBoth.length)} (grey), only the fitter has ` +
       `${formatted(fromFitter.length)} (blue), and only the other has ${formatted(fromOther.length)} (green). ` +
       `Mutation made ${counted(made.length, "cell")} (orange) and removed ${formatted(removed.length)} (outlined). ` +
-      "Where the parents differ, a mutation looks like inheritance from one of them.",
+      (areAlike
+        ? "The two parents are identical, so crossover changed nothing. That is common once the chromosomes have become alike."
+        : "Where the parents differ, a mutation looks like inheritance from one of them."),
   );
 }
 

@@ -13,7 +13,8 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The address of the shared hunt: nats://HOST:PORT[/NAME]
+    /// The address of the shared hunt: nats://HOST:PORT[/NAME], or tls://... for TLS. NAME is
+    /// "default" if you leave it out. A login goes in the variables NATS_USER and NATS_PASSWORD
     #[arg(value_name = "URL")]
     url: String,
     /// Save the hunt's best patterns in this folder [default: runs/hunt-<NAME>]

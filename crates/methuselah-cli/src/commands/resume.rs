@@ -17,7 +17,8 @@ pub struct Args {
     /// The run folder, which `methuselah search` made
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Rejoin the run's shared hunt at this address, if its server has moved or needs a password
+    /// Rejoin the run's shared hunt at this address, if its server has moved. A login goes in the
+    /// variables NATS_USER and NATS_PASSWORD
     #[arg(long, value_name = "URL")]
     cluster: Option<String>,
     /// Do not rejoin the run's shared hunt this time

@@ -20,12 +20,10 @@ pub struct Args {
     /// Save the run in this folder [default: runs/<date and time>]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Share the search with other machines, through the NATS server at this address:
-    /// nats://HOST:PORT[/NAME][?replicas=N]
-    #[arg(long, value_name = "URL")]
-    cluster: Option<String>,
     #[command(flatten)]
     threads: Threads,
+    #[command(flatten)]
+    limits: Limits,
     #[command(flatten)]
     search: Request,
     /// Write every chromosome to population.csv, with its fitness, its chance of becoming a parent,
@@ -33,9 +31,11 @@ pub struct Args {
     #[arg(long, help_heading = heading::CLASSIC)]
     log_population: bool,
     #[command(flatten)]
-    limits: Limits,
-    #[command(flatten)]
     output: OutputArgs,
+    /// Share the search with other machines, through the NATS server at this address:
+    /// nats://HOST:PORT[/NAME][?replicas=N]
+    #[arg(long, value_name = "URL", help_heading = "Several machines")]
+    cluster: Option<String>,
 }
 
 /// A number that no other island of a hunt is likely to draw. It is never 0, which stands for no island.

@@ -145,3 +145,25 @@ fn convert_keeps_the_comments_of_a_second_pattern_off_the_first() {
     desk.write("one.rle", &format!("{first}#C A blinker.\n"));
     assert!(desk.run("convert one.rle").contains("#C A blinker."));
 }
+
+#[test]
+fn measure_shows_the_text_that_it_was_given_and_does_not_say_that_a_glider_stands_still() {
+    let text = Desk::new().run("measure --rle bo$2bo$3o!");
+    assert!(text.starts_with("--rle 'bo$2bo$3o!'\n"), "{text}");
+    assert!(
+        text.contains("settled, static apart from 1 escaping spaceship\n"),
+        "{text}"
+    );
+}
+
+#[test]
+fn an_error_in_one_of_several_patterns_names_one_line() {
+    let desk = Desk::new();
+    desk.write("two.rle", "x = 1, y = 1\no!\nx = 3, y = 1\n3o?!\n");
+    let output = desk.command("measure two.rle").output().unwrap();
+    let error = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        error.starts_with("error: two.rle: line 4: `?` is not RLE"),
+        "{error}"
+    );
+}

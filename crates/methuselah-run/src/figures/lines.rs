@@ -96,6 +96,12 @@ fn mcps_text(mcps: Mcps) -> String {
 fn settled_text(life: &Measurement) -> String {
     let first = life.lifespan().unwrap_or(0);
     let period = life.period().unwrap_or(1);
+    if let (1, Some(ships @ 1..)) = (period, life.ships()) {
+        return format!(
+            "settled, static apart from {}",
+            count(ships, "escaping spaceship")
+        );
+    }
     let kind = match period {
         1 => "static".into(),
         _ => format!("repeats with period {period}"),

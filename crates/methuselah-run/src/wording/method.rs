@@ -52,7 +52,7 @@ pub fn operator(operator: Operator) -> &'static str {
         Operator::Crossover => "a mix of the cells of two parents, which was then mutated",
         Operator::Mutation => "its parent with a few cells flipped",
         Operator::Decoration => {
-            "its parent plus one small object, which the pattern runs into late in its life"
+            "a late change, which is its parent plus one or more small objects that the pattern runs into late in its life"
         }
         Operator::Reshape => {
             "its parent with a few cells changed, which makes a difference only late in its life"

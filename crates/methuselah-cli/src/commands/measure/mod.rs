@@ -57,7 +57,6 @@ pub struct Args {
     #[arg(long, value_name = "FILE|DIR", num_args = 1..)]
     known: Vec<PathBuf>,
     /// Sort the results, highest first, by a figure such as lifespan or by a formula such as
-    ///
     /// 'lifespan / initial_cells' or 'cells_at(100)'
     #[arg(long, value_name = "FIELD|FORMULA", allow_hyphen_values = true)]
     sort: Option<Formula>,

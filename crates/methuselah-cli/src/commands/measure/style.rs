@@ -65,6 +65,8 @@ impl Style {
             Self::Text => {
                 let title = match &answer.name {
                     Some(name) => format!("{}: {name}", answer.source),
+                    // The shell may have changed the text, as it does to a `$` between double quotes.
+                    None if answer.source == "--rle" => format!("--rle '{}'", answer.figures.rle),
                     None => answer.source.to_owned(),
                 };
                 format!("{}\n{}", plain(title), answer.figures.text())

@@ -27,7 +27,7 @@ fn last_step(operator: Operator) -> &'static str {
         Operator::Crossover => "It was bred from two parents, by crossover and mutation.",
         Operator::Mutation => "It was made from one parent, by mutation.",
         Operator::Decoration => {
-            "The search took an earlier pattern, its parent, and added one small object that the \
+            "The search took an earlier pattern, its parent, and added one or more small objects that the \
              pattern runs into late in its life."
         }
         Operator::Reshape => {

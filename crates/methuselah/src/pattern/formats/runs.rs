@@ -44,7 +44,7 @@ impl Runs {
                 ' ' | '\t' => {}
                 '!' => {
                     if self.count.take().is_some() {
-                        draft.warn("as in Golly, a count before the closing `!` was ignored");
+                        draft.warn("as in Golly, a count before the closing `!` was ignored; RLE writes a live cell as o and a dead cell as b");
                     }
                     self.is_closed = true;
                     return Ok(chars.as_str());

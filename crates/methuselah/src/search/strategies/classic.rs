@@ -271,7 +271,8 @@ impl Algorithm for Classic {
             require(limit.is_none(), || {
                 format!(
                     "the classic strategy cannot keep to {name}, because crossover and mutation \
-                     can give a child any number of cells; use the strategy evolve or random"
+                     can give a child any number of cells; choose the strategy evolve or random (if you name no strategy, \
+                     a population or a textbook option selects classic)"
                 )
             })?;
         }
