@@ -5,7 +5,8 @@ use anyhow::{Context, Result, bail};
 use methuselah::{Format, PatternFile, Rule, Simulation, Universe};
 use methuselah_run::files;
 use methuselah_run::input::{self, Input, Laws};
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Target {
@@ -23,9 +24,10 @@ enum Target {
 pub struct Args {
     /// A pattern file, a run folder (for its best pattern), or - for standard input
     file: PathBuf,
-    /// Choose the format to write
-    #[arg(long, value_name = "FORMAT", default_value = "rle")]
-    to: Target,
+    /// Choose the format to write [default: cells or csv if --out ends in .cells or .csv, and
+    /// otherwise rle]
+    #[arg(long, value_name = "FORMAT")]
+    to: Option<Target>,
     /// Write to this new file instead of standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -34,6 +36,18 @@ pub struct Args {
     generation: u64,
     #[command(flatten)]
     laws: Laws,
+}
+
+impl Args {
+    fn target(&self) -> Target {
+        let extension = self.out.as_deref().and_then(Path::extension);
+        let by_name = match extension.map(OsStr::to_ascii_lowercase) {
+            Some(name) if name == "cells" => Target::Cells,
+            Some(name) if name == "csv" => Target::Csv,
+            _ => Target::Rle,
+        };
+        self.to.unwrap_or(by_name)
+    }
 }
 
 impl Target {
@@ -84,9 +98,9 @@ fn convert(args: &Args) -> Result<Converted> {
         file = advanced(&input, args.generation)?;
     }
     let file = file.with_laws(input.rule, input.universe);
-    let text = file.write(args.to.format())?;
+    let text = file.write(args.target().format())?;
     let mut warnings = input.warnings;
-    if let Some(loss) = args.to.loss_of(input.rule, input.universe) {
+    if let Some(loss) = args.target().loss_of(input.rule, input.universe) {
         warnings.push(loss);
     }
     Ok(Converted { text, warnings })

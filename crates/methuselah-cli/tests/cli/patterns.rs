@@ -167,3 +167,19 @@ fn an_error_in_one_of_several_patterns_names_one_line() {
         "{error}"
     );
 }
+
+#[test]
+fn convert_writes_the_format_that_the_name_of_the_file_suggests() {
+    let desk = Desk::new();
+    desk.write("row.rle", "obo!");
+    let rle = "x = 3, y = 1, rule = B3/S23\nobo!\n";
+    for (name, options, expected) in [
+        ("a.csv", "", "1,0,1\n"),
+        ("b.CELLS", "", "O.O\n"),
+        ("c.txt", "", rle),
+        ("d.csv", " --to rle", rle),
+    ] {
+        desk.run(&format!("convert row.rle --out {name}{options}"));
+        assert_eq!(desk.read(name), expected, "{name}");
+    }
+}
