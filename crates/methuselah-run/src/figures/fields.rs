@@ -21,7 +21,7 @@ pub struct Figures {
     peak_generation: Option<u64>,
     total_cells: Option<u64>,
     ships: Option<u64>,
-    rle: String,
+    pub rle: String,
     pub(super) width: u64,
     pub(super) height: u64,
     pub(super) rule: Rule,
