@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// The cache holds at most this many bytes between steps.
-const MOST_BYTES: usize = 256 << 20;
+const MOST_BYTES: usize = 192 << 20;
 /// It is trimmed to this many, so that it need not be trimmed at every step.
 const TRIMMED_BYTES: usize = MOST_BYTES / 8 * 7;
 
