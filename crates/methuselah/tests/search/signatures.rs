@@ -98,6 +98,15 @@ const CASES: &[Case] = &[
         signature: 0x182c_1c10_591a_40a8,
     },
     Case {
+        name: "symmetry in a small box",
+        change: |options| {
+            options.symmetry = Symmetry::C2Corner;
+            options.box_size = (16, 16);
+        },
+        evaluations: 4000,
+        signature: 0x4ba2_0f4a_05d1_4265,
+    },
+    Case {
         name: "formula",
         change: |options| options.fitness = "lifespan / initial_cells".parse().ok(),
         evaluations: 5000,
@@ -141,7 +150,7 @@ const WIDENED: Case = Case {
     name: "widened",
     change: |options| options.box_size = (16, 16),
     evaluations: 8_500_000,
-    signature: 0x341e_1cf2_262c_e8bd,
+    signature: 0x0424_a1f5_3368_0d90,
 };
 
 /// FNV-1a, which unlike the standard library's hash is the same in every release of Rust.

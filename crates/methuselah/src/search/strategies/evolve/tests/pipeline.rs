@@ -143,7 +143,7 @@ fn a_widened_search_starts_a_parents_list_again_after_600_children_and_only_then
     };
     short_search(
         life_in_box(14),
-        Schedule::at(Turn::Roots, 5e5),
+        Schedule::at(Turn::Roots, 2e6),
         |questions, processor| processor.answer(questions).unwrap(),
         check_cursors,
     );
