@@ -68,7 +68,7 @@ fn the_top_of_a_long_file_is_that_of_its_whole_sorting() {
 fn a_bad_pattern_is_named_and_the_rest_are_measured() {
     let desk = Desk::new();
     desk.write("list.txt", "3o!\n2o$2?!\n2o$2o!");
-    let output = desk.refuses("measure list.txt --json", 1, "list.txt, line 2");
+    let output = desk.refuses("measure list.txt --json", 1, "list.txt: line 2");
     assert_eq!(
         field(&String::from_utf8(output.stdout).unwrap(), "rle"),
         ["3o!", "2o$2o!"]

@@ -98,7 +98,7 @@ fn read_grid(text: &str, draft: &mut Draft) -> Result<(), Error> {
     let Some(start) = table.start() else {
         return Err(Error::Pattern(
             "no pattern was found; the formats are RLE, plaintext, Life 1.05 and 1.06, macrocell, \
-             apgcode, grids of 0 and 1, and lists of coordinates"
+             apgcode, rows of 0 and 1, and lists of coordinates"
                 .into(),
         ));
     };
