@@ -139,10 +139,10 @@ fn convert_keeps_the_comments_of_a_second_pattern_off_the_first() {
     let desk = Desk::new();
     let first = "#C Lifespan 0.\nx = 3, y = 1, rule = B3/S23\n3o!\n";
     let second = "#C Lifespan 1103.\nx = 3, y = 3, rule = B3/S23\nb2o$2o$bo!\n";
-    desk.write("two.rle", &format!("{first}{second}"));
+    desk.write("two.rle", format!("{first}{second}"));
     assert_eq!(desk.run("convert two.rle"), first);
 
-    desk.write("one.rle", &format!("{first}#C A blinker.\n"));
+    desk.write("one.rle", format!("{first}#C A blinker.\n"));
     assert!(desk.run("convert one.rle").contains("#C A blinker."));
 }
 
