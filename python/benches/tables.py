@@ -11,9 +11,9 @@ PAGES = [ROOT / "docs/benchmarks.md", ROOT / "docs/dev/benchmarks.md"]
 
 def rounded(value: float) -> str:
     """A whole number as it is, and any other with up to two decimals. Larger numbers have fewer."""
-    if value >= 100 or value == int(value):
+    if round(value, 1) >= 100 or value == int(value):
         return f"{value:,.0f}"
-    return f"{value:.1f}" if value >= 10 else f"{value:.2f}"
+    return f"{value:.1f}" if round(value, 2) >= 10 else f"{value:.2f}"
 
 
 def median(values: Iterable[float]) -> str:
