@@ -83,7 +83,7 @@ fn each_claimed_lifespan_is_the_measured_one() {
     assert!(
         links(README)
             .iter()
-            .any(|&(_, file)| file == "box16-53671.rle")
+            .any(|&(_, file)| file == "box16-58500.rle")
     );
     for (text, file) in links(GALLERY).into_iter().chain(links(README)) {
         let lifespan = with_separators(exhibits[file].life["lifespan"].as_u64().unwrap());
